@@ -1,0 +1,1 @@
+"""The companion: its loop and everything the loop uses."""

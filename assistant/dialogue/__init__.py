@@ -1,0 +1,1 @@
+"""Who has the floor, what was said, and what the model is asked."""

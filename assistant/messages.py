@@ -1,0 +1,74 @@
+"""What pages and workers post to the assistant thread, and the events it sends out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from perception.percepts import Message
+
+Event = dict[str, Any]
+Emit = Callable[[Event], None]
+
+
+class Problem(Exception):
+    """Something the user can mend. Its text is one line with the cause and the mend."""
+
+
+@dataclass(frozen=True)
+class Audience(Message):
+    """Whether a line would reach anyone: a page is connected, or the system's speaker is on."""
+
+    present: bool
+
+
+@dataclass(frozen=True)
+class Panel(Message):
+    """Whether any page shows the thoughts."""
+
+    open: bool
+
+
+@dataclass(frozen=True)
+class Typing(Message):
+    """A key was pressed in the text box."""
+
+
+@dataclass(frozen=True)
+class ByName(Message):
+    """Whether speech counts only when it names the companion or continues an exchange."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class Played(Message):
+    """How much of an utterance has sounded so far."""
+
+    utterance: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Wrote(Message):
+    """The next piece of a model's reply."""
+
+    utterance: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Finished(Message):
+    """A model call ended."""
+
+    utterance: int
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Voiced(Message):
+    """The next piece of an utterance as 16-bit mono PCM, which is empty if the voice failed."""
+
+    utterance: int
+    pcm: bytes
+    rate: int
+    error: str | None = None

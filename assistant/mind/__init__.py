@@ -1,0 +1,1 @@
+"""When to think and when to speak."""

@@ -1,0 +1,14 @@
+"""What the loop asks of a language model, whichever runner serves it."""
+
+from dataclasses import dataclass
+
+ChatMessage = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: list[ChatMessage]  # one system message, then user and assistant in turn, ending with user
+    max_tokens: int  # 0 only reads the prompt into the runner's cache
+    temperature: float = 0.7
+    opening: str = ""  # how the reply must start, such as "say:"; enforced where the runner can
+    background: bool = False  # nobody is waiting for it

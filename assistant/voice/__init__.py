@@ -1,0 +1,1 @@
+"""Speakable text and the voices that speak it."""
