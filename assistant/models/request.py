@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from assistant.messages import Problem
+
 ChatMessage = dict[str, str]
 
 
@@ -12,3 +14,7 @@ class Request:
     temperature: float = 0.7
     opening: str = ""  # how the reply must start, such as "say:"; enforced where the runner can
     background: bool = False  # nobody is waiting for it
+
+
+class TooLong(Problem):
+    """The prompt does not fit the model's context. A shorter one may."""
