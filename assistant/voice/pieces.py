@@ -1,0 +1,39 @@
+"""Shaping synthesised speech so that pieces played back to back sound like one speaker."""
+
+import re
+
+import numpy as np
+
+from perception.percepts import Samples
+
+_SILENCE = 0.01  # of the piece's peak, -40 dB: under a soft "f" or "h", over the voice's own hiss
+_EDGE_SECONDS = 0.01  # kept and faded at each end, so that a cut does not click
+_SENTENCE_GAP_SECONDS = 0.25  # a brisk speaker's pause between sentences
+_CLAUSE_GAP_SECONDS = 0.1  # and at a comma
+
+_CLOSERS = r"[\s\"'”’»)\]」』]*$"
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + _CLOSERS)
+_CLAUSE_END = re.compile(r"[,;:—–，、；：،]" + _CLOSERS)
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def gap_after(text: str) -> float:
+    """Seconds of silence that the punctuation calls for: none in the middle of a clause."""
+    if _SENTENCE_END.search(text):
+        return _SENTENCE_GAP_SECONDS
+    return _CLAUSE_GAP_SECONDS if _CLAUSE_END.search(text) else 0.0
+
+
+def piece(samples: Samples, rate: int, gap: float) -> bytes:
+    """16-bit PCM that starts with the first sound and ends `gap` seconds after the last."""
+    loud = np.flatnonzero(np.abs(samples) > _SILENCE * np.abs(samples).max(initial=0))
+    if not len(loud):
+        return b""
+    edge = round(_EDGE_SECONDS * rate)
+    kept = samples[max(0, loud[0] - edge) : loud[-1] + edge]
+    ramp = np.minimum(1, np.arange(len(kept)) / edge)
+    faded = np.clip(kept * ramp * ramp[::-1], -1, 1)
+    return bytes((faded * 32767).astype("<i2").tobytes() + bytes(2 * round(gap * rate)))
