@@ -1,0 +1,149 @@
+"""The connected pages: who is there, who holds the voice, and what each of them is told."""
+
+import json
+import threading
+from typing import Any
+
+from assistant.messages import Audience, Event, Panel, Played, Problem, Typing
+from assistant.web.client import Client
+from assistant.web.devices import Devices, Senses
+from assistant.web.receipts import Receipts
+from assistant.web.transcript import Transcript
+from perception.percepts import Clock, Post, Turn
+
+__all__ = ["Room", "Senses"]
+
+MAX_CLIENTS = 32  # each costs three threads, and nobody talks through more tabs
+_FIRST_STATUS: Event = {
+    "ready": False,
+    "model": None,
+    "name": "Pipeup",
+    "audio": "off",
+    "camera": "off",
+    "voice": None,
+    "voices": [],
+    "paused": False,
+    "by_name": False,
+    "silent": False,
+    "notices": [],
+}
+
+
+class Room:
+    """Safe to call from any thread. The app uses `emit`, `set_status` and `close`; sockets the rest."""
+
+    def __init__(self, clock: Clock, post: Post, senses: Senses) -> None:
+        self.clock = clock
+        self.senses = senses
+        self.devices = Devices(clock, senses)
+        self._post = post
+        self._lock = threading.RLock()
+        self._clients: list[Client] = []  # the first holds the voice
+        self._panels: set[Client] = set()
+        self._transcript = Transcript()
+        self._receipts = Receipts()
+        self._status = _FIRST_STATUS
+        self._latest: dict[str, Event] = {}
+        self._closed = False
+
+    def emit(self, event: Event) -> None:
+        """Never blocks."""
+        with self._lock:
+            event = self._dated(event)
+            kind = event["type"]
+            if kind == "heard":
+                event = self._receipts.stamp(event)
+            if kind == "presence" or (kind in ("progress", "error") and not self._status["ready"]):
+                self._latest[kind] = event
+            self._transcript.add(event, seen=bool(self._clients))
+            line = json.dumps(event)
+            for client in self._clients[:1] if kind == "audio" else self._clients:
+                client.send(line)
+
+    def set_status(self, **fields: Any) -> None:
+        with self._lock:
+            status = {**self._status, **fields}
+            if status["ready"]:
+                self._latest.pop("progress", None)
+                self._latest.pop("error", None)
+            if status != self._status:
+                self._status = status
+                self.emit({"type": "status", **status})
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for client in self._clients:
+                client.close()
+
+    def overview(self) -> Event:
+        """What the opening screen shows before it connects."""
+        with self._lock:
+            return {**self._status, **{kind: self._latest.get(kind) for kind in ("progress", "error")}}
+
+    @property
+    def paused(self) -> bool:
+        return bool(self._status["paused"])
+
+    def join(self, client: Client) -> None:
+        with self._lock:
+            if self._closed:
+                raise Problem("Pipeup is closing.")
+            if len(self._clients) >= MAX_CLIENTS:
+                raise Problem(f"{MAX_CLIENTS} pages are already connected; close one.")
+            self._clients.append(client)
+            self.tell(client, {"type": "history", "events": self._transcript.events()})
+            self.tell(client, {"type": "status", **self._status})
+            self.tell(client, {"type": "voice", "held": len(self._clients) == 1})
+            for kind in ("progress", "presence"):
+                if kind in self._latest:
+                    self.tell(client, self._latest[kind])
+            if len(self._clients) == 1:
+                self._post(Audience(self.clock(), True))
+
+    def leave(self, client: Client) -> None:
+        with self._lock:
+            self.show_panel(client, False)
+            held_voice = self._clients[0] is client
+            self._clients.remove(client)
+            if not self._clients:
+                self._post(Audience(self.clock(), False))
+            elif held_voice:
+                self.tell(self._clients[0], {"type": "voice", "held": True})
+        self.devices.mute(client)
+        self.devices.blind(client)
+
+    def tell(self, client: Client, event: Event) -> None:
+        client.send(json.dumps(self._dated(event)))
+
+    def give_voice(self, client: Client) -> None:
+        with self._lock:
+            if self._clients[0] is not client:
+                self.tell(self._clients[0], {"type": "voice", "held": False})
+                self.tell(client, {"type": "voice", "held": True})
+                self._clients.remove(client)
+                self._clients.insert(0, client)
+
+    def typed(self, client: Client, text: str, message_id: str | None) -> None:
+        with self._lock:
+            self.give_voice(client)
+            if message_id is None or self._receipts.admit(message_id, text):
+                self._post(Turn(self.clock(), text))
+
+    def typing(self) -> None:
+        self._post(Typing(self.clock()))
+
+    def played(self, client: Client, utterance: int, seconds: float) -> None:
+        with self._lock:
+            if self._clients[0] is client:
+                self._post(Played(self.clock(), utterance, seconds))
+
+    def show_panel(self, client: Client, shown: bool) -> None:
+        with self._lock:
+            before = bool(self._panels)
+            self._panels = self._panels | {client} if shown else self._panels - {client}
+            if bool(self._panels) != before:
+                self._post(Panel(self.clock(), not before))
+
+    def _dated(self, event: Event) -> Event:
+        return {"type": event["type"], "at": round(self.clock(), 3), **event}
