@@ -1,0 +1,156 @@
+"""Streams replies from any runner through Chat Completions."""
+
+import json
+import re
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import httpx2
+import openai
+
+from assistant.models import failures
+from assistant.models.cancel import Cancel
+from assistant.models.request import Request
+from assistant.models.servers import Runner, identify
+from assistant.models.wire import interruptible, open_client
+
+__all__ = ["Cancel", "Chat"]
+
+PATIENCE_SECONDS = 30.0  # of silence from the runner, plus the time to read the prompt
+SLOWEST_READING = 80  # characters a second: about 20 tokens, a small CPU with nothing cached
+LOADING_SECONDS = 300.0  # Ollama reading a large model from a slow disk
+REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden words count too
+REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
+_REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
+
+
+class Chat:
+    """Calls may come from several threads. A failed call raises Problem and is not retried."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner  # replaced once, if the server was down or had no model at the start
+        self._client = open_client(runner)
+        self._completions = self._client.chat.completions  # imported on first use, which is slow
+        self._refused: set[str] = set()
+
+    @property
+    def caches(self) -> bool:
+        """Whether reading a prompt ahead (`max_tokens=0`) makes the next call quicker."""
+        return self.runner.kind in ("embedded", "llama.cpp")
+
+    def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
+        """The reply in pieces. On llama.cpp it starts with `request.opening`; elsewhere it is as written."""
+        characters = sum(len(message["content"]) for message in request.messages)
+        patience = PATIENCE_SECONDS + characters / SLOWEST_READING
+        if request.max_tokens == 0 and self.runner.kind == "ollama":
+            patience = LOADING_SECONDS
+        try:
+            yield from interruptible(self._reply(request), cancel, patience)
+        except TimeoutError:
+            raise failures.slow(self.runner, patience) from None
+        except openai.APIConnectionError:
+            raise failures.down(self.runner) from None
+        except openai.APIError as error:
+            raise failures.refused(self.runner, error) from None  # the original may quote the key
+
+    def _reply(self, request: Request) -> Generator[str]:
+        if request.max_tokens == 0:
+            yield from self._warm(request)
+            return
+        self._resolve()
+        if self.caches and request.opening:
+            yield from self._opened(request)
+        else:
+            yield from self._call(self._body(request))
+
+    def _warm(self, request: Request) -> Iterator[str]:
+        if self.caches:
+            yield from ("" for _ in self._call(self._body(request)))
+        elif self.runner.kind == "ollama" and self.runner.local and self.runner.model:
+            load = f"{self.runner.url.removesuffix('/v1')}/api/generate"
+            self._client.post(load, cast_to=object, body={"model": self.runner.model, "stream": False})
+
+    def _resolve(self) -> None:
+        if self.runner.model:
+            return
+        found = identify(self.runner.url, self.runner.key, None)
+        if found is None:
+            raise failures.down(self.runner)
+        if not found.model:
+            raise failures.no_model(found)
+        self.runner = found
+
+    def _opened(self, request: Request) -> Iterator[str]:
+        """Continues the opening as if the model had written it, which costs less than a grammar."""
+        opening = request.opening.rstrip()
+        body = self._body(request)
+        pieces, head = self._call(body), ""
+        for piece in pieces:
+            head += piece
+            yield ""
+            rest = head.lstrip().removeprefix(opening)  # some versions of the server repeat the opening
+            rest = rest.lstrip(" ").removeprefix(opening) if rest.lstrip(" ").startswith(opening) else rest
+            if rest.lstrip(" ").startswith("\n"):
+                break
+            if not opening.startswith(rest.strip()):
+                yield f"{opening} {rest.lstrip()}"
+                yield from pieces
+                return
+        pieces.close()
+        # The model left the line empty. A grammar gives it no such choice.
+        grammar = f"root ::= {json.dumps(opening + ' ', ensure_ascii=False)} [^ \\t\\r\\n] [^\\x00]*"
+        yield from self._call(body | {"messages": request.messages, "grammar": grammar})
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        body: dict[str, Any] = {
+            "messages": request.messages,
+            "max_tokens": request.max_tokens,
+            "temperature": request.temperature,
+        }
+        if self.caches:
+            if opening := request.opening.rstrip():  # a trailing space would split the next word's token
+                body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
+            body["chat_template_kwargs"] = {"enable_thinking": False}
+            body["return_progress"] = True  # the server notices a hang-up only when it has something to send
+            body["repeat_penalty"] = REPEAT_PENALTY
+        elif self.runner.kind == "ollama":
+            body["reasoning_effort"] = "none"
+        elif self.runner.kind == "openai":
+            body["max_completion_tokens"] = body.pop("max_tokens")
+            if _REASONER.match(self.runner.model):
+                body["max_completion_tokens"] += REASONING_TOKENS
+                body["reasoning_effort"] = "none"
+        return body
+
+    def _open(self, body: dict[str, Any]) -> openai.Stream[Any]:
+        """Starts the call, doing without any optional setting that this server names in a refusal."""
+        while True:
+            extra = {name: value for name, value in body.items() if name not in self._refused}
+            if "max_tokens" in self._refused:
+                extra["max_completion_tokens"] = body["max_tokens"]
+            try:
+                return self._completions.create(
+                    model=self.runner.model, messages=extra.pop("messages"), stream=True, extra_body=extra
+                )
+            except openai.BadRequestError as error:
+                said = str(error.body).replace("think", "reasoning_effort")  # Ollama's word for it
+                named = {name for name in ("temperature", "reasoning_effort") if name in said}
+                if "max_completion_tokens" in said:
+                    named.add("max_tokens")
+                if not named & extra.keys():
+                    raise
+                self._refused |= named & extra.keys()
+
+    def _call(self, body: dict[str, Any]) -> Generator[str]:
+        """The text of every chunk, which is empty for progress, reasoning and usage."""
+        with self._open(body) as chunks:
+            try:
+                for chunk in chunks:
+                    choice = chunk.choices[0] if chunk.choices else None
+                    text = choice and choice.delta and choice.delta.content
+                    yield text if isinstance(text, str) else ""
+                    if choice and choice.finish_reason:
+                        return
+            except (openai.APIConnectionError, httpx2.HTTPError, ValueError, AttributeError, TypeError):
+                pass  # a cut connection, or something that is not a chunk
+        raise failures.broke_off(self.runner)

@@ -1,0 +1,101 @@
+"""Chooses the server that answers. Nothing is sent to another computer unless its URL was given."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import urlsplit
+
+from assistant.messages import Problem
+from assistant.models import ollama
+from assistant.models.downloads import Progress
+from assistant.models.servers import CONTEXT_TOKENS, Runner, api_url, identify, is_loopback
+from assistant.models.weights import is_path
+
+__all__ = ["DEFAULTS", "Addresses", "Runner", "find_runner"]
+
+OPENAI_MODEL = "gpt-4.1-mini"  # quick, cheap, and it answers without reasoning first
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """Where servers usually listen."""
+
+    ollama: str = "http://127.0.0.1:11434"
+    lmstudio: str = "http://127.0.0.1:1234"
+    llama_cpp: tuple[str, ...] = ("http://127.0.0.1:8080", "http://127.0.0.1:9931")
+    openai: str = "https://api.openai.com"
+
+
+DEFAULTS = Addresses()
+
+
+def find_runner(
+    *,
+    model: str | None,
+    model_url: str | None,
+    runner: Literal["auto", "embedded"],
+    environ: Mapping[str, str],
+    progress: Progress,
+    notice: Callable[[str], None],
+    addresses: Addresses = DEFAULTS,
+) -> Runner | None:
+    """The server to use, or None for the embedded runner."""
+    if model_url:
+        return _chosen(api_url(model_url, "--model-url"), model, environ, addresses)
+    if runner == "embedded" or (model and is_path(model)):
+        return None
+    if url := _inherited("OPENAI_BASE_URL", environ.get("OPENAI_BASE_URL", ""), notice):
+        return _chosen(url, model, environ, addresses)
+    for found in _running(model, environ, notice, addresses):
+        if found.kind == "ollama" and not found.model and not model:
+            try:
+                return replace(found, model=ollama.pull(found.url, progress, notice))
+            except Problem as problem:
+                notice(str(problem))
+        elif found.model:
+            return found
+    return None
+
+
+def _chosen(url: str, model: str | None, environ: Mapping[str, str], addresses: Addresses) -> Runner:
+    openai = url == api_url(addresses.openai, "OpenAI's address")
+    paired = url.removesuffix("/v1") == environ.get("OPENAI_BASE_URL", "").rstrip("/").removesuffix("/v1")
+    key = environ.get("PIPEUP_MODEL_KEY", "").strip()
+    if not key and (openai or paired or is_loopback(url)):
+        key = environ.get("OPENAI_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise Problem("The key has stray characters in it. Set OPENAI_API_KEY or PIPEUP_MODEL_KEY again.")
+    if openai:
+        if not key:
+            raise Problem("OpenAI needs a key. Set OPENAI_API_KEY.")
+        return Runner(url, key, model or OPENAI_MODEL, "openai", False, CONTEXT_TOKENS)
+    local = is_loopback(url) and not ollama.sounds_remote(model or "")
+    found = identify(url, key, model) or Runner(url, key, "", "other", local, CONTEXT_TOKENS)
+    return replace(found, model=found.model or model or "")  # a server may take names it does not list
+
+
+def _inherited(name: str, value: str, notice: Callable[[str], None]) -> str | None:
+    """The URL in a variable that may have been set for another program, if it is on this computer."""
+    if not value.strip():
+        return None
+    try:
+        url = api_url(ollama.host_url(value) if name == "OLLAMA_HOST" else value, name)
+    except Problem as problem:
+        notice(f"{problem} It is ignored.")
+        return None
+    if is_loopback(url):
+        return url
+    host = urlsplit(url).hostname
+    notice(f"{name} names another computer ({host}), so it is ignored. To use it, pass --model-url {url}")
+    return None
+
+
+def _running(
+    model: str | None, environ: Mapping[str, str], notice: Callable[[str], None], addresses: Addresses
+) -> Iterator[Runner]:
+    named = _inherited("OLLAMA_HOST", environ.get("OLLAMA_HOST", ""), notice)
+    for address in (named or addresses.ollama, addresses.lmstudio, *addresses.llama_cpp):
+        found = identify(api_url(address, "The runner's address"), "", model)
+        # An unknown program on one of these ports might pass the conversation on to anyone.
+        if found and found.kind != "other":
+            yield found

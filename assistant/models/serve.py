@@ -1,0 +1,61 @@
+"""The embedded runner's process: llama.cpp's server, for as long as standard input stays open.
+
+It reads one line of JSON settings, and prints `ready URL` once the model is loaded. It is run as a
+file and imports nothing from the project.
+"""
+
+import json
+import os
+import sys
+import threading
+from typing import Any
+
+NICENESS = 5  # hearing and the voice are short and urgent, so they go first
+BATCH_TOKENS = 16
+
+
+def _serve(settings: dict[str, Any]) -> object:
+    import xllamacpp  # after the priority is lowered, because threads inherit it
+
+    params = xllamacpp.CommonParams()
+    params.model.path = settings["path"]
+    params.hostnames = ["127.0.0.1"]
+    params.port = settings["port"]
+    params.api_keys = [settings["key"]]
+    params.cors_origins = ""
+    params.cors_credentials = False
+    params.ui = False
+    params.endpoint_slots = False
+    params.offline = True
+    params.verbosity = 1  # errors only
+    params.n_threads_http = 4
+    params.n_ctx = settings["context"]
+    params.n_parallel = 1
+    params.cache_ram_mib = 0  # otherwise old prompts pile up to 8 GB
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped and repacked is twice the size
+    params.fit_params = False
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    for cpu in (params.cpuparams, params.cpuparams_batch):
+        cpu.n_threads = settings["threads"]
+        cpu.poll = 0
+    return xllamacpp.Server(params)
+
+
+def _leave_with_parent() -> None:
+    sys.stdin.read()  # the system closes the pipe however the parent ends
+    os._exit(0)
+
+
+def _main() -> None:
+    settings = json.loads(sys.stdin.readline())
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    watch = threading.Thread(target=_leave_with_parent, daemon=True)
+    watch.start()
+    server: Any = _serve(settings)
+    print(f"\nready {server.listening_address}", flush=True)
+    watch.join()
+
+
+if __name__ == "__main__":
+    _main()
