@@ -1,0 +1,83 @@
+// The transcript: what was heard, what was said and why, and what went wrong.
+
+import { appendBounded, byId, element } from "./dom.js";
+import { on } from "./link.js";
+
+const MAX_LINES = 400;
+const MAX_ANNOUNCEMENTS = 10;
+const REASONS = {
+  greeting: "Saying hello",
+  expression: "Noticed your expression",
+  follow_up: "Following up",
+  reminder: "Reminder",
+  rule: "You asked for this",
+  correction: "A correction",
+  result: "A result came in",
+  idle: "After a quiet spell",
+};
+
+const list = byId("conversation");
+let latest = null; // the utterance that may still grow or be cut
+
+export function bubble(text) {
+  return Object.assign(element("p", "bubble", text), { dir: "auto" });
+}
+
+function addLine(className, speaker, ...parts) {
+  const line = element("li", className, element("span", "unseen", `${speaker}: `), ...parts);
+  appendBounded(list, line, MAX_LINES);
+  return line;
+}
+
+const SHOW = {
+  heard({ text }) {
+    addLine("user", "You", bubble(text));
+  },
+
+  say({ utterance, text, written, reason, why }) {
+    if (latest?.utterance !== utterance) {
+      const words = bubble("");
+      latest = { utterance, words, line: addLine("companion", "Companion", words), cut: false };
+      if (reason !== "reply") {
+        const label = [REASONS[reason] ?? reason, why].filter(Boolean).join(" · ");
+        latest.line.classList.add("unprompted");
+        words.before(element("p", "reason", label));
+      }
+    }
+    if (!latest.cut) latest.words.textContent = `${latest.words.textContent} ${written ?? text}`.trim();
+  },
+
+  cut({ utterance, text }) {
+    if (latest?.utterance !== utterance || latest.cut) return;
+    latest.cut = true;
+    latest.words.textContent = text;
+    latest.line.append(element("p", "remark", "interrupted"));
+  },
+
+  error({ text }) {
+    if (list.querySelector(":scope > :last-child .trouble")?.textContent === text) return;
+    addLine("error", "Problem", element("p", "trouble", text));
+  },
+};
+
+function showPartial(text) {
+  byId("partial").textContent = text;
+  byId("partial").hidden = !text;
+}
+
+/** Apart from the list, so that a screen reader gets each new piece once, and no history. */
+function announce({ text, written }) {
+  appendBounded(byId("announcer"), element("p", "", written ?? text), MAX_ANNOUNCEMENTS);
+}
+
+for (const [type, show] of Object.entries(SHOW)) on(type, show);
+on("say", announce);
+on("error", announce);
+on("partial", ({ text }) => showPartial(text));
+on("heard", () => showPartial(""));
+on("disconnected", () => showPartial(""));
+on("history", ({ events }) => {
+  list.replaceChildren();
+  latest = null;
+  for (const event of events) SHOW[event.type]?.(event);
+});

@@ -1,0 +1,41 @@
+// Start. Each module subscribes to the socket's events that it needs.
+
+import "./composer.js";
+import "./conversation.js";
+import "./keys.js";
+import "./presence.js";
+import "./settings.js";
+import { byId } from "./dom.js";
+import { connect, on } from "./link.js";
+import { clearNotice, showNotice } from "./notices.js";
+import { watchOpening } from "./opening.js";
+import { unlock } from "./player.js";
+import { showModel, showProgress } from "./readiness.js";
+
+let loading = { ready: false, progress: null };
+
+function showLoading(change) {
+  loading = { ...loading, ...change };
+  showProgress(byId("progress"), loading);
+}
+
+on("progress", (progress) => showLoading({ progress }));
+on("status", (status) => {
+  clearNotice("link");
+  showLoading(status.ready ? { ready: true, progress: null } : { ready: false });
+  showModel(byId("model"), status);
+});
+on("disconnected", ({ reason }) => {
+  showNotice("link", reason || "The connection to Pipeup was lost. Reconnecting…", null);
+});
+
+byId("start").onclick = () => {
+  byId("opening").hidden = true;
+  byId("app").hidden = false;
+  byId("text").focus();
+  unlock();
+  connect();
+};
+
+history.replaceState(null, "", location.pathname); // a token is in its cookie by now
+watchOpening();

@@ -1,0 +1,6 @@
+let timer;
+
+onmessage = ({ data: ms }) => {
+  clearInterval(timer);
+  if (ms) timer = setInterval(() => postMessage(null), ms);
+};

@@ -1,0 +1,68 @@
+// The settings dialog.
+
+import { camera } from "./camera.js";
+import { byId } from "./dom.js";
+import { on, send } from "./link.js";
+import { microphone, pushesToTalk } from "./microphone.js";
+import { showPushButton } from "./push-to-talk.js";
+import { preferences } from "./stored.js";
+
+const dialog = byId("settings");
+let status = null;
+
+function offer(id, offered) {
+  byId(id).closest("label").hidden = !offered;
+  return byId(id);
+}
+
+function showStatus() {
+  if (!status) return;
+  offer("pick-microphone", status.audio === "page");
+  offer("pick-camera", status.camera === "page");
+  offer("push-to-talk", status.audio === "page").checked = pushesToTalk();
+  offer("by-name", status.audio !== "off").checked = status.by_name;
+  byId("by-name-hint").textContent = `For calls and company: say “${status.name}” first.`;
+  offer("pick-voice", status.voices.length).replaceChildren(
+    ...status.voices.map((voice) => new Option(voice, voice, false, voice === status.voice)),
+  );
+}
+
+async function showDevices() {
+  const found = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+  for (const { use } of [microphone, camera]) {
+    const picked = preferences.get(`${use.name}.id`, "");
+    const options = found
+      .filter(({ kind, deviceId }) => kind === `${use.kind}input` && deviceId && deviceId !== "default")
+      .map(
+        ({ label, deviceId }, i) =>
+          new Option(label || `Device ${i + 1}`, deviceId, false, deviceId === picked),
+      );
+    byId(`pick-${use.name}`).replaceChildren(new Option("Default", ""), ...options);
+  }
+}
+
+for (const device of [microphone, camera]) {
+  byId(`pick-${device.use.name}`).onchange = ({ target }) => {
+    preferences.set(`${device.use.name}.id`, target.value);
+    if (device.state !== "off") device.reopen();
+  };
+}
+byId("pick-voice").onchange = ({ target }) => send("choose", { name: "voice", value: target.value });
+byId("by-name").onchange = ({ target }) => send("choose", { name: "by_name", value: target.checked });
+byId("push-to-talk").onchange = ({ target }) => {
+  preferences.set("push-to-talk", target.checked);
+  showPushButton();
+};
+byId("settings-close").onclick = () => dialog.close();
+byId("settings-button").onclick = () => {
+  showStatus();
+  showDevices();
+  dialog.showModal();
+};
+navigator.mediaDevices?.addEventListener("devicechange", showDevices);
+
+on("status", (event) => {
+  status = event;
+  showStatus();
+});
+on("error", showStatus); // a refused choice goes back to what is true

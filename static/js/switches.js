@@ -1,0 +1,99 @@
+// The microphone, camera, voice and pause switches: what the user wants, set against what the app allows.
+
+import { camera } from "./camera.js";
+import { byId } from "./dom.js";
+import { on, send } from "./link.js";
+import { listen, microphone } from "./microphone.js";
+import { clearNotice, showNotice } from "./notices.js";
+import { setAudible } from "./player.js";
+import { preferences } from "./stored.js";
+
+const WORDS = { on: "on", off: "off", asking: "asking", failed: "unavailable" };
+const DEVICES = [
+  { name: "microphone", device: microphone, setting: "audio" },
+  { name: "camera", device: camera, setting: "camera" },
+];
+
+const wanted = Object.fromEntries(
+  ["microphone", "camera", "voice"].map((name) => [name, preferences.get(name, true)]),
+);
+let status = { audio: "off", camera: "off", paused: false };
+let pausing = false; // asked for here and not yet confirmed: a pause must not wait for the app
+let holdsVoice = true;
+
+const isPaused = () => pausing || status.paused;
+
+export function pause(paused = !isPaused()) {
+  if (byId("pause").hidden) return;
+  pausing = paused && !status.paused;
+  send("choose", { name: "paused", value: paused });
+  apply();
+}
+
+function apply() {
+  for (const { name, device, setting } of DEVICES) {
+    device.want(status[setting] === "page" && wanted[name] && !isPaused());
+  }
+  setAudible(wanted.voice);
+  show();
+}
+
+function show() {
+  for (const { name, device, setting } of DEVICES) {
+    const systemState = isPaused() ? "off" : "on";
+    showSwitch(name, status[setting], status[setting] === "system" ? systemState : device.state);
+  }
+  const audible = status.audio === "system" ? !status.silent : wanted.voice;
+  showSwitch("voice", status.audio, audible ? "on" : "off");
+  byId("pause").hidden = status.audio === "off" && status.camera === "off";
+  byId("pause").ariaPressed = isPaused();
+
+  if (isPaused()) showNotice("paused", "Paused: not listening or watching.", ["Resume", () => pause(false)]);
+  else clearNotice("paused");
+  if (holdsVoice || microphone.state !== "on") clearNotice("voice");
+  else showNotice("voice", "Another tab has the voice.", ["Use this tab", listen]);
+}
+
+function showSwitch(name, source, state) {
+  const button = byId(name);
+  button.hidden = source === "off";
+  button.ariaChecked = state === "on";
+  button.dataset.state = state;
+  button.title =
+    source === "system" && name !== "voice" ? "Opened by the app itself: this pauses everything" : "";
+  button.querySelector("b").textContent = WORDS[state];
+}
+
+function choose(name, value) {
+  wanted[name] = value;
+  preferences.set(name, value);
+  apply();
+}
+
+for (const { name, device, setting } of DEVICES) {
+  device.addEventListener("change", show);
+  byId(name).onclick = () => {
+    if (status[setting] === "system") return pause();
+    if (device.state === "failed") return device.reopen();
+    choose(name, isPaused() || !wanted[name]);
+    if (isPaused()) pause(false);
+  };
+}
+byId("pause").onclick = () => pause();
+byId("voice").onclick = () => {
+  if (status.audio === "system") send("choose", { name: "silent", value: !status.silent });
+  else choose("voice", !wanted.voice);
+};
+
+on("status", (event) => {
+  status = event;
+  if (status.paused) pausing = false;
+  apply();
+});
+on("voice", ({ held }) => {
+  holdsVoice = held;
+  show();
+});
+// An app that restarts has forgotten the pause, and must not switch the devices back on.
+on("disconnected", () => (pausing = isPaused()));
+on("connected", () => pausing && send("choose", { name: "paused", value: true }));

@@ -1,0 +1,50 @@
+// The side panel: thoughts as they form, and lines that were held back.
+
+import { appendBounded, byId, element } from "./dom.js";
+import { on, send } from "./link.js";
+
+const MAX_LINES = 150;
+
+const panel = byId("thoughts");
+const button = byId("thoughts-button");
+const list = byId("thought-lines");
+let forming = null;
+
+export function toggleThoughts() {
+  if (panel.contains(document.activeElement)) button.focus();
+  panel.hidden = !panel.hidden;
+  button.ariaExpanded = !panel.hidden;
+  send("panel", { open: !panel.hidden });
+}
+
+function addLine(className, ...parts) {
+  const line = element("li", className, ...parts);
+  appendBounded(list, line, MAX_LINES);
+  return line;
+}
+
+function dropForming() {
+  forming?.remove();
+  forming = null;
+}
+
+const SHOW = {
+  thought({ text }) {
+    dropForming();
+    addLine("", text);
+  },
+  held({ text, why }) {
+    addLine("held", element("p", "", `“${text}”`), element("small", "", `Held back: ${why}`));
+  },
+};
+
+button.onclick = byId("thoughts-close").onclick = toggleThoughts;
+for (const [type, show] of Object.entries(SHOW)) on(type, show);
+on("thought_delta", ({ text }) => (forming ??= addLine("forming")).append(text));
+on("thought_end", dropForming);
+on("disconnected", dropForming);
+on("connected", () => panel.hidden || send("panel", { open: true }));
+on("history", ({ events }) => {
+  list.replaceChildren();
+  for (const event of events) SHOW[event.type]?.(event);
+});

@@ -1,0 +1,165 @@
+"""A real server with a hand-driven room behind it, real socket clients, and real Chromium."""
+
+import json
+import shutil
+import threading
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import sync_playwright
+from websockets.sync.client import connect
+
+from assistant.messages import Problem
+from assistant.web.room import Room
+from assistant.web.server import Server
+
+PATIENCE_SECONDS = 20  # only ever spent by a failing test
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+class Log(list):
+    """What other threads reported, and a way to wait for it."""
+
+    def __init__(self):
+        super().__init__()
+        self._changed = threading.Condition()
+
+    def add(self, item):
+        with self._changed:
+            self.append(item)
+            self._changed.notify_all()
+
+    def wait(self, matches, count=1):
+        with self._changed:
+            arrived = self._changed.wait_for(lambda: sum(map(matches, self)) >= count, PATIENCE_SECONDS)
+            assert arrived, f"still waiting after {str(self[-5:])[:500]}"
+            return [item for item in self if matches(item)]
+
+
+class Stage:
+    """Stands where the app would: it is the room's clock, queue and senses."""
+
+    def __init__(self, token=None, port=0):
+        self.now = 0.0
+        self.posts, self.calls = Log(), Log()
+        self.room = Room(lambda: self.now, self.posts.add, self)
+        self.server = Server(self.room, "127.0.0.1", port, token)
+        self.url = self.server.url
+        self.port = int(self.url.rstrip("/").rpartition(":")[2])
+        self.close = self.server.close
+        self.server.start()
+
+    def emit(self, kind, **fields):
+        self.room.emit({"type": kind, **fields})
+
+    def posted(self, kind, count=1):
+        return self.posts.wait(lambda message: isinstance(message, kind), count)
+
+    def called(self, name, count=1):
+        return [call[1:] for call in self.calls.wait(lambda call: call[0] == name, count)]
+
+    def hear(self, pcm, rate):
+        self.calls.add(("hear", pcm, rate))
+
+    def hush(self):
+        self.calls.add(("hush",))
+
+    def hold(self, held):
+        self.calls.add(("hold", held))
+
+    def see(self, jpeg):
+        self.calls.add(("see", jpeg))
+
+    def blind(self):
+        self.calls.add(("blind",))
+
+    def choose(self, name, value):
+        if value == "missing":
+            raise Problem("There is no such voice.")
+        self.room.set_status(**{name: value})
+        self.calls.add(("choose", name, value))
+
+
+class Caller:
+    """A socket client."""
+
+    def __init__(self, socket):
+        self.socket = socket
+
+    def send(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def read(self):
+        return json.loads(self.socket.recv(PATIENCE_SECONDS))
+
+    def next(self, kind):
+        while (event := self.read())["type"] != kind:
+            pass
+        return event
+
+    def settle(self):
+        """Waits until all it sent has been handled, and returns what it was told meanwhile."""
+        self.send("settle")
+        events = []
+        while "'settle'" not in (event := self.read()).get("text", ""):
+            events.append(event)
+        return events
+
+
+@pytest.fixture
+def open_stage():
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(closing(Stage(**options)))
+
+
+@pytest.fixture
+def stage(open_stage):
+    return open_stage()
+
+
+@pytest.fixture
+def dial():
+    with ExitStack() as stack:
+
+        def dial(stage, query="", **options):
+            address = f"ws://127.0.0.1:{stage.port}/ws{query}"
+            options = {"proxy": None, "max_size": None, "close_timeout": 0.1, **options}
+            return Caller(stack.enter_context(connect(address, **options)))
+
+        yield dial
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """`chromium(*flags, microphone=WAV, camera=Y4M)` gives a browser; the same arguments, the same one.
+
+    Its devices are fake and already allowed. Without files they give a beep and a test pattern.
+    """
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        pytest.skip("Chromium is not on PATH")
+    browsers = {}
+    with sync_playwright() as playwright:
+
+        def launch(*flags, microphone=None, camera=None):
+            flags += ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
+            if microphone:
+                flags += (f"--use-file-for-fake-audio-capture={microphone}%noloop",)
+            if camera:
+                flags += (f"--use-file-for-fake-video-capture={camera}",)
+            if flags not in browsers:
+                browsers[flags] = playwright.chromium.launch(
+                    executable_path=path, args=[*QUIET_FLAGS, *flags]
+                )
+            return browsers[flags]
+
+        yield launch
+        for browser in browsers.values():
+            browser.close()

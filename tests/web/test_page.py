@@ -1,0 +1,303 @@
+"""The page in real Chromium, against a room driven by hand."""
+
+import base64
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from assistant.messages import Audience, Panel, Played, Typing
+from perception.percepts import Turn
+
+MODEL = {"name": "SmolLM2", "runner": "embedded", "local": True, "mock": False}
+RATE = 22050
+expect.set_options(timeout=20_000)
+
+# Notes what the page asks of the browser, and passes it all on.
+WATCH = """
+window.tracks = []; window.asked = 0; window.pieces = [];
+const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wanted) => {
+  asked++;
+  const stream = await ask(wanted);
+  tracks.push(...stream.getTracks());
+  return stream;
+};
+const { start, stop } = AudioBufferSourceNode.prototype;
+AudioBufferSourceNode.prototype.start = function (at) { pieces.push({ at, node: this }); start.call(this, at); };
+AudioBufferSourceNode.prototype.stop = function () { this.stopped = true; stop.call(this); };
+"""
+LIVE = "tracks.filter((track) => track.readyState === 'live').map((track) => track.kind).sort()"
+
+
+@pytest.fixture
+def visit(chromium, stage):
+    """Opens the page, and fails the test on any console error or request to another host."""
+    context = chromium().new_context()
+    faults = []
+
+    def note(message):
+        if message.type == "error" and "ERR_CONNECTION" not in message.text:  # some tests stop the app
+            faults.append(message.text)
+
+    def visit(script="", start=True, **status):
+        stage.room.set_status(**{"ready": True, "model": MODEL, **status})
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith(stage.url) or faults.append(request.url))
+        page.add_init_script(WATCH + script)
+        page.goto(stage.url)
+        if start:
+            page.get_by_role("button", name="Start").click()
+            expect(page.locator("#model")).not_to_be_empty()
+        return page
+
+    yield visit
+    context.close()
+    assert faults == []
+
+
+def write(page, text):
+    page.get_by_label("Message").fill(text)
+    page.keyboard.press("Enter")
+
+
+def speak(stage, utterance, seconds):
+    tone = (8000 * np.sin(np.arange(round(RATE * seconds)) / 10)).astype("<i2")
+    stage.emit("audio", utterance=utterance, rate=RATE, pcm=base64.b64encode(tone.tobytes()).decode())
+
+
+def played(stage, utterance, seconds):
+    return stage.posts.wait(
+        lambda post: isinstance(post, Played) and post.utterance == utterance and post.seconds >= seconds
+    )
+
+
+def caught_up(stage, page):
+    """Events arrive in order, so a new one on screen means that the earlier ones were handled."""
+    stage.now += 1
+    stage.emit("partial", text=str(stage.now))
+    expect(page.locator("#partial")).to_have_text(str(stage.now))
+
+
+def test_downloads_show_before_start_and_early_words_wait(stage, visit):
+    stage.emit("progress", what="Downloading Whisper", done=1, total=4)
+    page = visit(start=False, ready=False, model={**MODEL, "mock": True})
+    expect(page.locator("#opening")).to_contain_text("Downloading Whisper25%")
+    expect(page.locator("#opening")).to_contain_text("Scripted stand-in")
+    assert stage.posts == []
+    page.get_by_role("button", name="Start").click()
+    stage.posted(Audience)
+    write(page, "Hello")
+    expect(page.locator("#outbox")).to_contain_text("Waiting")
+    stage.room.set_status(ready=True)
+    assert stage.posted(Turn)[0].text == "Hello" and stage.posted(Typing)
+    stage.emit("heard", text="Hello")
+    expect(page.locator("#outbox")).to_be_empty()
+    assert page.evaluate("asked") == 0
+
+
+def test_lines_stay_text_show_their_reason_and_are_trimmed_when_cut(stage, visit):
+    page = visit()
+    stage.emit("heard", text="<img src=x>")
+    stage.emit("say", utterance=1, reason="follow_up", why="the interview", text="How was it?")
+    stage.emit("say", utterance=1, reason="follow_up", text="See a link.", written="See <b>this</b>.")
+    stage.emit("say", utterance=2, reason="reply", text="One, two, three.")
+    stage.emit("cut", utterance=2, text="One,")
+    for _ in range(2):
+        lines = page.locator("#conversation .bubble")
+        expect(lines).to_have_text(["<img src=x>", "How was it? See <b>this</b>.", "One,"])
+        expect(page.locator(".reason")).to_have_text(["Following up · the interview"])
+        expect(page.get_by_text("interrupted")).to_be_visible()
+        page = visit()
+
+
+def test_thoughts_are_hidden_until_asked_for(stage, visit):
+    page = visit()
+    stage.emit("thought_delta", text="They seem")
+    stage.emit("thought", text="They seem busy.")
+    stage.emit("held", text="Tea?", why="too soon")
+    stage.emit("thought_delta", text="Never mind")
+    stage.emit("thought_end")
+    stage.emit("thought_delta", text="Per")
+    stage.emit("thought_delta", text="haps")
+    expect(page.locator("#thoughts li")).to_have_text(
+        ["They seem busy.", "“Tea?”Held back: too soon", "Perhaps"]
+    )
+    expect(page.locator("#thoughts")).to_be_hidden()
+    page.keyboard.press("Alt+t")
+    expect(page.locator("#thoughts")).to_be_visible()
+    page.get_by_label("Close thoughts").click()
+    assert [panel.open for panel in stage.posted(Panel, 2)] == [True, False]
+
+
+def test_a_long_day_fits_a_narrow_screen_and_a_bounded_page(stage, visit):
+    page = visit(audio="page", camera="page")
+    page.set_viewport_size({"width": 380, "height": 700})
+    for number in range(500):
+        stage.emit("heard", text=f"{'x' * 80}{number}")
+    expect(page.get_by_text("x499")).to_be_in_viewport()
+    assert page.locator("#conversation li").count() == 400
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
+        380,
+        700,
+    ]
+
+
+def test_devices_stream_and_really_stop(stage, visit):
+    page = visit(audio="page", camera="page")
+    pcm, rate = stage.called("hear")[0]
+    assert 0.02 <= len(pcm) / 2 / rate <= 0.0321
+    stage.calls.wait(lambda call: call[0] == "hear" and any(call[1]))
+    picture = cv2.imdecode(np.frombuffer(stage.called("see")[0][0], np.uint8), cv2.IMREAD_COLOR)
+    assert picture.shape[1] == 480 and picture.any()
+    stage.emit("expression", label="happy")
+    expect(page.get_by_text("looks happy")).to_be_visible()
+    page.get_by_role("switch", name="Camera").click()
+    stage.called("blind")
+    assert page.evaluate(LIVE) == ["audio"]
+    page.get_by_role("switch", name="Mic").click()
+    stage.called("hush")
+    assert page.evaluate(LIVE) == []
+
+
+def test_one_key_pauses_every_tab_and_a_restart_does_not_undo_it(stage, open_stage, visit):
+    tabs = [visit(audio="page", camera="page") for _ in range(2)]
+    tabs[1].keyboard.press("Escape")
+    for tab in tabs:
+        expect(tab.locator("#presence-words")).to_have_text("Paused")
+        assert tab.evaluate(LIVE) == []
+    tabs[0].close()
+    stage.close()
+    again = open_stage(port=stage.port)
+    again.room.set_status(ready=True, audio="page", camera="page")
+    assert again.called("choose") == [("paused", True)]
+    assert tabs[1].evaluate(LIVE) == []
+    tabs[1].get_by_role("button", name="Resume").click()
+    assert again.called("hear") and again.called("see")
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("Promise.reject(new DOMException('', 'NotAllowedError'))", "The camera is blocked"),
+        ("Promise.reject(new DOMException('', 'NotFoundError'))", "No camera was found"),
+        ("new Promise(() => {})", "still asking about the camera"),
+    ],
+    ids=["refused", "missing", "unanswered"],
+)
+def test_without_a_camera_it_says_so_and_still_listens(stage, visit, answer, said):
+    script = f"""
+    const watched = navigator.mediaDevices.getUserMedia, later = setTimeout;
+    navigator.mediaDevices.getUserMedia = (wanted) => wanted.video ? {answer} : watched(wanted);
+    window.setTimeout = (act, ms, ...rest) => later(act, ms / 20, ...rest);"""
+    page = visit(script, audio="page", camera="page")
+    expect(page.locator("#notices")).to_contain_text(said)
+    expect(page.get_by_role("switch", name="Camera")).not_to_be_checked()
+    assert stage.called("hear")
+
+
+def test_speech_is_gapless_and_resumes_where_it_paused_even_when_muted(stage, visit):
+    page = visit(audio="page")
+    page.get_by_role("switch", name="Voice").click()
+    speak(stage, 1, 1)
+    speak(stage, 1, 1)
+    played(stage, 1, 0.1)
+    stage.emit("audio_pause", utterance=1)
+    caught_up(stage, page)
+    frames = len(stage.called("hear"))
+    stage.called("hear", frames + 10)  # the microphone is the clock
+    assert page.evaluate("pieces[0].node.context.state") == "suspended"
+    assert stage.posted(Played)[-1].seconds < 2
+    stage.emit("audio_resume", utterance=1)
+    stage.emit("audio_end", utterance=1)
+    assert played(stage, 1, 2)[0].seconds == 2
+    reports = [report.seconds for report in stage.posted(Played)]
+    assert reports == sorted(reports)
+    assert page.evaluate("pieces[1].at - pieces[0].at") == pytest.approx(1)
+
+
+def test_a_cut_or_a_newer_utterance_drops_the_sound(stage, visit):
+    page = visit()
+    speak(stage, 1, 30)
+    stage.emit("cut", utterance=1, text="")
+    speak(stage, 1, 1)
+    speak(stage, 2, 30)
+    stage.emit("audio_pause", utterance=2)
+    speak(stage, 3, 0.2)
+    speak(stage, 2, 1)
+    played(stage, 3, 0.2)
+    assert page.evaluate("pieces.map(({ node }) => Boolean(node.stopped))") == [True, True, False]
+
+
+def test_after_a_restart_it_listens_resends_and_speaks_from_utterance_one(stage, open_stage, visit):
+    page = visit(audio="page")
+    page.keyboard.press("Alt+t")
+    speak(stage, 7, 0.1)
+    played(stage, 7, 0.05)
+    write(page, "Unanswered")
+    stage.posted(Turn)
+    stage.close()
+    expect(page.locator("#notices")).to_contain_text("Reconnecting")
+    write(page, "Meanwhile")
+    again = open_stage(port=stage.port)
+    again.room.set_status(ready=True, audio="page")
+    assert [turn.text for turn in again.posted(Turn, 2)] == ["Unanswered", "Meanwhile"]
+    assert again.posted(Panel)[0].open and again.called("hear")
+    speak(again, 1, 0.1)
+    assert played(again, 1, 0.05)
+
+
+def test_a_message_acknowledged_while_away_is_not_sent_twice(stage, visit):
+    page = visit()
+    write(page, "Once")
+    stage.posted(Turn)
+    page.reload()
+    stage.emit("heard", text="Once")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#conversation li")).to_have_count(1)
+    expect(page.locator("#talk .bubble:visible")).to_have_text(["Once"])
+    assert len(stage.posted(Turn)) == 1
+
+
+def test_too_long_a_message_stays_in_the_box(visit):
+    page = visit()
+    write(page, "x" * 8001)
+    expect(page.locator("#notices")).to_contain_text("8,000")
+    expect(page.get_by_label("Message")).to_have_value("x" * 8001)
+
+
+def test_settings_reach_the_app_and_the_devices(stage, visit):
+    page = visit(audio="page", voice="amy", voices=["amy", "joe"])
+    stage.called("hear")
+    page.get_by_role("button", name="Settings").click()
+    page.locator("#pick-voice").select_option("joe")
+    page.get_by_label("Answer only to its name").check()
+    assert stage.called("choose", 2) == [("voice", "joe"), ("by_name", True)]
+    (picked,) = page.locator("#pick-microphone").select_option(index=2)
+    expect(page.locator("#microphone")).to_have_attribute("data-state", "on")
+    assert page.evaluate("tracks.at(-1).getSettings().deviceId") == picked
+    assert page.evaluate(LIVE) == ["audio"]
+
+
+def test_push_to_talk_sends_sound_only_while_space_is_down(stage, visit):
+    page = visit("localStorage['pipeup.push-to-talk'] = true;", audio="page")
+    expect(page.get_by_text("Hold to talk")).to_be_visible()
+    page.keyboard.down("Space")
+    stage.called("hear", 3)
+    page.keyboard.up("Space")
+    stage.called("hold", 2)
+    write(page, "Two words")
+    stage.posted(Turn)
+    assert (stage.calls[0], stage.calls[-1]) == (("hold", True), ("hold", False))
+
+
+def test_system_devices_are_switched_through_the_app(stage, visit):
+    page = visit(audio="system", camera="system")
+    page.get_by_role("switch", name="Voice").click()
+    page.get_by_role("switch", name="Mic").click()
+    assert stage.called("choose", 2) == [("silent", True), ("paused", True)]
+    expect(page.get_by_role("switch", name="Camera")).not_to_be_checked()
+    assert page.evaluate("asked") == 0
