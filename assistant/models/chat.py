@@ -88,9 +88,8 @@ class Chat:
         for piece in pieces:
             head += piece
             yield ""
-            rest = head.lstrip().removeprefix(opening)  # some versions of the server repeat the opening
-            rest = rest.lstrip(" ").removeprefix(opening) if rest.lstrip(" ").startswith(opening) else rest
-            if rest.lstrip(" ").startswith("\n"):
+            rest = re.sub(f"^( *{re.escape(opening)})*", "", head).lstrip(" ")  # some servers repeat it
+            if rest.startswith(("\n", "\r")):
                 break
             if not opening.startswith(rest.strip()):
                 yield f"{opening} {rest.lstrip()}"
@@ -99,7 +98,8 @@ class Chat:
         pieces.close()
         # The model left the line empty. A grammar gives it no such choice.
         grammar = f"root ::= {json.dumps(opening + ' ', ensure_ascii=False)} [^ \\t\\r\\n] [^\\x00]*"
-        yield from self._call(body | {"messages": request.messages, "grammar": grammar})
+        tokens = request.max_tokens + len(opening)  # a grammar may spell the opening letter by letter
+        yield from self._call(body | {"messages": request.messages, "grammar": grammar, "max_tokens": tokens})
 
     def _body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {

@@ -11,7 +11,7 @@ import threading
 from typing import Any
 
 NICENESS = 5  # hearing and the voice are short and urgent, so they go first
-BATCH_TOKENS = 16
+BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
 def _serve(settings: dict[str, Any]) -> object:
@@ -34,7 +34,8 @@ def _serve(settings: dict[str, Any]) -> object:
     params.cache_ram_mib = 0  # otherwise old prompts pile up to 8 GB
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped and repacked is twice the size
     params.fit_params = False
-    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    if not any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info()):
+        params.n_batch = params.n_ubatch = BATCH_TOKENS_PER_THREAD * settings["threads"]
     for cpu in (params.cpuparams, params.cpuparams_batch):
         cpu.n_threads = settings["threads"]
         cpu.poll = 0
