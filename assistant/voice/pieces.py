@@ -10,6 +10,8 @@ _SILENCE = 0.01  # of the piece's peak, -40 dB: under a soft "f" or "h", over th
 _EDGE_SECONDS = 0.01  # kept and faded at each end, so that a cut does not click
 _SENTENCE_GAP_SECONDS = 0.25  # a brisk speaker's pause between sentences
 _CLAUSE_GAP_SECONDS = 0.1  # and at a comma
+# A piece lasts a whole number of samples at every usual rate, or each join would shift its echo a little.
+_STEPS_A_SECOND = 50
 
 _CLOSERS = r"[\s\"'”’»)\]」』]*$"
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + _CLOSERS)
@@ -36,4 +38,6 @@ def piece(samples: Samples, rate: int, gap: float) -> bytes:
     kept = samples[max(0, loud[0] - edge) : loud[-1] + edge]
     ramp = np.minimum(1, np.arange(len(kept)) / edge)
     faded = np.clip(kept * ramp * ramp[::-1], -1, 1)
-    return bytes((faded * 32767).astype("<i2").tobytes() + bytes(2 * round(gap * rate)))
+    silence = round(gap * rate)
+    silence += -(len(faded) + silence) % (rate // _STEPS_A_SECOND)
+    return bytes((faded * 32767).astype("<i2").tobytes() + bytes(2 * silence))

@@ -33,7 +33,7 @@ def silence_around(pcm, rate):
 def test_a_phrase_has_no_silence_at_either_end(voice):
     pcm, rate = voice.speak("That sounds like a good")
     assert 0.6 < len(pcm) / 2 / rate < 2.5
-    assert max(silence_around(pcm, rate)) < 0.03
+    assert max(silence_around(pcm, rate)) < 0.05
 
 
 def test_a_sentence_ends_with_a_short_gap(voice):
