@@ -20,7 +20,7 @@ _HERE = Path(__file__).resolve().parent
 _FILES = _HERE if (_HERE / "static").is_dir() else _HERE.parents[1]  # a wheel, or else a checkout
 _MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # a browser cannot open these
-_STOP_POLL_SECONDS = 0.2  # how long `close` may take
+_STOP_POLL_SECONDS = 0.1  # how long `close` may take
 
 
 class _QuietHandler(WSGIRequestHandler):

@@ -47,6 +47,7 @@ function show() {
   showSwitch("voice", status.audio, audible ? "on" : "off");
   byId("pause").hidden = status.audio === "off" && status.camera === "off";
   byId("pause").ariaPressed = isPaused();
+  document.title = isPaused() ? "Pipeup (paused)" : "Pipeup";
 
   if (isPaused()) showNotice("paused", "Paused: not listening or watching.", ["Resume", () => pause(false)]);
   else clearNotice("paused");

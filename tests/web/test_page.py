@@ -25,7 +25,10 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
   return stream;
 };
 const { start, stop } = AudioBufferSourceNode.prototype;
-AudioBufferSourceNode.prototype.start = function (at) { pieces.push({ at, node: this }); start.call(this, at); };
+AudioBufferSourceNode.prototype.start = function (at) {
+  pieces.push({ at, node: this });
+  start.call(this, at);
+};
 AudioBufferSourceNode.prototype.stop = function () { this.stopped = true; stop.call(this); };
 """
 LIVE = "tracks.filter((track) => track.readyState === 'live').map((track) => track.kind).sort()"
