@@ -14,6 +14,7 @@ from perception.percepts import Samples
 
 _MAX_SAMPLES = 600 * RATE  # of one unbroken stretch of speech; more is ignored
 _RINGING = 20 * FRAME  # samples that a live room takes to fall silent
+_SLACK = 2 * FRAME  # samples by which the speaker may stop sooner or later than we count
 _FOUND = 7.0  # deviations: among ten thousand delays, chance reaches about five
 _SURE = 10.0  # deviations that chance never reaches
 _LOST = 4.5  # deviations, under which a delay that was never sure turns out to have been chance
@@ -44,6 +45,14 @@ class _Stretch:
         self._delay = Delay()
         self._ringing = np.zeros(FRAME + 1)
         self._best = 0.0
+        self._cut_at: int | None = None
+
+    def cut(self) -> Samples:
+        """End it here, and return what has not sounded."""
+        rest = self.sound[self.position :]
+        if len(rest):
+            self._cut_at, self.sound = self.position, self.sound[: self.position + _SLACK]
+        return rest
 
     def step(self, heard: Samples, noise: Powers) -> tuple[Samples, Powers]:
         """The echo in the last frame of `heard`, and the power that may be left once it is subtracted."""
@@ -60,6 +69,8 @@ class _Stretch:
             return _SILENCE, np.zeros(FRAME + 1)
         echo, doubt = self.room.step(heard[-FRAME:], self.sound, self.position)
         self._ringing = np.maximum(_TAIL * self._ringing, powers(np.concatenate([_SILENCE, echo])))
+        if self._cut_at is not None and self.position - self.room.delay > self._cut_at - _SLACK:
+            doubt += self._ringing / 2
         return echo, doubt + _UNCANCELLED * self._ringing + _DISTORTION * self._ringing.mean()
 
     def _learn(self, heard: Samples, delay: int) -> Room:
@@ -131,10 +142,7 @@ class Echo:
 
     def _cut(self) -> Samples:
         playing, self._playing = self._playing, None
-        if not playing:
-            return _SILENCE[:0]
-        playing.sound, rest = playing.sound[: playing.position], playing.sound[playing.position :]
-        return rest
+        return playing.cut() if playing else _SILENCE[:0]
 
     def _wake(self) -> None:
         """Catch up on the background, which is not followed while nothing plays."""
@@ -153,7 +161,10 @@ class Echo:
         heard, expected = np.concatenate(list(self._heard)[-_CATCH_UP:]), np.zeros(FRAME + 1)
         spread = np.interp(np.arange(FRAME + 1), (_BANDS[:-1] + _BANDS[1:]) / 2, noise / np.diff(_BANDS))
         for stretch in self._stretches:
+            known = stretch.room
             echo, unsure = stretch.step(heard, spread)
+            if stretch.room and stretch.room is not known:
+                self._hold = 0  # what was being let through was this echo
             heard[-FRAME:] -= echo
             expected += unsure
         frame, left = self._heard[-1], heard[-FRAME:]

@@ -50,7 +50,7 @@ class Delay:
         self._chance = 1e-12
 
     def update(self, heard: Samples, noise: Powers, sound: Samples, position: int) -> tuple[int, float]:
-        """The likeliest delay of `sound` in the last two frames, and by how many deviations it beats chance."""
+        """The likeliest delay of `sound` in the two frames heard, and its deviations above chance."""
         spectrum = np.fft.rfft(heard * _TAPER)
         size = np.abs(spectrum)
         theirs = np.fft.irfft(_CARRIED * spectrum * size / (size**2 + _NOISE_MARGIN * noise + 1e-12))
@@ -77,17 +77,17 @@ class Room:
     """A partitioned frequency-domain Kalman filter: it predicts the echo, and knows how unsure it is."""
 
     def __init__(self, delay: int, gain: float) -> None:
-        self._delay = delay
+        self.delay = delay
         self._response = np.zeros((_BLOCKS, FRAME + 1), complex)
         self._doubt = gain * _DECAY * np.ones(FRAME + 1)
         self._other = np.zeros(FRAME + 1)
 
     def covers(self, delay: int) -> bool:
-        return -_LEAD < delay - self._delay < FRAME
+        return -_LEAD < delay - self.delay < FRAME
 
     def step(self, heard: Samples, sound: Samples, position: int) -> tuple[Samples, Powers]:
         """The echo in the frame that ends at `position`, and the power that it may be wrong by."""
-        played = excerpt(sound, position - self._delay + _LEAD, (_BLOCKS + 1) * FRAME)
+        played = excerpt(sound, position - self.delay + _LEAD, (_BLOCKS + 1) * FRAME)
         spectra = np.fft.rfft(sliding_window_view(played, 2 * FRAME)[::FRAME][::-1])
         echo = np.fft.irfft((self._response * spectra).sum(0))[FRAME:]
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME), heard - echo]))
