@@ -1,0 +1,166 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from assistant.messages import Problem
+from assistant.models import chat as chat_module
+from assistant.models.chat import Cancel, Chat
+from assistant.models.request import Request, TooLong
+from assistant.models.servers import Runner, identify
+
+ROUTE = "/v1/chat/completions"
+KEY = "a-secret-key"
+ASK = Request(
+    [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hi"}], 20, 0.7, "say:"
+)
+STUCK_SECONDS = 20  # only so that a failing test ends
+
+
+def chat_with(url, kind="other", model="m"):
+    return Chat(Runner(f"{url}/v1", KEY, model, kind, True, 4096))
+
+
+def reply(chat, request=ASK):
+    return "".join(chat.stream(request, Cancel()))
+
+
+def test_a_minimal_server_gets_a_plain_request_and_its_reasoning_is_dropped(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
+    server = serve({ROUTE: lambda r: r.stream({"reasoning": "hm"}, {"content": None}, "say: He", "llo")})
+    assert reply(Chat(identify(f"{server.url}/v1", "", None))) == "say: Hello"
+    sent = server.seen[-1]
+    assert set(sent.body) == {"model", "messages", "stream", "max_tokens", "temperature"}
+    assert sent.body["messages"] == ASK.messages
+    assert "org-private" not in str(sent.headers)
+
+
+def test_a_proxy_never_carries_this_computers_traffic(serve, monkeypatch):
+    proxy, server = serve({}), serve({ROUTE: lambda r: r.stream("Hi")})
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, proxy.url)
+    monkeypatch.setenv("no_proxy", "")
+    assert reply(Chat(identify(f"{server.url}/v1", "", None))) == "Hi"
+    assert proxy.seen == []
+
+
+@pytest.mark.parametrize("pieces", [[" Hi"], ["say:", " Hi"], ["s", "ay: H", "i"], ["say:", " say:", " Hi"]])
+def test_the_opening_appears_once_whether_or_not_llama_cpp_repeats_it(serve, pieces):
+    server = serve({ROUTE: lambda r: r.stream(*pieces)})
+    assert reply(chat_with(server.url, "llama.cpp")) == "say: Hi"
+    assert server.seen[0].body["messages"][-1] == {"role": "assistant", "content": "say:"}
+
+
+@pytest.mark.parametrize("pieces", [[], ["say:", " "], ["\n", "thought: no"]])
+def test_an_empty_line_is_asked_for_again_under_a_grammar(serve, pieces):
+    server = serve({ROUTE: lambda r: r.stream(*(["say: Hi"] if "grammar" in r.body else pieces))})
+    assert reply(chat_with(server.url, "llama.cpp")) == "say: Hi"
+
+
+@pytest.mark.parametrize(
+    ("kind", "paths"), [("llama.cpp", [ROUTE]), ("ollama", ["/api/generate"]), ("openai", []), ("other", [])]
+)
+def test_warming_asks_each_runner_only_for_what_helps(serve, kind, paths):
+    server = serve({ROUTE: lambda r: r.stream("stray"), "/api/generate": {"done": True}})
+    assert reply(chat_with(server.url, kind), replace(ASK, max_tokens=0)) == ""
+    assert [request.path for request in server.seen] == paths
+
+
+def test_a_setting_that_openai_refuses_is_left_out_from_then_on(serve):
+    def route(r):
+        if "temperature" in r.body:
+            return r.json({"error": {"message": "Unsupported value: 'temperature'"}}, 400)
+        return r.stream("Hi")
+
+    server = serve({ROUTE: route})
+    chat = chat_with(server.url, "openai", "gpt-5-mini")
+    assert [reply(chat), reply(chat)] == ["Hi", "Hi"]
+    assert ["temperature" in request.body for request in server.seen] == [True, False, False]
+    assert "max_tokens" not in server.seen[-1].body
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "words"),
+    [
+        (401, {"message": f"Bad key {KEY}"}, "valid key"),
+        (404, {"message": "not found"}, "no model called m"),
+        (429, {"message": "slow down"}, "too many requests"),
+        (429, {"type": "insufficient_quota"}, "out of credit"),
+        (500, {"message": f"broke\non {KEY}"}, "broke on"),
+        (503, "Loading model", "still loading"),
+    ],
+)
+def test_a_refusal_is_one_plain_line_without_the_key_and_is_not_retried(serve, status, error, words):
+    server = serve({ROUTE: lambda r: r.json({"error": error}, status)})
+    with pytest.raises(Problem, match=words) as raised:
+        reply(chat_with(server.url))
+    assert KEY not in str(raised.value)
+    assert len(server.seen) == 1
+
+
+@pytest.mark.parametrize(
+    "error", [{"type": "exceed_context_size_error"}, {"code": "context_length_exceeded"}]
+)
+def test_overflow_is_told_apart(serve, error):
+    with pytest.raises(TooLong):
+        reply(chat_with(serve({ROUTE: lambda r: r.json({"error": error}, 400)}).url))
+
+
+@pytest.mark.parametrize("ending", [b"", b"data: {not json\n\n", b"data: [1]\n\n", b"data: [DONE]\n\n"])
+def test_a_reply_that_dies_keeps_its_words_and_says_so(serve, ending):
+    server = serve({ROUTE: lambda r: (r.stream("Well", finish=None), r.wfile.write(ending))})
+    pieces = chat_with(server.url).stream(ASK, Cancel())
+    assert next(pieces) == "Well"
+    with pytest.raises(Problem, match="middle of its reply"):
+        next(pieces)
+
+
+def test_a_server_that_was_down_at_the_start_is_asked_for_its_model_later(serve):
+    server = serve({"/v1/models": lambda r: r.json({}, 503)})
+    chat = chat_with(server.url, model="")
+    with pytest.raises(Problem, match="not answering"):
+        reply(chat)
+    server.routes.update({"/v1/models": {"data": [{"id": "late"}]}, ROUTE: lambda r: r.stream("Hi")})
+    assert (reply(chat), chat.runner.model) == ("Hi", "late")
+
+
+def test_a_server_that_is_down_is_named(closed_url):
+    with pytest.raises(Problem, match=r"127\.0\.0\.1:\d+ is not answering"):
+        reply(chat_with(closed_url))
+
+
+def test_a_silent_server_is_given_up_on(serve, monkeypatch):
+    monkeypatch.setattr(chat_module, "PATIENCE_SECONDS", 0)
+    with pytest.raises(Problem, match="sent nothing"):
+        reply(chat_with(serve({ROUTE: lambda r: r.wait_for_hang_up()}).url))
+
+
+@pytest.mark.parametrize("headers_sent", [False, True])
+def test_cancel_ends_a_blocked_call_silently_and_hangs_up(serve, headers_sent):
+    def route(request):
+        if headers_sent:
+            request.stream(finish=None)
+        request.wait_for_hang_up()
+
+    server, cancel = serve({ROUTE: route}), Cancel()
+    with ThreadPoolExecutor() as pool:
+        pieces = pool.submit(list, chat_with(server.url).stream(ASK, cancel))
+        assert server.waiting.wait(STUCK_SECONDS)
+        cancel.set()
+        assert pieces.result(STUCK_SECONDS) == []
+    assert server.hung_up.wait(STUCK_SECONDS)
+
+
+def test_a_reader_that_walks_away_hangs_up(serve):
+    server = serve({ROUTE: lambda r: (r.stream("One", finish=None), r.wait_for_hang_up())})
+    pieces = chat_with(server.url).stream(ASK, Cancel())
+    assert next(pieces) == "One"
+    pieces.close()
+    assert server.hung_up.wait(STUCK_SECONDS)
+
+
+def test_a_call_cancelled_beforehand_sends_nothing(serve):
+    server, cancel = serve({}), Cancel()
+    cancel.set()
+    assert list(chat_with(server.url).stream(ASK, cancel)) == []
+    assert server.seen == []
