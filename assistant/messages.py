@@ -62,6 +62,7 @@ class Finished(Message):
 
     utterance: int
     error: str | None = None
+    too_long: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,231 @@
+"""The command line, and the only place that builds real parts."""
+
+import os
+
+# NumPy's matrices here are small, and its spare threads would spin on cores that the models need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import argparse
+import json
+import signal
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from assistant import doctor, settings
+from assistant.evaluation.replay import Replay
+from assistant.evaluation.scenes import read_scene
+from assistant.live import Live
+from assistant.loop import Options
+from assistant.messages import Problem
+from assistant.models.downloads import Progress
+from assistant.models.mock import Mock
+from assistant.settings import Settings
+from assistant.terminal import Bars, warn
+from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
+from assistant.web.server import Server
+from assistant.workers import Model
+from perception.lane import Lane
+from perception.percepts import Clock, Post
+
+if TYPE_CHECKING:
+    from perception.hearing import Hearing
+    from perception.sight import Sight
+
+__all__ = ["main"]
+
+
+class _Parts:
+    """Builds each part on demand, so that nothing is imported, fetched or loaded that a run does not use."""
+
+    def __init__(
+        self, chosen: Settings, progress: Progress, notice: Callable[[str], None], exits: ExitStack
+    ) -> None:
+        self._chosen, self._progress, self._notice, self._exits = chosen, progress, notice, exits
+
+    def model(self) -> tuple[Model, Options, dict[str, object]]:
+        """The language model, the loop's options to suit it, and what the page says about it."""
+        chosen = self._chosen
+        options = partial(Options, chosen.name, chosen.language, off=frozenset(chosen.off))
+        if chosen.mock:
+            return (
+                Mock(),
+                options(),
+                {"name": "Scripted stand-in", "runner": "mock", "local": True, "mock": True},
+            )
+
+        from assistant.models.chat import Chat
+        from assistant.models.embedded import Embedded
+        from assistant.models.runners import find_runner
+
+        runner = find_runner(
+            model=chosen.model,
+            model_url=chosen.model_url,
+            runner=chosen.runner,
+            environ=os.environ,
+            progress=self._progress,
+            notice=self._notice,
+        )
+        if runner is None:
+            embedded = Embedded(chosen.model, self._progress, self._notice)
+            self._exits.callback(embedded.close)
+            runner = embedded.runner
+        chat = Chat(runner)
+        # Words that may not become a turn, and answers to them, are not sent to another computer.
+        drafts = runner.local and chosen.voice != "gtts"
+        shown = {
+            "name": runner.model or runner.url,
+            "runner": runner.kind,
+            "local": runner.local,
+            "mock": False,
+        }
+        return chat, options(runner.context, drafts=drafts, reads_ahead=chat.caches and runner.local), shown
+
+    def hearing(self, clock: Clock, post: Post) -> "Hearing":
+        if self._chosen.text_only:
+            raise Problem("Audio needs hearing, which --text-only switches off.")
+
+        from assistant.models.weights import cores
+        from assistant.models.whisper import whisper_model
+        from perception.hearing import Hearing
+        from perception.transcriber import Transcriber
+        from perception.vad import Vad
+
+        folder = whisper_model(self._chosen.whisper, self._progress)
+        try:
+            return Hearing(Vad(), Transcriber(folder, self._chosen.language, cores()), clock, post)
+        except ValueError as error:
+            raise Problem(str(error)) from None
+
+    def sight(self, post: Post) -> "Sight":
+        if self._chosen.text_only or self._chosen.no_camera:
+            raise Problem("Video needs sight, which --text-only and --no-camera switch off.")
+
+        from assistant.models.faces import expression_model
+        from perception.faces import Faces
+        from perception.sight import Sight
+
+        return Sight(Faces(expression_model(self._progress)), post)
+
+    def voice(self, name: str | None) -> Voice:
+        return load_voice(name, self._chosen.language, self._progress)
+
+
+def _serve(chosen: Settings, exits: ExitStack) -> int:
+    live = Live()
+    audio = "off" if chosen.text_only else chosen.audio
+    camera = "off" if chosen.text_only or chosen.no_camera else "page" if chosen.camera is None else "system"
+    live.room.set_status(name=chosen.name, audio=audio, camera=camera)
+    live.choose("by_name", chosen.by_name)
+    server = Server(live.room, chosen.host, chosen.port, chosen.token)
+    exits.callback(server.close)
+    exits.callback(live.close)
+    server.start()
+    warn(f"Starting at {server.url}")
+    if not chosen.no_browser:
+        threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+
+    parts = _Parts(chosen, live.progress, live.notice, exits)
+    jobs: list[Callable[[], None]] = [lambda: live.use_model(*parts.model())]
+    if audio != "off":
+        jobs += [lambda: _add_sound(live, parts, chosen)]
+    if camera != "off":
+        jobs += [lambda: _add_sight(live, parts, chosen)]
+    live.prepare(jobs)
+    print(f"Ready: {server.url}", flush=True)
+    live.run()
+
+
+def _add_sound(live: Live, parts: _Parts, chosen: Settings) -> None:
+    from perception.ears import Ears
+
+    with live.doing_without("a voice", unless=chosen.voice):
+        live.use_voice(parts.voice(chosen.voice), voice_names(chosen.language), parts.voice)
+    if chosen.voice == "gtts":
+        live.notice(GTTS_NOTICE)
+    with live.doing_without("hearing", unless=chosen.model_fields_set & {"whisper", "language"}):
+        live.senses.ears = Ears(parts.hearing(live.clock, live.post), live.clock, Lane("ears"))
+    if chosen.audio == "system":
+        from assistant.voice.speaker import Speaker
+        from perception.microphone import Microphone
+
+        with live.doing_without("the system's speaker"):
+            live.use_speaker(Speaker(live.clock, live.post))
+        live.senses.add(Microphone(live.senses.hear, live.notice))
+
+
+def _add_sight(live: Live, parts: _Parts, chosen: Settings) -> None:
+    from perception.camera import Camera
+
+    with live.doing_without("sight"):
+        live.senses.sight = parts.sight(live.post)
+    sight = live.senses.sight
+    if sight and chosen.camera is not None:
+
+        def lost(why: str) -> None:
+            live.notice(why)
+            live.senses.blind()
+
+        sight = sight if live.senses.add(Camera(chosen.camera, live.clock, sight.look, lost)) else None
+    if not sight:
+        live.room.set_status(camera="off")
+
+
+def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
+    scene = read_scene(path)
+    parts = _Parts(chosen, Bars(), warn, exits)
+    model, options, _ = parts.model()
+    Replay(scene, model, parts, options, lambda event: print(json.dumps(event), flush=True)).run()
+    return 0
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Problem(f"{message[0].upper()}{message[1:]}. See pipeup --help.")
+
+
+def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    about = "A desk companion that sees, listens, keeps thinking, and speaks up when it has a reason."
+    parser = _Parser(prog="pipeup", description=about, allow_abbrev=False)
+    commands = parser.add_subparsers(dest="command", title="commands (with none, it serves the page)")
+    replay = commands.add_parser("replay", help="run a scene on a virtual clock", allow_abbrev=False)
+    replay.add_argument("scene", type=Path, help="a JSON Lines file")
+    check = commands.add_parser("doctor", help="check models, runner and devices", allow_abbrev=False)
+    for each in (parser, replay, check):
+        settings.add_flags(each)
+    return parser.parse_args(argv)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        with ExitStack() as exits:
+            arguments = _arguments(argv)
+            chosen = settings.load(vars(arguments), os.environ)
+            if arguments.command == "replay":
+                return _replay(chosen, arguments.scene, exits)
+            if arguments.command == "doctor":
+                return doctor.examine(chosen, _Parts(chosen, doctor.no_downloads, warn, exits))
+            return _serve(chosen, exits)
+    except Problem as problem:
+        warn(f"pipeup: {problem}")
+        return 2
+    except BrokenPipeError:  # whoever was reading the events has seen enough
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    """Runs the command line, and ends the process."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    status = _run(argv)
+    os._exit(status)  # model runtimes may be mid-call on other threads, and would hang or crash a tidy exit
+
+
+if __name__ == "__main__":
+    main()

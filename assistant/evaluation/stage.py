@@ -1,0 +1,89 @@
+"""A virtual clock with the loop on it. Replays and tests run here, through the code that runs live."""
+
+import heapq
+import math
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
+from itertools import count
+
+from assistant.loop import TICK, Loop, Options
+from assistant.messages import Audience, Emit
+from assistant.workers import Model, Threads
+from perception.lane import Job, at_once
+from perception.percepts import Message, Partial, Paused, Speaking, Tick, Turn
+
+WORD_SECONDS = 0.37
+
+
+class _Silence:
+    """A voice that takes as long as speech and makes no sound."""
+
+    name = "silence"
+
+    def speak(self, text: str) -> tuple[bytes, int]:
+        return bytes(2 * round(100 * WORD_SECONDS) * len(text.split())), 100
+
+
+class Stage:
+    def __init__(self, model: Model, emit: Emit, wall: Callable[[float], datetime], options: Options) -> None:
+        self.now = 0.0
+        self._new_loop = lambda: Loop(
+            Threads(model, _Silence(), self.clock, self.post, lambda _: at_once), emit, wall, options
+        )
+        self._loop: Loop | None = None
+        self._queue: deque[Message] = deque()
+        self._due: list[tuple[float, int, Job]] = []
+        self._order = count()
+        self._next_tick = TICK
+        self.open()
+
+    def clock(self) -> float:
+        return self.now
+
+    def post(self, message: Message) -> None:
+        self._queue.append(message)
+
+    def open(self) -> None:
+        self._loop = self._new_loop()
+        self._next_tick = self.now + TICK
+        self.post(Audience(self.now, True))
+
+    def close(self) -> None:
+        self._loop, self._next_tick = None, math.inf
+
+    def at(self, time: float, job: Job) -> None:
+        heapq.heappush(self._due, (time, next(self._order), job))
+
+    def speak(self, start: float, text: str, seconds: float | None = None) -> float:
+        """Has the user say this, word by word, and returns when they finish."""
+        words = text.split()
+        end = start + (WORD_SECONDS * len(words) if seconds is None else seconds)
+
+        def say(count: int) -> None:
+            self.post(Partial(self.now, " ".join(words[:count])))
+            if count < len(words) - 1:
+                self.at(start + (end - start) * (count + 1) / len(words), lambda: say(count + 1))
+
+        self.at(start, lambda: self.post(Speaking(self.now)))
+        if len(words) > 1:
+            self.at(start + (end - start) / len(words), lambda: say(1))
+        self.at(end, lambda: self._queue.extend([Paused(end, text), Turn(end, text, spoken=True)]))
+        return end
+
+    def run(self, until: float) -> None:
+        while True:
+            while self._queue:
+                message = self._queue.popleft()
+                if self._loop:
+                    self._loop.handle(message)
+            if self._due and self._due[0][0] <= min(until, self._next_tick):
+                time, _, job = heapq.heappop(self._due)
+                self.now = max(self.now, time)
+                job()
+            elif self._next_tick <= until:
+                self.now, self._next_tick = self._next_tick, self._next_tick + TICK
+                self.post(Tick(self.now))
+            else:
+                self.now = max(self.now, until)
+                return

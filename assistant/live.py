@@ -1,0 +1,184 @@
+"""The companion in real time: the clock, the one queue, and who is told what the loop does."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, NoReturn
+
+from assistant.dialogue.prompt import Prompt
+from assistant.loop import TICK, Loop, Options
+from assistant.messages import Audience, ByName, Event, Problem
+from assistant.models.cancel import Cancel
+from assistant.senses import Senses
+from assistant.terminal import Bars, warn
+from assistant.voice.voices import Voice
+from assistant.web.room import Room
+from assistant.workers import Model, Threads
+from perception.percepts import Message, Tick
+
+if TYPE_CHECKING:
+    from assistant.voice.speaker import Speaker
+
+_PROGRESS_EVERY = 0.2  # seconds between the page's progress events
+
+
+class Live:
+    """Give it its parts with the `use_` methods inside `prepare`, then `run` it."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._queue: SimpleQueue[Message] = SimpleQueue()
+        self.senses = Senses(self.clock, self.choose, self.notice)
+        self.room = Room(self.clock, self._from_a_page, self.senses)
+        self._bars = Bars()
+        self._progress_at = 0.0
+        self._notices: list[str] = []
+        self._voice: Voice | None = None
+        self._voices: list[str] = []
+        self._speaker: Speaker | None = None
+
+    def clock(self) -> float:
+        return time.monotonic() - self._began
+
+    def post(self, message: Message) -> None:
+        self._queue.put(message)
+
+    def notice(self, text: str) -> None:
+        warn(text)
+        if text not in self._notices:
+            self._notices.append(text)
+            self.room.set_status(notices=list(self._notices))
+
+    def progress(self, what: str, done: int, total: int) -> None:
+        self._bars(what, done, total)
+        if done == total or self.clock() - self._progress_at >= _PROGRESS_EVERY:
+            self._progress_at = self.clock()
+            self.room.emit({"type": "progress", "what": what, "done": done, "total": total})
+
+    @contextmanager
+    def doing_without(self, part: str, unless: object = None) -> Iterator[None]:
+        """A part that will not load is left out, `unless` the user asked for that very one."""
+        try:
+            yield
+        except Problem as problem:
+            if unless:
+                raise
+            self.notice(f"Carrying on without {part}. {problem}")
+
+    def use_model(self, model: Model, options: Options, shown: dict[str, object]) -> None:
+        self._model, self._options = model, options
+        self.room.set_status(model=shown)
+        self.room.emit({"type": "progress", "what": "Warming up the language model", "done": 0, "total": 0})
+        try:
+            for _ in model.stream(
+                Prompt(options.name, options.language, options.context, _wall).warm_up(), Cancel()
+            ):
+                pass
+        except Problem as problem:  # the loop tries again when there is something to say
+            warn(str(problem))
+
+    def use_voice(self, voice: Voice, others: list[str], load: Callable[[str], Voice]) -> None:
+        self._voice, self._load_voice = voice, load
+        self._voices = list(dict.fromkeys([voice.name, *others]))
+        self.room.set_status(voice=voice.name, voices=self._voices)
+
+    def use_speaker(self, speaker: "Speaker") -> None:
+        self._speaker = speaker
+
+    def prepare(self, jobs: Sequence[Callable[[], None]]) -> None:
+        """Runs the jobs side by side, while this thread stays free to take Ctrl-C."""
+        pending = {_in_background(job) for job in jobs}
+        while pending:
+            done, pending = wait(pending, TICK, FIRST_EXCEPTION)
+            for job in done:
+                job.result()
+        self._workers = Threads(self._model, self._voice, self.clock, self.post)
+        self._loop = Loop(self._workers, self._emit, _wall, replace(self._options, voiced=bool(self._voice)))
+        if self._speaker:
+            self.post(Audience(self.clock(), True))
+        self.room.set_status(ready=True)
+
+    def run(self) -> NoReturn:
+        """Makes the calling thread the assistant thread."""
+        next_tick = 0.0
+        while True:
+            if self.clock() >= next_tick:
+                next_tick = self.clock() + TICK
+                self.post(Tick(self.clock()))
+                self.senses.tick()
+            try:
+                self._loop.handle(self._queue.get(timeout=max(0.0, next_tick - self.clock())))
+            except Empty:
+                pass
+            except Exception:  # one bad moment must not end the conversation
+                logging.getLogger("pipeup").exception("The assistant thread hit a bug; carrying on.")
+
+    def choose(self, name: str, value: str | bool) -> None:
+        """A setting that the user changed on the page."""
+        if name == "voice":
+            if value not in self._voices:
+                raise Problem(
+                    f"There is no voice {value!r:.60} to choose; start with --voice to use another."
+                )
+            _in_background(partial(self._change_voice, str(value)))
+            return
+        if name == "paused":
+            self.senses.pause(bool(value))
+        elif name == "by_name":
+            self.post(ByName(self.clock(), bool(value)))
+        elif self._speaker:
+            self._speaker.silent = bool(value)
+        self.room.set_status(**{name: value})
+
+    def close(self) -> None:
+        self.senses.close()
+        if self._speaker:
+            self._speaker.close()
+
+    def _change_voice(self, name: str) -> None:
+        try:
+            self._voice = voice = self._load_voice(name)
+            self._workers.voice = voice
+            self.room.set_status(voice=name)
+        except Problem as problem:
+            self._emit({"type": "error", "text": str(problem)})
+
+    def _from_a_page(self, message: Message) -> None:
+        if not (
+            self._speaker and isinstance(message, Audience)
+        ):  # a speaker is an audience with no page open
+            self.post(message)
+
+    def _emit(self, event: Event) -> None:
+        if self._speaker:
+            self._speaker.emit(event)
+        if not (self._speaker and event["type"] == "audio"):
+            self.room.emit(event)
+        self.senses.emit(event)
+        if event["type"] == "error":
+            warn(event["text"])
+
+
+def _wall(_: float) -> datetime:
+    return datetime.now().astimezone()  # not start plus elapsed: that falls behind while a laptop sleeps
+
+
+def _in_background(job: Callable[[], None]) -> Future[None]:
+    future: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            job()
+            future.set_result(None)
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

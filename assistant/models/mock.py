@@ -1,0 +1,31 @@
+"""A scripted stand-in for a language model, for trying the page and the wiring. It understands nothing."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from assistant.models.cancel import Cancel
+from assistant.models.request import Request
+
+_REMARKS = (
+    "Hello! I am a scripted stand-in, not a real model.",
+    "This is where a real model would check in.",
+    "Another scripted remark, to show that I can speak first.",
+)
+_THOUGHTS = (
+    "A real model would be thinking here.",
+    "This line comes from a script.",
+    "Nothing has been said for a moment.",
+)
+
+
+class Mock:
+    def __init__(self) -> None:
+        self._remarks, self._thoughts = count(), count()
+
+    def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
+        if request.opening.startswith("thought:"):
+            yield f"thought: {_THOUGHTS[next(self._thoughts) % len(_THOUGHTS)]}"
+        elif request.background and request.max_tokens:
+            yield f"say: {_REMARKS[next(self._remarks) % len(_REMARKS)]}"
+        elif request.max_tokens:
+            yield "say: I heard you, but I am only a script.\nthought: A real model would have answered."

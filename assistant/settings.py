@@ -1,0 +1,106 @@
+"""Every setting, once. Each is a flag, a PIPEUP_* variable and a key in config.toml, in that order of force."""
+
+import argparse
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from assistant.messages import Problem
+
+_MOST_CONFIG_BYTES = 1_000_000
+
+
+def _listed(value: Any) -> Any:
+    return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
+    )
+
+    home: Path = Field(user_data_path("pipeup", appauthor=False), description="the folder with config.toml")
+    host: str = Field("127.0.0.1", description="address to serve on; beyond loopback it needs --token")
+    port: int = Field(8711, ge=0, le=65535, description="port to serve on; 0 picks a free one")
+    token: str | None = Field(None, description="a secret that every request must carry")
+    no_browser: bool = Field(False, description="do not open the page")
+    text_only: bool = Field(False, description="no hearing, voice or sight")
+    no_camera: bool = Field(False, description="no sight")
+    model: str | None = Field(
+        None, description="a runner's model name, a GGUF file, a hub repository or a folder"
+    )
+    model_url: str | None = Field(None, description="an OpenAI-compatible server to use")
+    runner: Literal["auto", "embedded"] = Field("auto", description="auto looks for a running server first")
+    mock: bool = Field(False, description="a scripted stand-in for the language model")
+    language: str = Field(
+        "en", pattern=r"^[a-z]{2,3}$", description="the language spoken, as a code such as de"
+    )
+    whisper: str = Field(
+        "base", description="Whisper's size (tiny, base, small), or a converted model's folder"
+    )
+    voice: str | None = Field(
+        None, description="a Piper voice id or .onnx file, or gtts (sends text to Google)"
+    )
+    audio: Literal["page", "system"] = Field(
+        "page", description="whose microphone and speakers: page or system"
+    )
+    camera: str | None = Field(
+        None, description="a camera's index or a video file, in place of the page's camera"
+    )
+    name: str = Field("Pipeup", min_length=2, max_length=40, description="what it is called")
+    by_name: bool = Field(False, description="answer speech only when named, or in an ongoing exchange")
+    off: Annotated[list[Literal["initiative"]], BeforeValidator(_listed)] = Field(
+        [], description="switch a mechanism off (initiative); repeatable"
+    )
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    for name, field in Settings.model_fields.items():
+        action = "store_true" if field.annotation is bool else "append" if name == "off" else "store"
+        parser.add_argument(_flag(name), action=action, default=argparse.SUPPRESS, help=field.description)
+
+
+def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
+    given: dict[str, tuple[Any, str]] = {}  # each value, with where it came from
+    for name in Settings.model_fields:
+        if flags.get(name) is not None:
+            given[name] = flags[name], _flag(name)
+        elif value := environ.get(f"PIPEUP_{name.upper()}"):
+            given[name] = value, f"PIPEUP_{name.upper()}"
+    home = Path(given["home"][0] if "home" in given else Settings().home).expanduser()
+    config = home / "config.toml"
+    for key, value in _read(config).items():
+        given.setdefault(key.replace("-", "_"), (value, f"{key} in {config}"))
+    try:
+        return Settings(**{name: value for name, (value, _) in given.items()} | {"home": home})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        if error["type"] == "extra_forbidden":
+            near = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
+            mend = f"Did you mean {near[0]}?" if near else "See pipeup --help."
+            raise Problem(f"{given[name][1]} is not a setting. {mend}") from None
+        wanted = "Give a code such as en or de" if name == "language" else error["msg"]
+        raise Problem(f"{given[name][1]} cannot be {error['input']!r:.60}. {wanted}.") from None
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _read(config: Path) -> dict[str, Any]:
+    try:
+        if config.stat().st_size > _MOST_CONFIG_BYTES:
+            raise Problem(f"{config} is larger than 1 MB, which no list of settings is.")
+        return tomllib.loads(config.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except UnicodeDecodeError:
+        raise Problem(f"{config} is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Problem(f"Cannot read {config}: {getattr(error, 'strerror', None) or error}.") from None

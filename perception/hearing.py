@@ -1,0 +1,119 @@
+"""Turns a stream of frames into turns. Its only measure of time is the audio itself."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from perception.percepts import Clock, NoWords, Partial, Paused, Post, Samples, Speaking, Turn
+from perception.vad import FRAME, RATE
+from perception.words import ending, has_words
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds * RATE / FRAME)
+
+
+_VOICE_ON, _VOICE_OFF = 0.5, 0.35  # the gap between them keeps a fading word from flickering
+_ONSET = _frames(0.1)  # of voice to begin: less than the shortest "No", more than a click
+_LEAD_IN = _frames(0.4)  # kept from before the onset, since the detector is late for soft consonants
+_PAUSE = _frames(0.13)  # of silence before the words are read; being wrong costs only the reading
+_FIRST_PARTIAL, _NEXT_PARTIAL = _frames(0.7), _frames(1.0)
+_SETTLE = _frames(6.0)  # a stretch this long is closed at the next pause, so that readings stay quick
+_SETTLE_PAUSE = _frames(0.25)  # shorter gaps may be inside a word
+_LONGEST_STRETCH, _CUT_WITHIN = _frames(14.0), _frames(4.0)  # with no pause, it is cut where it is quietest
+_LONGEST_TURN = 16_000  # characters, about 17 minutes; more becomes the next turn
+
+# Seconds of silence that end a turn, by how its words end.
+WAITS = {"question": 0.4, "statement": 0.9, "open": 1.6, "unfinished": 2.5}
+_WORDLESS_WAIT = 0.3
+
+
+class Hearing:
+    def __init__(
+        self, vad: Callable[[Samples], float], transcribe: Callable[[Samples], str], clock: Clock, post: Post
+    ) -> None:
+        self.held = False  # push-to-talk: while the key is down, no silence ends the turn
+        self._vad, self._transcribe, self._clock, self._post = vad, transcribe, clock, post
+        self._lead_in: deque[Samples] = deque(maxlen=_LEAD_IN + _ONSET)
+        self._voice_run = 0
+        self._reset()
+
+    def _reset(self) -> None:
+        self.in_turn = False
+        self._voiced = False
+        self._silence = 0  # frames since the last voice
+        self._settled = ""  # the words of stretches whose audio has been let go
+        self._stretch: list[Samples] = []
+        self._words = ""  # the stretch's latest reading
+        self._next_partial = _FIRST_PARTIAL
+
+    def hear(self, frame: Samples, behind: bool = False) -> None:
+        """`behind` says that more audio is already waiting, so a partial reading would be stale."""
+        probability = self._vad(frame)
+        self._voice_run = self._voice_run + 1 if probability >= _VOICE_ON else 0
+        (self._stretch if self._stretch else self._lead_in).append(frame)
+        if not self._voiced and self._voice_run >= _ONSET:
+            self._begin()
+        elif self._voiced:
+            self._silence = 0 if probability >= _VOICE_OFF else self._silence + 1
+            self._next_partial -= 1
+            if self._silence >= _PAUSE:
+                self._voiced = False
+                text = self._read()
+                self._post(Paused(self._clock(), text))
+            elif len(self._stretch) >= _LONGEST_STRETCH:
+                self._cut()
+            elif self._next_partial <= 0 and not self._silence and not behind:
+                text = self._read()
+                self._post(Partial(self._clock(), text))
+        elif self.in_turn:
+            self._silence += 1
+            self._wait()
+
+    def close(self) -> None:
+        """Ends the turn now, with whatever has been said."""
+        if not self.in_turn:
+            return
+        text = self._read() if self._voiced else self._text()
+        self._reset()
+        self._voice_run = 0
+        self._post(Turn(self._clock(), text, spoken=True) if text else NoWords(self._clock()))
+
+    def _begin(self) -> None:
+        self.in_turn, self._voiced, self._silence = True, True, 0
+        self._stretch += self._lead_in
+        self._lead_in.clear()
+        self._post(Speaking(self._clock()))
+
+    def _wait(self) -> None:
+        if self._voice_run:  # perhaps the next word
+            return
+        if self._silence >= _SETTLE_PAUSE and len(self._stretch) >= _SETTLE:
+            self._settle([])
+        text = self._text()
+        if not self.held and self._silence >= _frames(WAITS[ending(text)] if text else _WORDLESS_WAIT):
+            self.close()
+
+    def _cut(self) -> None:
+        loudness = np.convolve([frame @ frame for frame in self._stretch[-_CUT_WITHIN:]], np.ones(3), "valid")
+        at = len(self._stretch) - _CUT_WITHIN + int(loudness.argmin()) + 1
+        self._stretch, rest = self._stretch[:at], self._stretch[at:]
+        self._read()
+        self._settle(rest)
+
+    def _settle(self, rest: list[Samples]) -> None:
+        self._settled, self._words, self._stretch = self._text(), "", rest
+        if len(self._settled) >= _LONGEST_TURN:
+            self._post(Turn(self._clock(), self._settled, spoken=True))
+            self._post(Speaking(self._clock()))
+            self._settled = ""
+
+    def _read(self) -> str:
+        self._words = self._transcribe(np.concatenate(self._stretch))
+        self._next_partial = _NEXT_PARTIAL
+        return self._text()
+
+    def _text(self) -> str:
+        text = f"{self._settled} {self._words}".strip()
+        return text if has_words(text) else ""

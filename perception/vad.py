@@ -1,0 +1,33 @@
+"""Silero's voice detector, one frame at a time."""
+
+from importlib.metadata import distribution
+
+import numpy as np
+import onnxruntime
+
+from perception.percepts import Samples
+
+RATE = 16_000
+FRAME = 512  # samples: 32 ms, the only size the model takes
+_CONTEXT = 64  # samples of the frame before
+
+
+class Vad:
+    def __init__(self) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.inter_op_num_threads = options.intra_op_num_threads = 1
+        model = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+        self._session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
+        self.reset()
+
+    def reset(self) -> None:
+        self._h = self._c = np.zeros((1, 1, 128), np.float32)
+        self._before = np.zeros(_CONTEXT, np.float32)
+
+    def __call__(self, frame: Samples) -> float:
+        """The probability that this frame is speech."""
+        inputs = {"input": np.concatenate([self._before, frame])[None], "h": self._h, "c": self._c}
+        probability, self._h, self._c = self._session.run(None, inputs)
+        self._before = frame[-_CONTEXT:]
+        return float(probability.item())

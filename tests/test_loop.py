@@ -1,0 +1,157 @@
+from story import Story
+
+from assistant.messages import Audience, Panel, Problem, Typing
+from assistant.models.request import TooLong
+
+
+def test_it_greets_first_and_answers_what_is_typed():
+    story = Story("thought: Easy.\nsay: Paris.")
+    story.types(10, "Capital of France?")
+    story.until(12)
+    assert story.unprompted() == [(1.0, "greeting")]
+    assert story.texts("heard") == ["Capital of France?"]
+    assert story.texts("say", reason="reply") == ["Paris."]
+    assert story.texts("thought") == ["Easy."]
+
+
+def test_a_plain_message_costs_one_call_typed_or_spoken():
+    story = Story()
+    story.types(0, "Hello.")
+    story.says(3, "How are you?")
+    story.until(8)
+    assert len(story.model.requests) == len(story.of("say")) == 2
+
+
+def test_the_greeting_waits_for_someone_to_greet():
+    story = Story()
+    story.post(0, Audience, False)
+    story.post(100, Audience, True)
+    story.until(99)
+    assert not story.model.requests
+    story.until(105)
+    assert story.unprompted() == [(101, "greeting")]
+
+
+def test_a_question_answered_only_in_thought_is_asked_again_aloud():
+    story = Story("thought: It is Paris.", "say: Paris.")
+    story.types(0, "Capital of France?")
+    story.until(5)
+    assert story.texts("say") == ["Paris."]
+
+
+def test_a_model_that_only_ever_thinks_still_gets_an_honest_spoken_line():
+    story = Story("thought: secret", "thought: secret")
+    story.types(0, "Capital of France?")
+    story.until(10)
+    spoken = " ".join(story.texts("say"))
+    assert "couldn't" in spoken
+    assert "secret" not in spoken
+
+
+def test_markup_is_shown_but_not_read_out():
+    story = Story("say: **See** https://example.com/a now 😊")
+    story.types(0, "Where?")
+    story.until(5)
+    (line,) = story.of("say")
+    assert not any(mark in line["text"] for mark in ("*", "http", "😊"))
+    assert "https://example.com/a" in line["written"]
+
+
+def test_every_request_suits_a_strict_template_and_a_small_context():
+    story = Story(*[f"say: Reply {n} " + "goes on a bit " * 5 for n in range(500)], reads_ahead=True)
+    for n in range(500):
+        (story.types if n % 2 else story.says)(40 + 12 * n, f"Turn {n}, " + "with some words " * (n % 9))
+    story.types(7000, "数字 12345 " * 3000 + "So what?")
+    story.until(7010)
+    for request in story.model.requests:
+        roles = [message["role"] for message in request.messages]
+        assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
+        assert all(message["content"].strip() for message in request.messages)
+        assert sum(len(message["content"].encode()) / 3 + 5 for message in request.messages) < 4096 - 200
+    assert len(story.of("heard")) == 501
+    assert story.prompt("user")[-1].endswith("So what?")
+
+
+def test_the_start_of_the_prompt_changes_rarely():
+    story = Story()
+    for n in range(300):
+        story.types(5 * n, f"This is turn {n} of a long and steady conversation.")
+    story.until(1500)
+    assert 1 < len({request.messages[1]["content"] for request in story.model.requests}) < 12
+
+
+def test_after_a_refusal_the_words_are_kept_and_answered():
+    story = Story(Problem("Busy (429)."), Problem("Busy (429)."), "say: Here I am.")
+    story.types(0, "Are you there?")
+    story.until(10)
+    assert story.texts("error") == ["Busy (429)."]
+    assert story.texts("say") == ["Here I am."]
+    assert story.prompt("user")[-1].endswith("Are you there?")
+
+
+def test_a_runner_that_stays_down_is_asked_less_and_less():
+    story = Story()
+    story.model.remark = story.model.thought = lambda n: Problem("Down.")
+    story.until(3600)
+    assert story.texts("error") == ["Down."]
+    assert len(story.model.requests) < 30
+
+
+def test_a_reply_that_breaks_off_keeps_its_whole_sentences():
+    story = Story(["say: First part. Second pa", Problem("It broke off.")])
+    story.types(0, "Go.")
+    story.types(5, "And?")
+    story.until(6)
+    assert story.texts("say") == ["First part.", "Noted."]
+    assert story.texts("error") == ["It broke off."]
+    assert story.prompt("assistant") == ["say: First part."]
+
+
+def test_a_context_smaller_than_assumed_shortens_the_prompt():
+    story = Story(*["say: Noted."] * 30, TooLong("Too long."), "say: Still here.")
+    for n in range(31):
+        story.types(3 * n, f"Message {n} has a fair number of ordinary words in it.")
+    story.until(100)
+    refused, retried = story.model.requests[-2:]
+    assert len(retried.messages) < 0.6 * len(refused.messages)
+    assert story.texts("say")[-1] == "Still here."
+    assert not story.of("error")
+
+
+def test_a_line_is_not_delivered_once_the_last_page_has_gone():
+    story = Story("say: One two three four five six seven eight nine ten.")
+    story.types(0, "Count.")
+    story.post(0.8, Audience, False)
+    story.post(20, Audience, True)
+    story.types(21, "Go on.")
+    story.until(22)
+    assert story.prompt("assistant") == ["say: One two"]
+
+
+def test_thinking_is_lively_with_the_panel_open_and_slows_without():
+    watched, alone = Story(), Story()
+    watched.post(0, Panel, True)
+    for story in (watched, alone):
+        story.until(600)
+    assert len(watched.of("thought")) > 60
+    assert 2 <= len(alone.of("thought")) <= 5
+
+
+def test_it_does_not_speak_up_while_the_user_is_typing():
+    story = Story()
+    for at in range(0, 30, 2):
+        story.post(at, Typing)
+    story.until(30)
+    assert not story.of("say")
+
+
+def test_the_model_is_told_the_time_and_the_face_only_when_they_are_news():
+    story = Story()
+    story.looks(0, "sad")
+    story.types(0, "One.")
+    story.types(5, "Two.")
+    story.until(6)
+    assert story.prompt("user") == [
+        "[Monday 4 January 2027, 9:00 am; on camera they seem a bit down] One.",
+        "Two.",
+    ]
