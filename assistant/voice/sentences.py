@@ -49,7 +49,7 @@ _CJK = "\u3040-\u30ff\u4e00-\u9fff"
 _STOP = re.compile(rf"(?<![.!?…])([.!?…؟।]++)({_CLOSE})(?=\s)|[。！？]++{_CLOSE}(?=.)|\n", re.S)
 _CLAUSE_END = re.compile(rf"(?:[,;:—–，、；：。！？]|--|([.!?…؟।]++))({_CLOSE})$")
 _WORD = re.compile(r"[^\s—，、；：。！？]++[—，、；：。！？]*+|\S")
-_FENCE = re.compile(r"(`{3,}+|^~{3,}+)[^`~]\Z")
+_FENCE = re.compile(r"((?<!`)`{3,}+|^~{3,}+)[^`~]\Z")
 # Links, code and emphasis, whether closed or still open. A lone mark is forgotten after a while.
 _MARKUP = re.compile(
     r"\[[^\[\]]{0,300}+(?:\]\((?:[^()\n]|\([^()\n]*+\)?)*+(?:\)|\Z)|\]|\Z)|`[^`\n]{0,200}+(?:`|\Z)"

@@ -18,9 +18,10 @@ _TIMES = {
 _MARKS = "*_~`[]()#>-+|\\•"
 _STAND_INS = "".join(chr(0xFDD0 + i) for i in range(len(_MARKS)))
 _HIDE, _SHOW = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
+_JOINER = "\u200d"
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufdd0-\ufdef]")
 
-_FENCE = re.compile(r"(`{3,}+|^~{3,}+)(?:[\w+#-]*+\r?\n)?(.*?)(?:\1|\Z)", re.S | re.M)
+_FENCE = re.compile(r"(`{3,9}+|^~{3,9}+)(?:[\w+#-]*+\r?\n)?(.*?)(?:\1|\Z)", re.S | re.M)
 _CODE = re.compile(r"(?<!`)(``?)([^`\n]++)\1")
 _ESCAPE = re.compile(r"(?<![\w:])\\([*_`\[\]#])|\\([*`])|(?<=\w)\\(_)")
 _LINK = re.compile(r'!?\[([^\[\]]*+)\]\(((?:[^\s()]|\([^\s()]*+\))*+)(?: "[^"\n]{0,200}")?\)')
@@ -47,7 +48,9 @@ _GESTURE = re.compile(
 _ACTION = re.compile(
     r"(?:\w+ly )?(?!(?:yes|always|perhaps|sometimes|thanks|was|has|does)\b)[a-z]+[^\Wsui]s\b"
 )
-_IN_A_CLAUSE = re.compile(r"\b(?:an?|the|my|your|his|her|their|s?he|it|i|you|we|they|to|just|of|and) $", re.I)
+_IN_A_CLAUSE = re.compile(
+    r"\b(?:an?|the|my|your|his|her|their|s?he|i|we|they|is|are|was|to|just|of|and) $", re.I
+)
 
 _TAG = re.compile(
     r"</?(?:a|b|i|u|s|p|em|br|hr|ul|ol|li|h[1-6]|div|span|strong|code|pre|img|su[bp]|script|speak|break)"
@@ -66,7 +69,7 @@ def speakable(text: str, language: str = "en") -> str:
     words = _FENCE.sub(" ", _UNPRINTABLE.sub("", text))
     words = _LINK.sub(r"\1", _hide_code(words))
     words = _URL.sub("", words.replace("\r\n", "\n"))
-    words = _TAG.sub(" ", emoji.replace_emoji(words, " "))
+    words = _TAG.sub(" ", _drop_emoji(words))
     words = _POWER.sub(" to the power of " if language == "en" else " ^ ", words)
     words = _URL.sub("", _unmark(words).translate(_SHOW))  # again, for an address inside code
     words = _PRODUCT.sub(f" {_TIMES.get(language, '×')} ", words)
@@ -82,6 +85,12 @@ def readable(text: str) -> str:
     words = _LINK.sub(_spell_out, _hide_code(words))
     words = _URL.sub(lambda url: url[0].translate(_HIDE), words)
     return _unmark(words).translate(_SHOW).strip()
+
+
+def _drop_emoji(text: str) -> str:
+    """Part by part, as the library takes quadratic time on a chain of joiners. Some scripts need theirs."""
+    text = _JOINER.join(emoji.replace_emoji(part, " ") for part in text.split(_JOINER))
+    return text.replace(f" {_JOINER}", " ")
 
 
 def _hide_code(text: str) -> str:

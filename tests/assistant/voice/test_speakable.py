@@ -65,6 +65,6 @@ def test_multiplication_is_said_in_the_voices_language():
     assert speakable("2 * 3", "de_DE") == "2 mal 3"
 
 
-@pytest.mark.parametrize("unit", ["*", "[", "[](", "`", "_ ", " ", "<", "(", "- ", "|", "\n", "\u200d"])
+@pytest.mark.parametrize("unit", ["*", "[", "[](", "`", "_ ", " ", "<", "(", "- ", "|", "\n", "👨\u200d"])
 def test_a_flood_of_marks_says_nothing(unit):
     assert speakable(unit * 50_000) == ""

@@ -1,0 +1,137 @@
+"""Finds the nearest face in a frame and guesses its expression."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from cv2.typing import MatLike
+
+from perception.percepts import Label
+
+_LABELS: tuple[Label, ...] = ("angry", "disgust", "fear", "happy", "sad", "surprise", "neutral")
+_FRAME_SIDE = 640  # pixels: fer's fixed margin is meant for frames of about this size
+_SEARCH_SIDE = 320  # pixels: the cascade's 24-pixel window is then a face about 1.5 m from a webcam
+_CLOSE_UP = 48  # pixels across a face when it is looked for in a known place
+_SEARCH_EVERY = 10  # frames between searches of the whole view for someone nearer
+_TILT = 25  # degrees: a head resting on a hand, which the cascades miss unless it is turned upright
+_TILT_FRAMES = 10  # frames for which a lost face is looked for at a tilt
+_MARGIN = 10  # pixels around the face, as in fer
+_LIT = 160  # grey level to which a dim face's highlights are raised: the model takes darkness for sadness
+_INPUT = (64, 64)
+
+_Box = tuple[int, int, int]  # left, top, side
+
+
+class Faces:
+    """Reads the frames of one view, on one thread at a time."""
+
+    def __init__(self, model: Path) -> None:
+        cv2.setNumThreads(1)  # the other cores are for hearing and thinking
+        cascades = Path(cv2.__file__).parent / "data"
+        self._finder = _cascade(cascades / "haarcascade_frontalface_default.xml")
+        self._checker = _cascade(cascades / "haarcascade_frontalface_alt2.xml")
+        try:
+            self._model = Interpreter(
+                model_content=model.read_bytes(),
+                num_threads=1,
+                # The default delegate announces itself on stderr.
+                experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+            )
+        except ValueError as error:
+            raise ValueError(f"{model} is not an expression model. Delete it and start again.") from error
+        self._model.allocate_tensors()
+        self._last: _Box | None = None
+        self._frames = self._missed = 0
+
+    def read(self, frame: MatLike) -> dict[Label, float] | None:
+        """The probability of each label for the nearest face in a BGR frame, or None if there is no face."""
+        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+        grey = _scaled(grey, min(1, _FRAME_SIDE / max(grey.shape)))
+        self._frames += 1
+        face = self._near(self._finder, grey, self._last) if self._last and not self._missed else None
+        if face is None or self._frames % _SEARCH_EVERY == 0:
+            face = self._search(grey, larger_than=face[2] if face else 0) or face
+        if face is None and self._last and self._missed < _TILT_FRAMES:
+            grey, face = self._upright(grey, self._last)
+        if face is None:
+            self._missed += 1
+            return None
+        self._last, self._missed = face, 0
+        return self._classify(grey, face)
+
+    def _search(self, grey: MatLike, larger_than: int) -> _Box | None:
+        """The largest face in the whole view."""
+        scale = min(1, _SEARCH_SIDE / max(grey.shape))
+        least = round(larger_than * scale)
+        found = self._finder.detectMultiScale(_prepared(grey, scale), 1.2, 2, minSize=(least, least))
+        for left, top, side, _ in sorted(found, key=lambda box: -box[2]):
+            rough = round(left / scale), round(top / scale), round(side / scale)
+            if face := self._confirmed(grey, rough):
+                return face
+        return None
+
+    def _upright(self, grey: MatLike, box: _Box) -> tuple[MatLike, _Box | None]:
+        """The frame turned about this place so that a tilted face there is upright, and that face."""
+        left, top, side = box
+        for degrees in (-_TILT, _TILT):
+            turn = cv2.getRotationMatrix2D((left + side / 2, top + side / 2), degrees, 1)
+            turned = cv2.warpAffine(grey, turn, (grey.shape[1], grey.shape[0]))
+            if face := self._confirmed(turned, box):
+                return turned, face
+        return grey, None
+
+    def _confirmed(self, grey: MatLike, box: _Box) -> _Box | None:
+        """A face on which both cascades agree: each alone sees faces in furniture."""
+        return self._near(self._checker, grey, box) and self._near(self._finder, grey, box)
+
+    @staticmethod
+    def _near(cascade: cv2.CascadeClassifier, grey: MatLike, box: _Box) -> _Box | None:
+        """A face of about this size in about this place."""
+        left, top, side = box
+        reach, scale = side // 2, _CLOSE_UP / side
+        x, y = max(0, left - reach), max(0, top - reach)
+        patch = grey[y : top + side + reach, x : left + side + reach]
+        if not patch.size:
+            return None
+        least, most = _CLOSE_UP * 2 // 3, _CLOSE_UP * 3 // 2
+        found = cascade.detectMultiScale(
+            _prepared(patch, scale), 1.1, 3, minSize=(least, least), maxSize=(most, most)
+        )
+        if not len(found):
+            return None
+        left, top, side, _ = max(found, key=lambda box: box[2])
+        return x + round(left / scale), y + round(top / scale), round(side / scale)
+
+    def _classify(self, grey: MatLike, face: _Box) -> dict[Label, float]:
+        """As fer does: pad with the grey of the bottom rows, crop with a margin, resize, scale to -1..1."""
+        left, top, side = face
+        fill = [float(grey[-2:].mean())]
+        padded = cv2.copyMakeBorder(grey, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_CONSTANT, value=fill)
+        crop = padded[top : top + side + 2 * _MARGIN, left : left + side + 2 * _MARGIN]
+        pixels = cv2.resize(crop, _INPUT).astype(np.float32)
+        pixels *= max(1, _LIT / max(1, float(np.percentile(pixels, 95))))  # the one step that fer lacks
+        pixels = np.minimum(pixels / 127.5 - 1, 1)
+        self._model.set_tensor(self._model.get_input_details()[0]["index"], pixels[None, :, :, None])
+        self._model.invoke()
+        scores = self._model.get_tensor(self._model.get_output_details()[0]["index"])[0]
+        return dict(zip(_LABELS, scores.tolist(), strict=True))
+
+
+def _cascade(path: Path) -> cv2.CascadeClassifier:
+    """Read by Python, because OpenCV cannot open a Windows path with letters outside ASCII."""
+    cascade = cv2.CascadeClassifier()
+    stored = cv2.FileStorage(path.read_text("utf-8"), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade.read(stored.getFirstTopLevelNode())
+    return cascade
+
+
+def _prepared(grey: MatLike, scale: float) -> MatLike:
+    """Scaled and stretched to full contrast, as a cascade skips the flat patches of a dim room."""
+    small = _scaled(grey, scale)
+    return cv2.normalize(small, small, 0, 255, cv2.NORM_MINMAX)
+
+
+def _scaled(grey: MatLike, scale: float) -> MatLike:
+    size = max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale))
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)

@@ -1,0 +1,175 @@
+import random
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from skimage import data
+
+from assistant.models.faces import expression_model
+from perception.faces import Faces
+from perception.percepts import Expression
+from perception.sight import Sight, Steady
+
+HAPPY = {"happy": 0.8, "neutral": 0.15, "sad": 0.05}
+SAD = {"happy": 0.05, "neutral": 0.25, "sad": 0.7}
+UNSURE = {"happy": 0.32, "neutral": 0.33, "sad": 0.35}
+PORTRAIT = cv2.cvtColor(data.astronaut(), cv2.COLOR_RGB2BGR)
+ROOM = cv2.cvtColor(data.coffee(), cv2.COLOR_RGB2BGR)
+
+at_any_rate = pytest.mark.parametrize("rate", [1, 1.4, 4, 30])
+
+
+def watch(rate, *spells):
+    """The changes of label, with their times, over spells of (seconds, reading)."""
+    steady, changes, frame, end = Steady(), [], 0, 0
+    for seconds, reading in spells:
+        end += seconds
+        while (at := frame / rate) < end:
+            frame += 1
+            if label := steady.add(reading, at):
+                changes.append((label, at))
+    return changes
+
+
+def labels(changes):
+    return [label for label, _ in changes]
+
+
+@at_any_rate
+def test_a_held_expression_shows_once_within_about_two_seconds(rate):
+    (first, began), (second, changed) = watch(rate, (10, HAPPY), (10, SAD))
+    assert (first, second) == ("happy", "sad")
+    assert began <= 2
+    assert changed <= 12.2
+
+
+@at_any_rate
+def test_a_flicker_changes_nothing(rate):
+    assert labels(watch(rate, (5, HAPPY), *[(0.5, SAD), (2.5, HAPPY)] * 9)) == ["happy"]
+
+
+@at_any_rate
+def test_glancing_down_is_not_leaving(rate):
+    assert labels(watch(rate, *[(3, HAPPY), (4, None)] * 5)) == ["happy"]
+
+
+@at_any_rate
+def test_leaving_and_coming_back(rate):
+    changes = watch(rate, (10, HAPPY), (20, None), (5, SAD))
+    assert labels(changes) == ["happy", "away", "sad"]
+    assert 14 <= changes[1][1] <= 16
+    assert changes[2][1] <= 32
+
+
+@at_any_rate
+def test_false_detections_in_an_empty_room_are_nobody(rate):
+    assert labels(watch(rate, *[(4, None), (0.4, HAPPY)] * 20)) == ["away"]
+
+
+@at_any_rate
+def test_a_face_that_is_often_missed_is_still_there(rate):
+    dice = random.Random(0)
+    spells = [(1 / rate, HAPPY if dice.random() < 0.8 else None) for _ in range(int(60 * rate))]
+    assert labels(watch(rate, *spells)) == ["happy"]
+
+
+@at_any_rate
+def test_an_unsure_face_gets_no_label_but_ends_an_old_one(rate):
+    assert watch(rate, (30, UNSURE)) == []
+    assert labels(watch(rate, (5, SAD), (5, UNSURE))) == ["sad"]
+    assert labels(watch(rate, (5, SAD), (15, UNSURE))) == ["sad", "neutral"]
+    assert labels(watch(rate, (9, None), (4, UNSURE))) == ["away", "neutral"]
+
+
+def test_a_gap_in_the_frames_is_not_absence():
+    steady = Steady()
+    assert [steady.add(HAPPY, at) for at in range(3)][-1] == "happy"
+    assert steady.add(None, 600) is None
+
+
+@pytest.fixture(scope="module")
+def model():
+    return expression_model(lambda *_: None)
+
+
+def jpeg(frame):
+    return cv2.imencode(".jpg", frame)[1].tobytes()
+
+
+def test_a_smile_then_an_empty_room_then_the_camera_goes_off(model):
+    posted = []
+    sight = Sight(Faces(model), posted.append)
+    for at in range(12):
+        sight.look_jpeg(jpeg(PORTRAIT if at < 4 else ROOM), at)
+    sight.blind(12)
+    for at in range(20, 23):
+        sight.look(PORTRAIT, at)
+    expected = [(2, "happy"), (8, "away"), (12, None), (22, "happy")]
+    assert posted == [Expression(*change) for change in expected]
+
+
+def test_someone_nearer_takes_over(model):
+    frame = np.full((400, 640, 3), 128, np.uint8)
+    frame[:200, :200] = PORTRAIT[20:220, 125:325]
+    faces = Faces(model)
+    far = faces.read(frame)
+    frame[:, 240:] = cv2.resize(PORTRAIT[20:220, 125:325], (400, 400))
+    assert [faces.read(frame) for _ in range(10)][-1] is not None
+    assert far is not None
+    assert faces._last[0] > 240
+
+
+@pytest.mark.parametrize("degrees", [-30, 30])
+def test_a_head_resting_on_a_hand_is_still_seen(model, degrees):
+    faces = Faces(model)
+    faces.read(PORTRAIT)
+    tilted = cv2.warpAffine(PORTRAIT, cv2.getRotationMatrix2D((225, 150), degrees, 1), (512, 512))
+    assert all(faces.read(tilted) for _ in range(20))
+
+
+def test_a_smile_is_read_in_a_dim_room(model):
+    assert Faces(model).read(PORTRAIT // 8)["happy"] > 0.5
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (30, 30), (2160, 3840)])
+def test_a_frame_of_any_shape_may_follow_a_face(model, shape):
+    faces = Faces(model)
+    assert sum(faces.read(PORTRAIT).values()) == pytest.approx(1, abs=0.02)
+    assert faces.read(np.zeros((*shape, 3), np.uint8)) is None
+
+
+def claiming(side):
+    """A small JPEG whose header claims a huge size."""
+    small = jpeg(ROOM)
+    size = small.index(b"\xff\xc0") + 5
+    return small[:size] + side.to_bytes(2) * 2 + small[size + 4 :]
+
+
+@pytest.mark.parametrize(
+    ("image", "why"),
+    [
+        (b"", "not a readable"),
+        (jpeg(ROOM)[:2000], "not a readable"),
+        (cv2.imencode(".png", ROOM)[1].tobytes(), "not a readable"),
+        (claiming(5000), "megapixels"),
+        (claiming(60000), "megapixels"),
+        (bytes(3_000_000), "MB"),
+    ],
+    ids=["empty", "cut short", "png", "large", "huge", "heavy"],
+)
+def test_a_bad_frame_is_refused(model, image, why):
+    with pytest.raises(ValueError, match=why):
+        Sight(Faces(model), print).look_jpeg(image, 0)
+
+
+def test_reading_a_face_prints_nothing(model, request):
+    script = (
+        "import sys, pathlib, skimage.data, perception.faces as p;"
+        "assert p.Faces(pathlib.Path(sys.argv[1])).read(skimage.data.astronaut())"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", script, model], capture_output=True, cwd=request.config.rootpath
+    )
+    assert (run.returncode, run.stdout, run.stderr) == (0, b"", b"")
