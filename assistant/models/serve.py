@@ -11,13 +11,11 @@ import threading
 from typing import Any
 
 NICENESS = 5  # hearing and the voice are short and urgent, so they go first
-SPINS = 1000  # OpenMP's 300,000 burn the core while a pre-empted thread is waited for
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
 def _serve(settings: dict[str, Any]) -> object:
-    os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))
-    import xllamacpp  # only now: it reads that variable, and its threads inherit the lowered priority
+    import xllamacpp  # after the priority is lowered, because threads inherit it
 
     params = xllamacpp.CommonParams()
     params.model.path = settings["path"]
