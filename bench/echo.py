@@ -183,7 +183,8 @@ def measure(
         fidelities.append(max(fidelity(user, both[start:][: len(user)]) for start in shifts))
     return (
         f"{false:3}/{2 * trials} | {np.median(lates):4.0f} | {np.mean(np.array(lates) <= 300):4.0%} | "
-        f"{np.mean(np.array(lates) > 900):4.0%} | {np.median(fidelities):4.1f} | {1000 * np.median(costs):.2f}"
+        f"{np.mean(np.array(lates) > 900):4.0%} | "
+        f"{np.median(fidelities):4.1f} | {1000 * np.median(costs):.2f}"
     )
 
 
@@ -207,9 +208,7 @@ def main() -> None:
     if not users:
         parser.error(f"{args.folder} holds no .wav recordings")
     lines = spoken_lines()
-    print(
-        "place | lines that tripped | user heard after, ms | in 300 ms | missed | fidelity, dB | ms a frame"
-    )
+    print("place | lines that tripped | user heard, ms | in 300 ms | missed | fidelity, dB | ms a frame")
     for name, place in PLACES.items():
         print(
             f"{name:26} |", measure(cancellers[args.canceller], place, lines, users, args.trials, args.seed)
