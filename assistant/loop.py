@@ -87,8 +87,7 @@ class Loop:
                     self._drop()
             case Expression(label=label):
                 self._state.see(label, self._now)
-                if label:
-                    self._send("expression", label=label)
+                self._send("expression", label=label)
             case Audience(present=present):
                 self._state.attend(present, self._now)
                 if current and current.released and not present:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -15,6 +16,7 @@ def _frames(seconds: float) -> int:
 
 
 _VOICE_ON, _VOICE_OFF = 0.5, 0.35  # the gap between them keeps a fading word from flickering
+_CLEAR, _CLEAR_FRAMES = 0.9, 2  # even one short word is this clear a voice; coughs and barks seldom are
 _ONSET = _frames(0.1)  # of voice to begin: less than the shortest "No", more than a click
 _LEAD_IN = _frames(0.4)  # kept from before the onset, since the detector is late for soft consonants
 _PAUSE = _frames(0.13)  # of silence before the words are read; being wrong costs only the reading
@@ -25,16 +27,21 @@ _LONGEST_STRETCH, _CUT_WITHIN = _frames(14.0), _frames(4.0)  # with no pause, it
 _LONGEST_TURN = 16_000  # characters, about 17 minutes; more becomes the next turn
 
 # Seconds of silence that end a turn, by how its words end.
-WAITS = {"question": 0.4, "statement": 0.9, "open": 1.6, "unfinished": 2.5}
-_WORDLESS_WAIT = 0.3
+_WAITS = {"wordless": 0.3, "question": 0.4, "statement": 0.9, "open": 1.6, "unfinished": 2.5}
+
+
+class Reader(Protocol):
+    def read(self, audio: Samples, in_doubt: bool) -> str: ...
+
+    def trails_off(self) -> bool: ...
 
 
 class Hearing:
     def __init__(
-        self, vad: Callable[[Samples], float], transcribe: Callable[[Samples], str], clock: Clock, post: Post
+        self, vad: Callable[[Samples], float], reader: Reader, clock: Clock, post: Post
     ) -> None:
         self.held = False  # push-to-talk: while the key is down, no silence ends the turn
-        self._vad, self._transcribe, self._clock, self._post = vad, transcribe, clock, post
+        self._vad, self._reader, self._clock, self._post = vad, reader, clock, post
         self._lead_in: deque[Samples] = deque(maxlen=_LEAD_IN + _ONSET)
         self._voice_run = 0
         self._reset()
@@ -42,6 +49,8 @@ class Hearing:
     def _reset(self) -> None:
         self.in_turn = False
         self._voiced = False
+        self._clear = 0  # frames that were clearly a voice
+        self._ending = ""
         self._silence = 0  # frames since the last voice
         self._settled = ""  # the words of stretches whose audio has been let go
         self._stretch: list[Samples] = []
@@ -52,6 +61,7 @@ class Hearing:
         """`behind` says that more audio is already waiting, so a partial reading would be stale."""
         probability = self._vad(frame)
         self._voice_run = self._voice_run + 1 if probability >= _VOICE_ON else 0
+        self._clear = (self._clear if self.in_turn or self._voice_run else 0) + (probability >= _CLEAR)
         (self._stretch if self._stretch else self._lead_in).append(frame)
         if not self._voiced and self._voice_run >= _ONSET:
             self._begin()
@@ -61,6 +71,7 @@ class Hearing:
             if self._silence >= _PAUSE:
                 self._voiced = False
                 text = self._read()
+                self._ending = ending(text) if text else "wordless"
                 self._post(Paused(self._clock(), text))
             elif len(self._stretch) >= _LONGEST_STRETCH:
                 self._cut()
@@ -91,8 +102,11 @@ class Hearing:
             return
         if self._silence >= _SETTLE_PAUSE and len(self._stretch) >= _SETTLE:
             self._settle([])
-        text = self._text()
-        if not self.held and self._silence >= _frames(WAITS[ending(text)] if text else _WORDLESS_WAIT):
+        if self.held or self._silence < _frames(_WAITS[self._ending]):
+            return
+        if self._ending in ("statement", "open") and self._reader.trails_off():
+            self._ending = "unfinished"
+        else:
             self.close()
 
     def _cut(self) -> None:
@@ -110,7 +124,7 @@ class Hearing:
             self._settled = ""
 
     def _read(self) -> str:
-        self._words = self._transcribe(np.concatenate(self._stretch))
+        self._words = self._reader.read(np.concatenate(self._stretch), in_doubt=self._clear < _CLEAR_FRAMES)
         self._next_partial = _NEXT_PARTIAL
         return self._text()
 

@@ -1,6 +1,8 @@
 """Whisper on a short window, which is several times quicker than its usual 30 seconds."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -10,79 +12,96 @@ from tokenizers import Tokenizer
 
 from perception.percepts import Samples
 from perception.vad import RATE
-from perception.words import words
+from perception.words import hesitates, words
 
 _Encoded = NDArray[np.float32]  # one row for each 20 ms
 
 _ROW = 320  # samples
-FULL_WINDOW = 30.0  # seconds
-_PADDING = 3.0  # seconds of silence after the speech; with less, Whisper loses its place
+_FULL_WINDOW = 30.0  # seconds
+_LEAST_WINDOW, _PADDING, _THINNING, _BEAM = eval(os.environ.get("WW", "8.0, 2.0, 2, 1"))
 _MOST_THREADS = 4
 _TOKENS_A_SECOND = 8  # more than anyone says in English, so a reading this long is a loop
-_PEAK, _MOST_GAIN = 0.5, 20.0  # quiet speech is raised to this peak, but hiss is not
-# A reading is made up if Whisper doubts both that this is speech and the words it chose.
-_NOT_SPEECH, _UNSURE, _GUESSING = 0.3, -0.8, -1.4
+_PEAK, _MOST_GAIN = float(os.environ.get("PK",0.5)), 20.0  # quiet speech is raised to this peak, but hiss is not
+
+# Mean log-probabilities below which a reading is taken to be made up.
+_LEAST_SCORE, _LEAST_SCORE_IN_DOUBT = -1.6, -0.75
+_NOT_SPEECH = 0.5  # Whisper's own probability of that, which is a doubt like the detector's
+
+# Whisper leaves out "um" unless the text before had some. That costs accuracy, so it is a second reading.
+_HESITANT = " Um, so I was, uh... Okay, what is it? I'd like a, um..."
+_ENDING_ROWS, _ENDING_TOKENS, _ENDING_THINNING = 100, 10, 8
 
 
 class Transcriber:
-    def __init__(self, model: Path, language: str, threads: int, padding: float = _PADDING) -> None:
-        self._tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
+    def __init__(self, model: Path, language: str, threads: int) -> None:
+        self._tokenizer = tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
         start = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
-        self._prompt = [self._tokenizer.token_to_id(token) for token in start]
+        self._prompt = [tokenizer.token_to_id(token) for token in start]
         if None in self._prompt:
-            raise ValueError(
-                f"Whisper does not know the language {language!r}. Give a code such as en or de."
-            )
+            raise ValueError(f"Whisper does not know the language {language!r}. Give a code such as en or de.")
         threads = min(threads, _MOST_THREADS)
         self._whisper = ctranslate2.models.Whisper(str(model), compute_type="int8", intra_threads=threads)
         if not self._whisper.is_multilingual:
             del self._prompt[1:3]
+        self._hesitant = tokenizer.encode(f"<|startofprev|>{_HESITANT}", add_special_tokens=False).ids
+        self._english = language == "en"
         self._features = FeatureExtractor(self._whisper.n_mels)
-        self._padding = padding
-        self._rate = _TOKENS_A_SECOND * (1 if language == "en" else 3)  # other scripts take more tokens
         hiss = np.random.default_rng(0).normal(0, 0.02, RATE).astype(np.float32)
-        self._silence = self._encode(hiss, FULL_WINDOW)
+        self._silence = self._encode(hiss, _FULL_WINDOW)
+        self._ending: _Encoded | None = None
 
-    def __call__(self, audio: Samples) -> str:
-        """The words in up to 30 s of audio, or "" if there are none."""
+    def read(self, audio: Samples, in_doubt: bool) -> str:
+        """The words in up to 30 s of audio, or "". `in_doubt`: the detector was not sure of a voice."""
         audio = audio * np.float32(np.clip(_PEAK / (np.abs(audio).max() + 1e-9), 1, _MOST_GAIN))
         seconds = len(audio) / RATE
-        encoded = self._encode(audio, min(seconds + self._padding, FULL_WINDOW))
-        text, lost = self._decode(encoded, seconds)
-        if lost and len(encoded) < len(self._silence):
-            # The decoder knows the speech is over by the long silence that it was trained to find after it.
-            # Silence always encodes much alike, so a stored one will do.
-            text, _ = self._decode(np.concatenate([encoded, self._silence[len(encoded) :]]), seconds)
-        return text
+        encoded = self._encode(audio, min(max(_LEAST_WINDOW, seconds + _PADDING), _FULL_WINDOW))
+        self._ending = self._padded(encoded, _ENDING_THINNING)[max(0, len(audio) // _ROW - _ENDING_ROWS) :]
+        limit = 8 + int(seconds * _TOKENS_A_SECOND * (1 if self._english else 3))
+        text, result = self._decode(self._padded(encoded, _THINNING), self._prompt, limit)
+        if len(result.sequences_ids[0]) >= limit - 1 or _repeats_itself(text):
+            text, result = self._decode(self._padded(encoded, 1), self._prompt, limit)
+        in_doubt |= result.no_speech_prob > _NOT_SPEECH
+        self.debug = text, round(result.scores[0], 2), round(result.no_speech_prob, 2), in_doubt
+        count = len(result.sequences_ids[0])
+        score = result.scores[0] * count / (count + 1)  # the sum includes the end mark, so the mean should
+        return text if score >= (_LEAST_SCORE_IN_DOUBT if in_doubt else _LEAST_SCORE) else ""
+
+    def trails_off(self) -> bool:
+        """Whether the audio last read ended on a hesitation that its words left out."""
+        ending, self._ending = self._ending, None
+        if ending is None or not self._english:
+            return False
+        return hesitates(self._decode(ending, self._hesitant + self._prompt, _ENDING_TOKENS)[0])
 
     def _encode(self, audio: Samples, window: float) -> _Encoded:
         size = int(window * RATE) // _ROW * _ROW
         features = self._features(np.pad(audio[:size], (0, max(0, size - len(audio)))), padding=0)
-        return np.array(self._whisper.encode(_view(features), to_cpu=True))[0]  # type: ignore[no-any-return]
+        encoded: _Encoded = np.array(self._whisper.encode(_view(features), to_cpu=True))[0]
+        return encoded
 
-    def _decode(self, encoded: _Encoded, seconds: float) -> tuple[str, bool]:
-        """The text, and whether it looks as if the decoder ran past the end and began again."""
-        limit = min(8 + int(seconds * self._rate), 220)
+    def _padded(self, encoded: _Encoded, thinning: int) -> _Encoded:
+        """Without the long silence it was trained to find after speech, the decoder starts over and loops.
+
+        Silence always encodes much alike, so a stored one will do, and every other row of it is enough.
+        """
+        return np.concatenate([encoded, self._silence[len(encoded) :: thinning]])
+
+    def _decode(self, encoded: _Encoded, prompt: list[int], limit: int) -> tuple[str, Any]:
         result = self._whisper.generate(
             _view(encoded),
-            [self._prompt],
-            beam_size=1,
-            max_length=2 * limit,  # CTranslate2 keeps half of this for a prompt
+            [prompt],
+            beam_size=_BEAM if len(prompt) < 5 else 1,
+            max_length=min(max(2 * limit, len(prompt) + limit), 448),  # it writes half of this at most
             return_scores=True,
             return_no_speech_prob=True,
         )[0]
-        tokens, score = result.sequences_ids[0], result.scores[0]
-        text = self._tokenizer.decode(tokens).strip()
-        self.debug = text, round(score, 2), round(result.no_speech_prob, 2)
-        lost = len(tokens) >= limit - 1 or _repeats_itself(text)
-        made_up = score < _GUESSING or (score < _UNSURE and result.no_speech_prob > _NOT_SPEECH)
-        return "" if made_up else text, lost
+        return self._tokenizer.decode(result.sequences_ids[0]).strip(), result
 
 
 def _repeats_itself(text: str) -> bool:
     said = words(text)
-    runs = list(zip(said, said[1:], said[2:], strict=False))
-    return len(set(runs)) < len(runs) or (1 < len(said) < 7 and len(set(said)) <= len(said) / 2)
+    runs = list(zip(said, said[1:], said[2:], said[3:], strict=False))
+    return len(set(runs)) < len(runs) or (1 < len(said) < 8 and len(set(said)) <= len(said) / 2)
 
 
 def _view(array: NDArray[np.float32]) -> ctranslate2.StorageView:

@@ -12,12 +12,14 @@ _SOUND = re.compile(
 _ASSENT = re.compile(r"\b(?:m+[- ]?hm+|uh[- ]huh|uh[- ]uh|nuh[- ]uh)\b", re.I)
 _HESITATION = re.compile(r"u+h+|u+m+|uh+m+|e+r+m*|e+h+|a+h+|h*m+")
 # Words that a sentence does not end on, whatever full stop Whisper puts after them.
-_LEANING = frozenset(
-    ["a", "an", "the", "and", "but", "or", "nor", "because", "if", "unless", "although", "whereas", "whether", "than", "my", "your", "our", "their", "its", "very", "i", "i'm", "i'd", "i'll", "i've", "we'll", "we've", "we're", "we'd", "they're", "they'll", "they've", "you're", "you'll", "you've", "you'd", "it's", "that's", "there's", "he's", "she's", "let's", "gonna", "wanna"]
+_LEANING = re.compile(
+    r"an?|the|and|but|or|nor|because|if|unless|although|whereas|whether|than|my|your|our|their|its|very"
+    r"|i|(?:i|we|you|they|it|he|she|that|there|let)'\w+|gonna|wanna"
 )
 # Words that can end a question ("What is it for?") but seldom a statement.
-_DANGLING = frozenset(
-    ["of", "to", "for", "with", "from", "at", "into", "about", "as", "by", "like", "that's", "which", "who", "when", "where", "while", "since", "until", "is", "are", "was", "were", "be", "been", "have", "has", "had", "will", "would", "could", "should", "might", "we", "they", "he", "she", "some", "any", "just", "maybe"]
+_DANGLING = re.compile(
+    r"of|to|for|with|from|at|into|about|as|by|like|which|who|when|where|while|since|until|is|are|was|were"
+    r"|be|been|have|has|had|will|would|could|should|might|we|they|he|she|some|any|just|maybe"
 )
 
 
@@ -30,18 +32,22 @@ def has_words(text: str) -> bool:
     return bool(_ASSENT.search(text)) or any(not _SOUND.fullmatch(word) for word in words(text))
 
 
+def hesitates(text: str) -> bool:
+    """Whether the text ends on "um" or on dots."""
+    last = (words(text) or [""])[-1]
+    return text.endswith(("...", "…")) or bool(_HESITATION.fullmatch(last) and not _ASSENT.search(text[-9:]))
+
+
 def ending(text: str) -> str:
     """How the words end: as a "question", a "statement", "open" to more, or plainly "unfinished"."""
     text = text.rstrip(" \"'”’)")
     last = (words(text) or [""])[-1]
-    if _ASSENT.search(text[-9:]):
-        return "statement"
-    if _HESITATION.fullmatch(last) or text.endswith(("...", "…", "-", "—", ",", ":")):
+    if hesitates(text) or text.endswith(("-", "—", ",", ":")):
         return "unfinished"
     if text.endswith(("?", "？", "؟")):
         return "unfinished" if last in ("a", "an", "the", "and", "or", "but") else "question"
-    if last in _LEANING:
+    if _LEANING.fullmatch(last):
         return "unfinished"
     if not text.endswith((".", "!", "。", "！", "।")):
-        return "unfinished" if last in _DANGLING else "open"
-    return "open" if last in _DANGLING else "statement"
+        return "unfinished" if _DANGLING.fullmatch(last) else "open"
+    return "open" if _DANGLING.fullmatch(last) else "statement"

@@ -48,7 +48,7 @@ class Utterance:
         self._sentences = Sentences()
         self._parts: list[_Part] = []
         self._to_voice = 0  # parts handed to the voice so far
-        self._first_word_at: float | None = None
+        self._stages: dict[str, float] = {}  # when each step towards the first sound was reached
         self._characters = 0
         self._thought = ""
         self._thoughts: list[str] = []
@@ -92,6 +92,7 @@ class Utterance:
 
     def voiced(self, audio: Voiced) -> None:
         part = next(part for part in self._parts if part.seconds is None)
+        self._stages.setdefault("voiced", audio.at)
         part.audio, part.seconds = audio, len(audio.pcm) / 2 / audio.rate
 
     def pause(self, paused: bool, now: float) -> None:
@@ -102,11 +103,13 @@ class Utterance:
 
     def advance(self, now: float) -> None:
         """Moves words on to the voice, and audio on to the listener, as far as they may go."""
+        self._stages.setdefault("asked", now)
         # A reply is voiced ahead of its release to save time; a remark that may be held is not.
         if self._speak and (self.released or self.reason == "reply"):
             if self._starving(now) and (phrase := self._sentences.phrase(_FIRST_WORDS)):
                 self.add([phrase])
             for part in self._parts[self._to_voice :]:
+                self._stages.setdefault("first_phrase", now)
                 self._speak(part.text)
             self._to_voice = len(self._parts)
         if self.released and not self.playback.paused:
@@ -132,8 +135,7 @@ class Utterance:
     def _sort(self, pieces: list[Piece], now: float) -> None:
         for piece in pieces:
             if piece.kind == "say":
-                if self._first_word_at is None:
-                    self._first_word_at = now
+                self._stages.setdefault("first_word", now)
                 self.add(self._sentences.feed(piece.text) if piece.text else self._sentences.flush())
             elif piece.text:
                 self._thought += piece.text
@@ -148,7 +150,7 @@ class Utterance:
                 self._parts.append(_Part(text, written, seconds=None if self._speak else 0.0))
 
     def _starving(self, now: float) -> bool:
-        if not self.writing or self._first_word_at is None or now - self._first_word_at < _PATIENCE:
+        if not self.writing or now - self._stages.get("first_word", now) < _PATIENCE:
             return False
         if any(part.seconds is None for part in self._parts):
             return False
@@ -162,6 +164,8 @@ class Utterance:
                 extra |= {"why": self.why} if self.why else {}
                 self._send("say", now, text=part.text, reason=self.reason, **extra)
             if part.audio and part.seconds:
+                if not self.playback.length:
+                    self._send("timing", now, **{stage: round(at, 3) for stage, at in self._stages.items()})
                 self.playback.add(part.seconds, now)
                 self._send("audio", now, rate=part.audio.rate, pcm=base64.b64encode(part.audio.pcm).decode())
             part.audio = None
