@@ -163,15 +163,15 @@ def _add_sight(live: Live, parts: _Parts, chosen: Settings) -> None:
 
     with live.doing_without("sight"):
         live.senses.sight = parts.sight(live.post)
-    sight = live.senses.sight
-    if sight and chosen.camera is not None:
 
-        def lost(why: str) -> None:
-            live.notice(why)
-            live.senses.blind()
+    def lost(why: str) -> None:
+        live.notice(why)
+        live.senses.blind()
 
-        sight = sight if live.senses.add(Camera(chosen.camera, live.clock, sight.look, lost)) else None
-    if not sight:
+    sight, source = live.senses.sight, chosen.camera
+    if not sight or (
+        source is not None and not live.senses.add(Camera(source, live.clock, sight.look, lost))
+    ):
         live.room.set_status(camera="off")
 
 

@@ -61,7 +61,7 @@ def _port(chosen: Settings) -> str:
         socket.create_server((chosen.host, chosen.port), family=family).close()
     except OSError:
         raise Problem(
-            f"Cannot listen on {chosen.host} port {chosen.port}. If Pipeup is not already running, change --port."
+            f"Cannot listen on {chosen.host} port {chosen.port}. Unless Pipeup is running, change --port."
         ) from None
     return f"{chosen.port} is free."
 
@@ -73,7 +73,8 @@ def _model(parts: Parts) -> str:
     )
     if not reply.strip():
         raise Problem(f"{shown['name']} answered with nothing. Choose another --model.")
-    return f"{shown['name']} answers ({shown['runner']}, {'on this' if shown['local'] else 'on another'} computer)."
+    where = "this" if shown["local"] else "another"
+    return f"{shown['name']} answers ({shown['runner']}, on {where} computer)."
 
 
 def _hearing(chosen: Settings, parts: Parts) -> str:

@@ -123,7 +123,7 @@ class Loop:
             current.pause(True, self._now)  # until the words show whether this is an interruption
         else:
             self._drop()
-            self._read_ahead("")
+            self._read_ahead(self._shown["partial"])
 
     def _words_so_far(self, text: str, paused: bool) -> None:
         if not (text and self._floor.meant_for_it(text, whole=paused)):

@@ -1,4 +1,4 @@
-"""Every setting, once. Each is a flag, a PIPEUP_* variable and a key in config.toml, in that order of force."""
+"""Every setting, once. A flag overrides a PIPEUP_* variable, which overrides a key in config.toml."""
 
 import argparse
 import difflib
@@ -72,12 +72,12 @@ def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
             given[name] = flags[name], _flag(name)
         elif value := environ.get(f"PIPEUP_{name.upper()}"):
             given[name] = value, f"PIPEUP_{name.upper()}"
-    home = Path(given["home"][0] if "home" in given else Settings().home).expanduser()
+    home = Path(given["home"][0] if "home" in given else Settings.model_fields["home"].default).expanduser()
     config = home / "config.toml"
     for key, value in _read(config).items():
         given.setdefault(key.replace("-", "_"), (value, f"{key} in {config}"))
     try:
-        return Settings(**{name: value for name, (value, _) in given.items()} | {"home": home})
+        return Settings.model_validate({name: value for name, (value, _) in given.items()} | {"home": home})
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])

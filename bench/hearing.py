@@ -4,7 +4,7 @@ python -m bench.hearing DATA [words] [noise] [turns]
 """
 
 import argparse
-import re,json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 import jiwer
 import numpy as np
 from faster_whisper import WhisperModel
+from whisper_normalizer.english import EnglishTextNormalizer
 
 from assistant.models.weights import cores
 from assistant.models.whisper import whisper_model
@@ -21,12 +22,11 @@ from perception.hearing import Hearing
 from perception.percepts import Message, Paused, Samples, Speaking, Turn
 from perception.transcriber import Transcriber
 from perception.vad import FRAME, RATE, Vad
-from perception.words import words
 
 SHORTEST_PAUSE = 0.3  # seconds; shorter gaps are between words, and nothing would answer them
 THINKING = 2.0  # seconds that a speaker who broke off is taken to need
 TIMERS = (0.5, 0.8, 1.2, 2.1)  # seconds
-NOTICING = 0.13  # seconds of silence before `Paused`
+NOTICING = 0.1  # seconds of silence before `Paused`
 
 
 class Ear:
@@ -52,16 +52,20 @@ def word_errors(ear: Ear, data: Path) -> None:
     names, truth = zip(*rows(data / "librispeech/transcripts.tsv"), strict=True)
     clips = [recording(data / "librispeech" / name) for name in names]
     stock = WhisperModel(str(ear.model), compute_type="int8")
+    plain = EnglishTextNormalizer()  # Whisper's own, for which "10" and "ten" are one word
     readings = {
         "Pipeup's hearing": (ear.turns(clip) for clip in clips),
         "full-window Whisper": (
-            [part.text for part in stock.transcribe(clip, "en", beam_size=1, temperature=0)[0]] for clip in clips
+            [part.text for part in stock.transcribe(clip, "en", beam_size=1, temperature=0)[0]]
+            for clip in clips
         ),
     }
-    for name, heard in list(readings.items())[:int(__import__("os").environ.get("NN",2))]:
-        texts = [" ".join(words(re.sub(r"\bMr\b", "mister", " ".join(parts)))) for parts in heard]
-        json.dump(texts,open("/tmp/x/last.json","w"))
-        print(f"Word errors, {name}: {jiwer.wer(list(truth), texts):.1%} on {len(clips)} clips", flush=True)
+    for name, heard in readings.items():
+        texts = [plain(" ".join(parts)) for parts in heard]
+        print(
+            f"Word errors, {name}: {jiwer.wer([plain(text) for text in truth], texts):.1%} on {len(clips)} clips",
+            flush=True,
+        )
 
 
 def noise(ear: Ear, data: Path) -> None:
@@ -92,11 +96,14 @@ def turn_taking(ear: Ear, data: Path) -> None:
     orders = rows(data / "coffee-orders/slots.tsv")
     sets = {
         "meeting sentences": list(meeting_sentences(data)),
-        "meeting turns": [Clip(recording(data / "ami-turns" / r[0], 0.4), r[1] == "complete") for r in labelled],
+        "meeting turns": [
+            Clip(recording(data / "ami-turns" / r[0], 0.4), r[1] == "complete") for r in labelled
+        ],
         "coffee orders": [Clip(recording(data / "coffee-orders" / row[0]), True) for row in orders],
     }
     results = {name: _judge(ear, clips) for name, clips in sets.items()}
-    results["all"] = sum((r[0] for r in results.values()), []), sum((r[1] for r in results.values()), [])
+    every = list(results.values())
+    results["all"] = [p for pauses, _ in every for p in pauses], [w for _, waits in every for w in waits]
     for name, (pauses, waits) in results.items():
         print(f"{name}: {len(pauses)} mid-sentence pauses, {len(waits)} finished turns")
         wait = f", median wait {np.median(waits):.2f} s" if waits else ""

@@ -96,7 +96,9 @@ def theirs(clips: list[Samples]) -> list[float]:
 def _pipecat() -> Iterator[str]:
     if not PEER.parent.exists():
         subprocess.run([sys.executable, "-m", "venv", PEER.parents[1]], check=True)
-        subprocess.run([PEER, "-m", "pip", "install", "-q", "pipecat-ai[whisper,piper]", "websockets"], check=True)
+        subprocess.run(
+            [PEER, "-m", "pip", "install", "-q", "pipecat-ai[whisper,piper]", "websockets"], check=True
+        )
     version = "from importlib.metadata import version; print('Pipecat', version('pipecat-ai'))"
     subprocess.run([PEER, "-c", version], check=True)
     os.environ["LOGURU_LEVEL"] = "ERROR"
@@ -121,7 +123,9 @@ def _is_stock(text: str) -> bool:
 
 def _report(name: str, delays: list[float], of: int) -> float:
     median, slow = np.percentile(delays, [50, 90])
-    print(f"{name}: median {median:.2f} s, 90th percentile {slow:.2f} s, {len(delays)} of {of} turns answered")
+    print(
+        f"{name}: median {median:.2f} s, 90th percentile {slow:.2f} s, {len(delays)} of {of} turns answered"
+    )
     return float(median)
 
 

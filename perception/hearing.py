@@ -19,7 +19,7 @@ _VOICE_ON, _VOICE_OFF = 0.5, 0.35  # the gap between them keeps a fading word fr
 _CLEAR, _CLEAR_FRAMES = 0.9, 2  # even one short word is this clear a voice; coughs and barks seldom are
 _ONSET = _frames(0.1)  # of voice to begin: less than the shortest "No", more than a click
 _LEAD_IN = _frames(0.4)  # kept from before the onset, since the detector is late for soft consonants
-_PAUSE = _frames(0.13)  # of silence before the words are read; being wrong costs only the reading
+_PAUSE = _frames(0.1)  # of silence before the words are read; being wrong costs only the reading
 _FIRST_PARTIAL, _NEXT_PARTIAL = _frames(0.7), _frames(1.0)
 _SETTLE = _frames(6.0)  # a stretch this long is closed at the next pause, so that readings stay quick
 _SETTLE_PAUSE = _frames(0.25)  # shorter gaps may be inside a word
@@ -31,15 +31,13 @@ _WAITS = {"wordless": 0.3, "question": 0.4, "statement": 0.9, "open": 1.6, "unfi
 
 
 class Reader(Protocol):
-    def read(self, audio: Samples, in_doubt: bool) -> str: ...
+    def read(self, audio: Samples, in_doubt: bool, rough: bool) -> str: ...
 
     def trails_off(self) -> bool: ...
 
 
 class Hearing:
-    def __init__(
-        self, vad: Callable[[Samples], float], reader: Reader, clock: Clock, post: Post
-    ) -> None:
+    def __init__(self, vad: Callable[[Samples], float], reader: Reader, clock: Clock, post: Post) -> None:
         self.held = False  # push-to-talk: while the key is down, no silence ends the turn
         self._vad, self._reader, self._clock, self._post = vad, reader, clock, post
         self._lead_in: deque[Samples] = deque(maxlen=_LEAD_IN + _ONSET)
@@ -76,7 +74,7 @@ class Hearing:
             elif len(self._stretch) >= _LONGEST_STRETCH:
                 self._cut()
             elif self._next_partial <= 0 and not self._silence and not behind:
-                text = self._read()
+                text = self._read(rough=True)
                 self._post(Partial(self._clock(), text))
         elif self.in_turn:
             self._silence += 1
@@ -123,8 +121,8 @@ class Hearing:
             self._post(Speaking(self._clock()))
             self._settled = ""
 
-    def _read(self) -> str:
-        self._words = self._reader.read(np.concatenate(self._stretch), in_doubt=self._clear < _CLEAR_FRAMES)
+    def _read(self, rough: bool = False) -> str:
+        self._words = self._reader.read(np.concatenate(self._stretch), self._clear < _CLEAR_FRAMES, rough)
         self._next_partial = _NEXT_PARTIAL
         return self._text()
 

@@ -1,8 +1,7 @@
 """Whisper on a short window, which is several times quicker than its usual 30 seconds."""
 
-import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -18,10 +17,9 @@ _Encoded = NDArray[np.float32]  # one row for each 20 ms
 
 _ROW = 320  # samples
 _FULL_WINDOW = 30.0  # seconds
-_LEAST_WINDOW, _PADDING, _THINNING, _BEAM = eval(os.environ.get("WW", "8.0, 2.0, 2, 1"))
 _MOST_THREADS = 4
 _TOKENS_A_SECOND = 8  # more than anyone says in English, so a reading this long is a loop
-_PEAK, _MOST_GAIN = float(os.environ.get("PK",0.5)), 20.0  # quiet speech is raised to this peak, but hiss is not
+_PEAK, _MOST_GAIN = 0.5, 20.0  # quiet speech is raised to this peak, but hiss is not
 
 # Mean log-probabilities below which a reading is taken to be made up.
 _LEAST_SCORE, _LEAST_SCORE_IN_DOUBT = -1.6, -0.75
@@ -32,13 +30,26 @@ _HESITANT = " Um, so I was, uh... Okay, what is it? I'd like a, um..."
 _ENDING_ROWS, _ENDING_TOKENS, _ENDING_THINNING = 100, 10, 8
 
 
+class _Care(NamedTuple):
+    least_window: float  # seconds
+    padding: float  # seconds of real silence after the speech
+    thinning: int  # of the stored silence after that
+    beams: int
+
+
+_CAREFUL = _Care(8.0, 2.0, 2, 3)  # about as accurate as the full window
+_ROUGH = _Care(6.0, 2.0, 2, 1)  # a quarter quicker, for words that will be read again
+
+
 class Transcriber:
     def __init__(self, model: Path, language: str, threads: int) -> None:
         self._tokenizer = tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
         start = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
         self._prompt = [tokenizer.token_to_id(token) for token in start]
         if None in self._prompt:
-            raise ValueError(f"Whisper does not know the language {language!r}. Give a code such as en or de.")
+            raise ValueError(
+                f"Whisper does not know the language {language!r}. Give a code such as en or de."
+            )
         threads = min(threads, _MOST_THREADS)
         self._whisper = ctranslate2.models.Whisper(str(model), compute_type="int8", intra_threads=threads)
         if not self._whisper.is_multilingual:
@@ -50,18 +61,19 @@ class Transcriber:
         self._silence = self._encode(hiss, _FULL_WINDOW)
         self._ending: _Encoded | None = None
 
-    def read(self, audio: Samples, in_doubt: bool) -> str:
+    def read(self, audio: Samples, in_doubt: bool, rough: bool = False) -> str:
         """The words in up to 30 s of audio, or "". `in_doubt`: the detector was not sure of a voice."""
         audio = audio * np.float32(np.clip(_PEAK / (np.abs(audio).max() + 1e-9), 1, _MOST_GAIN))
-        seconds = len(audio) / RATE
-        encoded = self._encode(audio, min(max(_LEAST_WINDOW, seconds + _PADDING), _FULL_WINDOW))
+        seconds, care = len(audio) / RATE, _ROUGH if rough else _CAREFUL
+        encoded = self._encode(audio, min(max(care.least_window, seconds + care.padding), _FULL_WINDOW))
         self._ending = self._padded(encoded, _ENDING_THINNING)[max(0, len(audio) // _ROW - _ENDING_ROWS) :]
         limit = 8 + int(seconds * _TOKENS_A_SECOND * (1 if self._english else 3))
-        text, result = self._decode(self._padded(encoded, _THINNING), self._prompt, limit)
+        text, result = self._decode(self._padded(encoded, care.thinning), self._prompt, limit, care.beams)
         if len(result.sequences_ids[0]) >= limit - 1 or _repeats_itself(text):
-            text, result = self._decode(self._padded(encoded, 1), self._prompt, limit)
+            if rough:
+                return ""
+            text, result = self._decode(self._padded(encoded, 1), self._prompt, limit, care.beams)
         in_doubt |= result.no_speech_prob > _NOT_SPEECH
-        self.debug = text, round(result.scores[0], 2), round(result.no_speech_prob, 2), in_doubt
         count = len(result.sequences_ids[0])
         score = result.scores[0] * count / (count + 1)  # the sum includes the end mark, so the mean should
         return text if score >= (_LEAST_SCORE_IN_DOUBT if in_doubt else _LEAST_SCORE) else ""
@@ -86,11 +98,11 @@ class Transcriber:
         """
         return np.concatenate([encoded, self._silence[len(encoded) :: thinning]])
 
-    def _decode(self, encoded: _Encoded, prompt: list[int], limit: int) -> tuple[str, Any]:
+    def _decode(self, encoded: _Encoded, prompt: list[int], limit: int, beams: int = 1) -> tuple[str, Any]:
         result = self._whisper.generate(
             _view(encoded),
             [prompt],
-            beam_size=_BEAM if len(prompt) < 5 else 1,
+            beam_size=beams,
             max_length=min(max(2 * limit, len(prompt) + limit), 448),  # it writes half of this at most
             return_scores=True,
             return_no_speech_prob=True,

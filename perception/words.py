@@ -33,16 +33,16 @@ def has_words(text: str) -> bool:
 
 
 def hesitates(text: str) -> bool:
-    """Whether the text ends on "um" or on dots."""
+    """Whether the text ends on "um" or the like."""
     last = (words(text) or [""])[-1]
-    return text.endswith(("...", "…")) or bool(_HESITATION.fullmatch(last) and not _ASSENT.search(text[-9:]))
+    return bool(_HESITATION.fullmatch(last) and not _ASSENT.search(text[-9:]))
 
 
 def ending(text: str) -> str:
     """How the words end: as a "question", a "statement", "open" to more, or plainly "unfinished"."""
     text = text.rstrip(" \"'”’)")
     last = (words(text) or [""])[-1]
-    if hesitates(text) or text.endswith(("-", "—", ",", ":")):
+    if hesitates(text) or text.endswith(("...", "…", "-", "—", ",", ":")):
         return "unfinished"
     if text.endswith(("?", "？", "؟")):
         return "unfinished" if last in ("a", "an", "the", "and", "or", "but") else "question"

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from perception.words import has_words, words
 
 _BACKCHANNEL = re.compile(
-    r"(?:(?:yeah?|yes|yep|yup|ya|yah|ok|okay|kay|k|right|alright|all right|sure|true|cool|nice|great|good|wow|"
-    r"exactly|indeed|totally|absolutely|interesting|gotcha|got it|i see|i know|of course|makes sense|go on|"
-    r"that's (?:right|true)|fair enough|ja|oui|sí|si|sim|vale|genau|d'accord|да|はい|うん|对|嗯) ){0,3}"
+    r"(?:(?:yeah?|yes|yep|yup|ya|yah|ok|okay|kay|k|right|alright|all right|sure|true|cool|nice|great|good|"
+    r"wow|exactly|indeed|totally|absolutely|interesting|gotcha|got it|i see|i know|of course|makes sense|"
+    r"go on|that's (?:right|true)|fair enough|ja|oui|sí|si|sim|vale|genau|d'accord|да|はい|うん|对|嗯) ){0,3}"
 )
 _ECHO_WORDS = 3  # fewer may be the user picking one of the choices just offered
 _ECHO_SHARE = 0.8  # of the words heard that must follow the line's own, in order

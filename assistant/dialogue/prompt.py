@@ -6,10 +6,12 @@ from datetime import datetime
 from assistant.dialogue.history import History, Line, alternating, newest, shortened
 from assistant.models.request import Request
 from perception.percepts import Label
+from perception.words import words
 
 _SYSTEM = """\
-You are {name}, a friendly companion program on the user's computer. You are an AI, not a person. You talk \
-out loud, so answer in one or two short, plain sentences. You cannot set reminders or look things up.{language}
+You are {name}, a friendly companion program on the user's computer. You are an AI, not a person. You \
+talk out loud, so answer in one or two short, plain sentences. You cannot set reminders or look things \
+up.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
 
@@ -53,6 +55,7 @@ class Prompt:
         self._told_face: Label | None = None
         self._noted: tuple[datetime | None, Label | None] = None, None
         self._note = ""
+        self._read: list[str] = []  # the words of this turn that the runner has already read
         self._talked = False
         self._thoughts = 0
 
@@ -71,7 +74,8 @@ class Prompt:
 
     def heard(self, text: str) -> None:
         self._talked = True
-        self._remember(text)
+        self._remember(self._as_read(text))
+        self._read = []
 
     def said(self, text: str, cue: str = "") -> None:
         if cue:
@@ -91,7 +95,11 @@ class Prompt:
     def reply(self, unsure: str = "", insist: bool = False) -> Request:
         """An answer to the history's last turn, or to `unsure` words that may become that turn."""
         last = (
-            self._note + unsure if unsure else '[Answer them aloud, starting with "say:".]' if insist else ""
+            self._note + self._as_read(unsure)
+            if unsure
+            else '[Answer them aloud, starting with "say:".]'
+            if insist
+            else ""
         )
         return self._request(last, _REPLY_TOKENS, opening="say:")
 
@@ -99,8 +107,9 @@ class Prompt:
         self.notice(0.0, None)
         return self.read_ahead()
 
-    def read_ahead(self, words: str = "") -> Request:
-        return self._request(self._note + words or "…", 0, background=True)
+    def read_ahead(self, so_far: str = "") -> Request:
+        self._read = self._as_read(so_far).rstrip(".,?!…").split()
+        return self._request((self._note + " ".join(self._read)).strip() or "…", 0, background=True)
 
     def remark(self, cue: str) -> Request:
         return self._request(
@@ -114,6 +123,13 @@ class Prompt:
         cue = f"[Silence. Think one short private thought about {angle}.]"
         opening = f"thought: {start}" if self._english else "thought:"
         return self._request(self._note + cue, _THOUGHT_TOKENS, opening, temperature=0.8, background=True)
+
+    def _as_read(self, text: str) -> str:
+        """Whisper changes its mind about capitals and commas, which is not worth reading a turn again for."""
+        new, same = text.split(), 0
+        while same < min(len(self._read), len(new)) - 1 and words(self._read[same]) == words(new[same]):
+            same += 1
+        return " ".join(self._read[:same] + new[same:]) if same else text
 
     def _remember(self, text: str) -> None:
         self._history.add("user", self._note + text)

@@ -14,7 +14,7 @@ _FIRST_WORDS = 3  # about a second of speech, in which a slow model can write th
 _PATIENCE = (
     0.12  # seconds to wait for a whole sentence, which sounds better and which a fast model has by then
 )
-_LOW_AUDIO = 0.6  # seconds left to play at which the next piece must go to the voice
+_LOW_AUDIO = 0.45  # seconds left to play at which the next piece must go to the voice
 _MOST_CHARACTERS = 12_000  # a runner that ignores the token limit is not listened to for ever
 
 

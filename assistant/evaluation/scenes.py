@@ -83,9 +83,9 @@ def read_scene(path: Path) -> list[Line]:
         try:
             line = _LINE.validate_json(row)
         except ValidationError as invalid:
-            error = invalid.errors()[0]
-            field = "".join(f'"{name}": ' for name in error["loc"][1:2])
-            raise Problem(f"{where}: {field}{error['msg'].replace('line 1 ', ''):.200}.") from None
+            fault = invalid.errors()[0]
+            field = "".join(f'"{name}": ' for name in fault["loc"][1:2])
+            raise Problem(f"{where}: {field}{fault['msg'].replace('line 1 ', ''):.200}.") from None
         if isinstance(line, _Expect):
             continue
         if lines and line.at < lines[-1].at:

@@ -22,8 +22,8 @@ _THINK_LEAST, _THINK_AFTER_CHANGE, _THINK_MOST = 15.0, 150.0, 3600.0
 
 _FILLER = frozenset(
     words(
-        "a an the you you're your i i'm it it's is are am be do to of and so just really quite very bit little "
-        "kind rather look looks looking seem seems appear like today now right there that"
+        "a an the you you're your i i'm it it's is are am be do to of and so just really quite very bit "
+        "little kind rather look looks looking seem seems appear like today now right there that"
     )
 )
 _SAME_SHARE = 0.75  # of two lines' telling words that make one a repeat of the other

@@ -21,6 +21,8 @@ SLOWEST_READING = 80  # characters a second: about 20 tokens, a small CPU with n
 LOADING_SECONDS = 300.0  # Ollama reading a large model from a slow disk
 REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden words count too
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
+# Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
+STOCK_OPENERS, OPENER_BIAS = (" Sure", " Absolutely", " Certainly", " Okay"), -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 
 
@@ -65,7 +67,7 @@ class Chat:
 
     def _warm(self, request: Request) -> Iterator[str]:
         if self.caches:
-            yield from ("" for _ in self._call(self._body(request)))
+            yield from ("" for _ in self._call(self._body(request) | {"add_generation_prompt": False}))
         elif self.runner.kind == "ollama" and self.runner.local and self.runner.model:
             load = f"{self.runner.url.removesuffix('/v1')}/api/generate"
             self._client.post(load, cast_to=object, body={"model": self.runner.model, "stream": False})
@@ -113,6 +115,7 @@ class Chat:
             body["chat_template_kwargs"] = {"enable_thinking": False}
             body["return_progress"] = True  # the server notices a hang-up only when it has something to send
             body["repeat_penalty"] = REPEAT_PENALTY
+            body["logit_bias"] = [[opener, OPENER_BIAS] for opener in STOCK_OPENERS]
         elif self.runner.kind == "ollama":
             body["reasoning_effort"] = "none"
         elif self.runner.kind == "openai":

@@ -10,7 +10,8 @@ import sys
 import threading
 from typing import Any
 
-NICENESS = 5  # hearing and the voice are short and urgent, so they go first
+NICENESS = 10  # hearing and the voice are short and urgent, so they go first
+PARKED_MIB = 400  # holds the conversation while an unrelated prompt has the slot; the default is 8 GB
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
@@ -31,7 +32,8 @@ def _serve(settings: dict[str, Any]) -> object:
     params.n_threads_http = 4
     params.n_ctx = settings["context"]
     params.n_parallel = 1
-    params.cache_ram_mib = 0  # otherwise old prompts pile up to 8 GB
+    params.cache_ram_mib = PARKED_MIB
+    params.n_cache_reuse = 64  # tokens: when old turns are dropped, the rest are shifted and not read again
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped and repacked is twice the size
     params.fit_params = False
     if not any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info()):

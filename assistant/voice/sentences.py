@@ -10,7 +10,7 @@ from assistant.voice.speakable import speakable
 _RUN_ON = 300  # characters: about 20 s of speech, and as long as a voice should take in one piece
 _LONGEST = 2000  # characters: past this even a link or one endless word is cut
 _SHORTEST_CLAUSE = 2  # words: one word and a comma is over before the next piece can be ready
-_PATIENCE = 2  # words beyond the minimum to wait for a natural break
+_PATIENCE = 1  # words beyond the minimum to wait for a natural break
 
 
 def _words(text: str) -> frozenset[str]:

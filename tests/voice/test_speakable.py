@@ -6,7 +6,7 @@ import pytest
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
 
-CASES = (Path(__file__).parents[2] / "cases/speakable.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = (Path(__file__).parents[1] / "cases/speakable.jsonl").read_text(encoding="utf-8").splitlines()
 
 
 @pytest.mark.parametrize("case", [json.loads(line) for line in CASES], ids=lambda case: case["text"])

@@ -31,7 +31,7 @@ def on_devices():
     with tempfile.TemporaryDirectory() as folder:  # short, as a socket's path must be
         env = os.environ | dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], folder)
         env |= {"PULSE_SERVER": f"unix:{folder}/socket", "ALSA_CONFIG_PATH": f"{folder}/alsa.conf"}
-        env |= {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "PYTHONPATH": str(Path(__file__).parents[3])}
+        env |= {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "PYTHONPATH": str(Path(__file__).parents[2])}
         env["LC_ALL"] = "C"
         command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--log-level=info"]
         command += ["--realtime=no", "--high-priority=no", "--disable-shm", "--log-target=stderr"]

@@ -1,0 +1,1 @@
+"""Benchmarks: long runs on real models and recordings."""
