@@ -29,13 +29,15 @@ class Ears:
         self._left_over = np.zeros(0, np.float32)
         self._received = self._heard = 0.0  # seconds of audio
         self._received_at = 0.0
+        self._missed = np.zeros(0, np.float32)  # sound handed to a speaker while no microphone was on
+        self._missed_at = 0.0  # when its first sample was due
 
     def hear(self, pcm: bytes, rate: int) -> None:
         if self._received - self._heard > _MOST_WAITING:
             raise ValueError("Audio is arriving faster than it can be heard; send it in real time.")
         self._received += len(pcm) / 2 / rate
-        self._received_at = self._clock()
-        self._run(lambda: self._hear(pcm, rate))
+        self._received_at = now = self._clock()
+        self._run(lambda: self._hear(pcm, rate, now))
 
     def hush(self) -> None:
         self._run(self._hearing.close)
@@ -51,18 +53,33 @@ class Ears:
 
     def playing(self, pcm: bytes, rate: int) -> None:
         """What has just been handed to a speaker, and so may come back."""
-        if self._listening():
-            self._run(lambda: self._echo.play(soxr.resample(samples(pcm), rate, RATE)))
+        now, listening = self._clock(), self._listening()
+        self._run(lambda: self._play(soxr.resample(samples(pcm), rate, RATE), now, listening))
 
     def playback(self, change: str) -> None:
         """The speaker was told to "pause", "resume" or "stop"."""
+        self._run(lambda: self._take_missed(0.0))
         self._run({"pause": self._echo.pause, "resume": self._echo.resume, "stop": self._echo.stop}[change])
 
     def _listening(self) -> bool:
         # The echo filter's clock is the microphone, so with none it would only pile sound up.
         return self._received > 0 and self._clock() - self._received_at <= _STALLED
 
-    def _hear(self, pcm: bytes, rate: int) -> None:
+    def _play(self, sound: Samples, now: float, listening: bool) -> None:
+        sound = np.concatenate([self._take_missed(now), sound])
+        if listening:
+            self._echo.play(sound)
+        else:
+            self._missed, self._missed_at = sound, now
+
+    def _take_missed(self, now: float) -> Samples:
+        """What of it is still to sound. A microphone often opens in the middle of the greeting."""
+        missed, self._missed = self._missed, np.zeros(0, np.float32)
+        return missed[max(0, round((now - self._missed_at) * RATE)) :]
+
+    def _hear(self, pcm: bytes, rate: int, now: float) -> None:
+        if len(self._missed):
+            self._echo.play(self._take_missed(now - len(pcm) / 2 / rate))
         if self._resampler is None or rate != self._rate:
             self._rate, self._resampler = rate, soxr.ResampleStream(rate, RATE, 1, quality="LQ")
         self._heard += len(pcm) / 2 / rate

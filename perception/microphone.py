@@ -29,10 +29,12 @@ class Microphone:
         if self._thread and not self._closed.is_set():
             return
         blocks: queue.Queue[bytes] = queue.Queue(_MAX_BLOCKS)
+        awake = threading.Event()
 
         def arrived(data: Any, *_: object) -> None:
             with suppress(queue.Full):
                 blocks.put_nowait(bytes(data))
+            awake.set()
 
         stream = open_stream("input", arrived)
         self._closed = threading.Event()
@@ -40,6 +42,8 @@ class Microphone:
             target=self._listen, args=(stream, blocks, self._closed), name="microphone", daemon=True
         )
         self._thread.start()
+        # Sound played while the devices wake comes out at an unknown time, and is then taken for the user.
+        awake.wait(_LOST_SECONDS)
 
     def close(self) -> None:
         """Release the device. `start` takes it again."""

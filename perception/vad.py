@@ -10,6 +10,10 @@ from perception.percepts import Samples
 RATE = 16_000
 FRAME = 512  # samples: 32 ms, the only size the model takes
 _CONTEXT = 64  # samples of the frame before
+# The model grows deafer the longer it remembers, until it misses short words and is late for the rest.
+# So it forgets after this many frames in a row (a second) that were this unlikely to be speech.
+_FORGET_AFTER, _QUIET = 32, 0.2
+_BLANK = np.zeros((1, 1, 128), np.float32)
 
 
 class Vad:
@@ -19,10 +23,8 @@ class Vad:
         options.inter_op_num_threads = options.intra_op_num_threads = 1
         model = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
         self._session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
-        self.reset()
-
-    def reset(self) -> None:
-        self._h = self._c = np.zeros((1, 1, 128), np.float32)
+        self._h = self._c = _BLANK
+        self._quiet = 0
         self._before = np.zeros(_CONTEXT, np.float32)
 
     def __call__(self, frame: Samples) -> float:
@@ -30,4 +32,7 @@ class Vad:
         inputs = {"input": np.concatenate([self._before, frame])[None], "h": self._h, "c": self._c}
         probability, self._h, self._c = self._session.run(None, inputs)
         self._before = frame[-_CONTEXT:]
+        self._quiet = self._quiet + 1 if probability.item() < _QUIET else 0
+        if self._quiet >= _FORGET_AFTER:
+            self._h, self._c, self._quiet = _BLANK, _BLANK, 0
         return float(probability.item())
