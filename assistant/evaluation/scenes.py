@@ -1,5 +1,6 @@
 """Reads a scene: a timeline of what the user does, as JSON Lines."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -94,8 +95,8 @@ def read_scene(path: Path) -> list[Line]:
             )
         if isinstance(line, Recording):
             line = line.model_copy(update={"file": path.parent / line.file})
-            if not line.file.is_file():
-                raise Problem(f"{where}: there is no file {line.file}.")
+            if not os.path.isfile(line.file):  # noqa: PTH113 (Path's own raises on an impossible name)
+                raise Problem(f"{where}: there is no file {line.file!s:.300}.")
         lines.append(line)
     if not lines:
         raise Problem(f"{path} has nothing to replay. A scene is one JSON object a line.")

@@ -1,0 +1,129 @@
+"""Talking over a reply, through the socket in real time; and how soon background thinking gives way.
+
+python -m bench.barge_in DATA [voice] [model]
+"""
+
+import argparse
+import json
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+
+from assistant.models.cancel import Cancel
+from assistant.models.chat import Chat
+from assistant.models.embedded import Embedded
+from assistant.models.request import Request
+from assistant.terminal import Bars, warn
+from bench.rig import RATE, Caller, pipeup, recording, rows, speech_span
+from perception.percepts import Samples
+
+REPLY = "say: The path follows the river for a mile, and then it climbs up to the old mill."  # about 5 s
+INTO_REPLY = 0.6  # seconds of it that sound before the user does
+PEAK = 0.4  # of full scale: someone at a desk
+TRIALS = 8
+
+
+class _StandIn(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+        chunk = {"choices": [{"delta": {"content": REPLY}, "finish_reason": "stop"}]}
+        self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+@contextmanager
+def _call() -> Iterator[Caller]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), _StandIn) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        model = ["--model-url", f"http://127.0.0.1:{server.server_port}", "--model", "stand-in"]
+        with pipeup("--no-camera", *model) as (_, url):
+            yield Caller(url)
+        server.shutdown()
+
+
+def _talk_over(caller: Caller, clip: Samples) -> float:
+    """Asks for a reply, says the clip into it, and returns when the speech began, once it is dealt with."""
+    begins, asked = speech_span(clip)[0], time.monotonic()
+    caller.send(type="text", text="Where does the path go?")
+    caller.wait(asked, "audio")
+    time.sleep(max(0.0, INTO_REPLY - begins))
+    start = caller.say(clip)
+    time.sleep(len(clip) / RATE)
+    caller.wait(start, "heard", seconds=len(clip) / RATE + 3)  # past the longest wait for a turn to end
+    return start + begins
+
+
+def voice(data: Path) -> bool:
+    backchannels = rows(data / "ami-backchannels/transcripts.tsv")
+    turns = [row[0] for row in rows(data / "ami-turns/labels.tsv") if row[1] == "complete"]
+    clips = sorted((recording(data / "ami-turns" / name, PEAK) for name in turns), key=len)[:TRIALS]
+    finished, delays = 0, []
+    with _call() as caller:
+        for name, text in backchannels:
+            began = _talk_over(caller, recording(data / "ami-backchannels" / name, PEAK))
+            events = caller.since(began, "audio_pause", "audio_resume", "cut", "heard")
+            kinds = [event["type"] for event in events]
+            finished += "cut" not in kinds and kinds[-1:] != ["audio_pause"]
+            told = (f"{e['type']} {e['got'] - began:.2f} s {e.get('text', '')}".strip() for e in events)
+            warn(f"  {text} {', '.join(told) or 'not noticed'}")
+        for clip in clips:
+            began = _talk_over(caller, clip)
+            firsts = [caller.since(began - 0.1, kind) for kind in ("audio_pause", "cut")]
+            delays.append([1000 * (first[0]["got"] - began) if first else np.inf for first in firsts])
+            warn(f"  {np.round(delays[-1])} ms {[event['text'] for event in caller.since(began, 'heard')]}")
+    print(f"Replies that carried on after a backchannel: {finished} of {len(backchannels)} (target 10)")
+    stops, cuts = np.transpose(delays)
+    _report("From speech to the voice stopping (target 300 ms)", list(stops))
+    _report("From speech to the reply being given up", list(cuts))
+    return finished >= 10 and bool(np.median(stops) <= 300)
+
+
+def model() -> None:
+    """The runner has one slot, so a cached request is late by as long as the cancelled one holds it."""
+
+    def seconds_for(request: Request, cancel: Cancel) -> float:
+        start = time.monotonic()
+        list(chat.stream(request, cancel))
+        return time.monotonic() - start
+
+    def ask(text: str, tokens: int) -> Request:
+        return Request([{"role": "user", "content": f"Be a good companion. {text}"}], tokens)
+
+    with closing(Embedded(None, Bars(), warn)) as embedded:
+        chat, probe = Chat(embedded.runner), ask("", 0)
+        free = float(np.median([seconds_for(probe, Cancel()) for _ in range(5)]))
+        for doing, text in ("reading", "It was quiet. " * 100), ("writing", "Tell a long story."):
+            late = []
+            for trial in range(5):
+                threading.Timer(0.8 + trial * 0.037, (cancel := Cancel()).set).start()
+                seconds_for(ask(text, 300), cancel)
+                late.append(1000 * (seconds_for(probe, Cancel()) - free))
+            _report(f"From cancelling a call that is {doing} to the next starting (target 100 ms)", late)
+
+
+def _report(what: str, delays: list[float]) -> None:
+    print(f"{what}: median {np.median(delays):.0f} ms, worst {max(delays):.0f} ms of {len(delays)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=["voice", "model"])
+    arguments = parser.parse_args()
+    met = "voice" not in arguments.parts or voice(arguments.data)
+    if "model" in arguments.parts:
+        model()
+    raise SystemExit(not met)
+
+
+if __name__ == "__main__":
+    main()
