@@ -58,7 +58,7 @@ class Ears:
 
     def playback(self, change: str) -> None:
         """The speaker was told to "pause", "resume" or "stop"."""
-        self._run(lambda: self._take_missed(0.0))
+        self._run(lambda: setattr(self, "_missed", self._missed[:0]))
         self._run({"pause": self._echo.pause, "resume": self._echo.resume, "stop": self._echo.stop}[change])
 
     def _listening(self) -> bool:

@@ -108,7 +108,8 @@ class Hearing:
             self.close()
 
     def _cut(self) -> None:
-        loudness = np.convolve([frame @ frame for frame in self._stretch[-_CUT_WITHIN:]], np.ones(3), "valid")
+        power = [float(frame @ frame) for frame in self._stretch[-_CUT_WITHIN:]]
+        loudness = np.convolve(power, np.ones(3), "valid")
         at = len(self._stretch) - _CUT_WITHIN + int(loudness.argmin()) + 1
         self._stretch, rest = self._stretch[:at], self._stretch[at:]
         self._read()
