@@ -45,7 +45,7 @@ class Transcriber:
     def __init__(self, model: Path, language: str, threads: int) -> None:
         self._tokenizer = tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
         start = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
-        self._prompt = [tokenizer.token_to_id(token) for token in start]
+        self._prompt: list[Any] = [tokenizer.token_to_id(token) for token in start]
         if None in self._prompt:
             raise ValueError(
                 f"Whisper does not know the language {language!r}. Give a code such as en or de."
