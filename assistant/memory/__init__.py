@@ -1,0 +1,1 @@
+"""What it remembers: episodes and facts, how they are found again, and how they are forgotten."""

@@ -1,0 +1,148 @@
+"""The file: its schema, its transactions, and leaving no trace of what was deleted."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from assistant.memory.recollection import Recollection
+from assistant.messages import Problem
+
+VERSION = 1
+_PATIENCE_SECONDS = 5.0  # for another process to finish with the file
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS memories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    trust TEXT NOT NULL,
+    origin TEXT NOT NULL,  -- talk, note, dream, or restated after a correction
+    text TEXT NOT NULL,
+    time TEXT NOT NULL,    -- ISO 8601 with its offset
+    at REAL NOT NULL,      -- the same in Unix seconds
+    day TEXT NOT NULL,     -- the same in words, to be searched
+    moment TEXT,
+    superseded_by INTEGER,
+    digest BLOB UNIQUE,    -- of an added note, so that it is added once
+    signs BLOB,            -- one bit for each dimension of the vector
+    vector BLOB            -- one signed byte for each
+);
+CREATE INDEX IF NOT EXISTS by_time ON memories (at);
+CREATE INDEX IF NOT EXISTS by_origin ON memories (origin);
+CREATE INDEX IF NOT EXISTS by_successor ON memories (superseded_by) WHERE superseded_by IS NOT NULL;
+CREATE INDEX IF NOT EXISTS embedded ON memories (id, signs) WHERE signs IS NOT NULL;
+CREATE INDEX IF NOT EXISTS unembedded ON memories (id) WHERE signs IS NULL;
+CREATE TABLE IF NOT EXISTS sources (
+    source INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    inference INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    PRIMARY KEY (source, inference)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_inference ON sources (inference);
+CREATE TABLE IF NOT EXISTS descriptions (id INTEGER PRIMARY KEY, text TEXT NOT NULL, time TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+    text, day, content=memories, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2'
+);
+CREATE TRIGGER IF NOT EXISTS added AFTER INSERT ON memories BEGIN
+    INSERT INTO words (rowid, text, day) VALUES (new.id, new.text, new.day);
+END;
+CREATE TRIGGER IF NOT EXISTS deleted AFTER DELETE ON memories BEGIN
+    INSERT INTO words (words, rowid, text, day) VALUES ('delete', old.id, old.text, old.day);
+END;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    """One connection, used by one thread at a time."""
+
+    def __init__(self, path: Path, read_only: bool) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        with self._explained():
+            version = self._version()
+            if version > VERSION:
+                raise Problem(f"{path} is from a newer Pipeup. Upgrade, or choose another --home.")
+            if not read_only:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if not path.exists():
+                    path.touch(mode=0o600)  # SQLite gives its side files the same permissions
+            self._db = sqlite3.connect(
+                ":memory:" if read_only and not version else path,  # nothing remembered yet
+                _PATIENCE_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            self._db.row_factory = sqlite3.Row
+            if not version:
+                self._db.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
+            self._db.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
+                f"PRAGMA query_only = {read_only}"
+            )
+        if not read_only:
+            self.scrub()  # in case the last run was killed while forgetting
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another is part of it."""
+        with self._lock, self._explained():
+            if self._db.in_transaction:
+                yield self._db
+                return
+            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self._db:
+                yield self._db
+
+    def get(self, name: str) -> str:
+        with self.transaction() as db:
+            row = db.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else ""
+
+    def set(self, name: str, value: str) -> None:
+        with self.transaction(write=True) as db:
+            db.execute("REPLACE INTO state VALUES (?, ?)", (name, value))
+
+    def scrub(self) -> None:
+        """After an erasure, rewrites the index and the file from what is left, and empties the log."""
+        with self._lock, self._explained():
+            if not self.get("unscrubbed"):
+                return
+            self._db.executescript("INSERT INTO words (words) VALUES ('rebuild'); VACUUM")
+            if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Problem(f"Another program is reading {self._path}. Close it, and try again.")
+            self.set("unscrubbed", "")
+
+    def _version(self) -> int:
+        if not self._path.exists():
+            return 0
+        with closing(sqlite3.connect(self._path, _PATIENCE_SECONDS)) as db:
+            return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                mend = "It is damaged: restore a copy, or move it away to start an empty memory."
+            elif code == sqlite3.SQLITE_BUSY:
+                mend = "Another program is writing to it. Try again when that has finished."
+            else:
+                mend = "Check that the disk has space and that the folder can be written to."
+            raise Problem(f"Could not use {self._path} ({error}). {mend}") from error
+
+
+def recollection(row: sqlite3.Row) -> Recollection:
+    time = datetime.fromisoformat(row["time"])
+    return Recollection(
+        row["id"], row["kind"], row["text"], time, row["moment"], row["trust"], row["superseded_by"]
+    )

@@ -1,0 +1,158 @@
+"""What a dream asks of the model, and how little of the answer it believes. The loop makes the calls."""
+
+import re
+from datetime import datetime
+
+from assistant.memory.recollection import Note, Recollection
+from assistant.memory.store import Memory
+from assistant.memory.wording import folded, sentences, statements, stems
+from assistant.models.request import Request
+
+_LOOKED_AT = 200  # of the newest turns; older ones stay as episodes
+_MOST_LINES, _MOST_CHARACTERS, _LINE_CHARACTERS = 6, 560, 200  # a batch of about 150 tokens
+_SUMMARY_CHARACTERS, _DESCRIPTION_CHARACTERS = 240, 160  # both are read with every prompt
+_GROUNDED = 0.6  # the share of a summary's or description's words that must come from the talk
+_SAME = 0.6  # the share of words in common at which a description is not new
+
+_FACTS = "Rewrite each line as a short fact about the user. Keep their words. Add nothing."
+_FACTS_EXAMPLE = (
+    "- Well, my uncle Omar keeps bees.\n- I'm flying to Oslo in June, I can't wait",
+    "- The user's uncle Omar keeps bees.\n- The user is flying to Oslo in June.",
+)
+_SUMMARY = "Sum up what the user said in one or two short sentences. Add nothing."
+_SUMMARY_EXAMPLE = (
+    "- My uncle keeps bees.\n- How is honey made?\n- I'm flying to Oslo in June",
+    "Summary: The user talked about their uncle's bees and a flight to Oslo in June, and asked about honey.",
+)
+_MANNER = ' Then write "Manner:" and one sentence on how the user wants you to talk.'
+_MANNER_EXAMPLE = "\n- Please stop using long words", "\nManner: I should not use long words."
+
+_PERSONAL = re.compile(r"\b(?:i|my|we|our)\b", re.I)
+_WISH = re.compile(
+    r"\b(?:call me|(?:keep|make) (?:it|your|them)|(?:don't|do not|stop|never) (?:be|\w+ing|ask|say|use|call|give)"
+    r"|be (?:more|less|brief|blunt|direct|honest|gentle)|(?:when|if|want|like|prefer|need) you|your (?:answers|replies)"
+    r"|you(?:'re| are)? (?:talk|too|should)|(?:short|shorter|longer|brief) (?:answers|replies))\b"
+)
+_NATURE = re.compile(
+    r"conscious|sentien|aware|alive|\bsoul|\bbod(?:y|ies)|human|\bperson\b|\breal\b|\bfeel|emotion|\bai\b|machine|robot"
+)
+_CLAUSE = re.compile(
+    r"[;]|,? (?:and|but|so|because) (?=(?:i|my|we|our|he|she|they)\b)|, (?=(?:i|my|we)\b)", re.I
+)
+_NEGATION = re.compile(r"n't\b|\b(?:not|never|no longer|cannot|no(?= \w))\b")
+_HEDGE = re.compile(r"\b(?:if|might|maybe|wish|hope|want|used to|thinking|perhaps)")
+_FRAME = stems("user named called name currently talked asked discussed spoke should wants likes prefers")
+
+
+def first_pass(memory: Memory) -> Request | None:
+    """Asks for the facts in new episodes. None if the user has told nothing new about themselves."""
+    lines = [line for line, _ in _told(memory)]
+    return _request(_FACTS, _FACTS_EXAMPLE, lines, "- The user", 20 * len(lines) + 10) if lines else None
+
+
+def learn(memory: Memory, reply: str, time: datetime, moment: str | None) -> list[str]:
+    """Keeps the first pass's facts that the user's own words bear out. Returns a line for each."""
+    told, learned = _told(memory), []
+    for line in reply.splitlines()[: 2 * _MOST_LINES]:
+        fact = line.strip("-*• \t")
+        source = next((episode for said, episode in reversed(told) if _bears_out(said, fact)), None)
+        if not source or not fact.endswith((".", "!")):  # with no full stop, it was cut short
+            continue
+        twins = [m for m in memory.recall(fact, 8) if m.trust == "inference"]
+        if not any(
+            stems(fact) - _FRAME <= stems(m.text) and _negated(m.text) == _negated(fact) for m in twins
+        ):
+            note = Note(fact, source.time, (source.id,))
+            learned += memory.add([note], time, source.moment or moment, "inference")
+    memory.mark_read("facts")
+    return [f"Learned: {each.text}" for each in learned]
+
+
+def second_pass(memory: Memory) -> Request | None:
+    """Asks for a summary of new talk, and for a manner if the user wished for one. None with no new talk."""
+    if not (lines := _talk(memory)):
+        return None
+    if not any(_WISH.search(folded(line)) for line in lines):
+        return _request(_SUMMARY, _SUMMARY_EXAMPLE, lines, "Summary: The user", 70)
+    example = _SUMMARY_EXAMPLE[0] + _MANNER_EXAMPLE[0], _SUMMARY_EXAMPLE[1] + _MANNER_EXAMPLE[1]
+    return _request(_SUMMARY + _MANNER, example, lines, "Summary: The user", 100)
+
+
+def reflect(memory: Memory, reply: str, time: datetime, moment: str | None = None) -> list[str]:
+    """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
+    lines, changes = _talk(memory), []
+    summary, _, manner = reply.partition("Manner:")
+    talk = " ".join(lines)
+    kept = [s for s in sentences(summary.strip().removeprefix("Summary:")) if _mostly_from(s, talk)][:2]
+    if summary := " ".join(_within(kept, _SUMMARY_CHARACTERS)):
+        memory.summary = summary
+        changes.append(f"Summary: {summary}")
+    wishes = " ".join(line for line in lines if _WISH.search(folded(line)))
+    for new in sentences(manner)[:1]:
+        current = [s for latest in memory.descriptions()[-1:] for s in sentences(latest.text)]
+        others = [s for s in current if _overlap(s, new) < _SAME]
+        repeats = any(_negated(s) == _negated(new) for s in current if s not in others)
+        allowed = new.startswith("I ") and not _NATURE.search(folded(new)) and _mostly_from(new, wishes)
+        if allowed and not repeats and len(new) <= _DESCRIPTION_CHARACTERS:
+            description = " ".join(reversed(_within([new, *reversed(others)], _DESCRIPTION_CHARACTERS)))
+            memory.describe(description, time)
+            changes.append(f"Self-description: {description}")
+    memory.mark_read("summary")
+    return changes
+
+
+def _request(task: str, example: tuple[str, str], lines: list[str], opening: str, tokens: int) -> Request:
+    roles = "system", "user", "assistant", "user"
+    contents = task, *example, "\n".join(f"- {line}" for line in lines)
+    messages = [{"role": role, "content": content} for role, content in zip(roles, contents, strict=True)]
+    return Request(messages, tokens, temperature=0.0, opening=opening, background=True)
+
+
+def _told(memory: Memory) -> list[tuple[str, Recollection]]:
+    """The newest things that the user said about themselves, oldest first, each with its episode."""
+    told = {
+        line: episode
+        for episode in memory.unread("facts", _LOOKED_AT)
+        for line in reversed(statements(episode.text))
+        if not episode.superseded_by and _PERSONAL.search(line) and not _WISH.search(folded(line))
+        if len(stems(line)) > 1 and len(line) <= _LINE_CHARACTERS
+    }
+    return [(line, told[line]) for line in reversed(_within(list(told)[:_MOST_LINES], _MOST_CHARACTERS))]
+
+
+def _talk(memory: Memory) -> list[str]:
+    turns = [m.text for m in memory.unread("summary", _LOOKED_AT) if not m.superseded_by and stems(m.text)]
+    lines = [" ".join(turn.split())[:_LINE_CHARACTERS] for turn in turns[: 2 * _MOST_LINES]]
+    return _within(lines, _MOST_CHARACTERS)[::-1]
+
+
+def _within(lines: list[str], characters: int) -> list[str]:
+    return [line for i, line in enumerate(lines) if len(" ".join(lines[: i + 1])) <= characters]
+
+
+def _bears_out(said: str, fact: str) -> bool:
+    """Whether a fact uses only the words of a sentence, and leaves out none that says who or whether."""
+    claimed = stems(fact) - _FRAME
+    for part in map(folded, [said, *_CLAUSE.split(said)]):
+        whose = stems(" ".join(re.findall(r"\b(?:my|our) (\w+)", part) + _HEDGE.findall(part)))
+        own = _PERSONAL.search(part) and _negated(part) == _negated(fact)
+        if own and claimed and claimed <= stems(part) and whose <= stems(fact) and "user" in folded(fact):
+            return True
+    return False
+
+
+def _mostly_from(sentence: str, talk: str) -> bool:
+    """Whether a whole sentence takes most of its words from the talk, and every name and number."""
+    claimed, heard = stems(sentence) - _FRAME, stems(talk)
+    exact = stems(" ".join(re.findall(r"(?<= )[A-Z\d]\w*", sentence))) - _FRAME
+    shared = len(claimed & heard) / max(len(claimed), 1)
+    return sentence.endswith((".", "!", '."')) and exact <= heard and shared >= _GROUNDED
+
+
+def _negated(text: str) -> bool:
+    return bool(_NEGATION.search(folded(text)))
+
+
+def _overlap(one: str, other: str) -> float:
+    first, second = stems(one) - _FRAME, stems(other) - _FRAME
+    return len(first & second) / max(len(first | second), 1)

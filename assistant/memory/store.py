@@ -1,0 +1,323 @@
+"""The memory of one life. Any thread may call it, and any call may raise Problem."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from assistant.memory import corrections, relevance
+from assistant.memory.database import Database, recollection
+from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
+from assistant.memory.search import Search, Vector, holding, packed, rows
+from assistant.memory.wording import folded, statements, stems, terms
+from assistant.messages import Problem
+
+_MOST_QUERY = 2000  # characters of a query that are read
+_MOST_RELEVANT, _CONSIDERED = 3, 8
+_BEHIND_BEST = 0.12  # of cosine: a memory this much worse than the best is about something else
+_LEAST_ROOM = 40  # characters; fewer cannot say anything
+_JUST_SAID_SECONDS = 600  # within which "it" can mean the statement before
+_ALIKE = 0.3  # cosine of two names of one sort, such as two towns
+_MONTHS = "January February March April May June July August September October November December"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_WITH_INFERENCES = """WITH RECURSIVE family (id) AS (
+    SELECT value FROM json_each(?) UNION SELECT inference FROM sources JOIN family ON source = family.id
+) SELECT * FROM memories WHERE id IN family ORDER BY id"""
+
+_Packed = tuple[bytes, bytes] | tuple[None, None]
+
+
+class Memory:
+    def __init__(self, path: Path, embed: Embed | None, read_only: bool = False) -> None:
+        self._file = Database(path, read_only)
+        self._embed = embed
+        self._search = Search()
+        if embed:
+            if not read_only:
+                self._fill_in_vectors()
+            with self._file.transaction() as db:
+                self._search.catch_up(db)
+
+    def close(self) -> None:
+        self._file.close()
+
+    # Remembering
+
+    def heard(self, text: str, time: datetime, moment: str | None) -> Recollection:
+        """Stores a user's turn as it was said, and supersedes what it corrects."""
+        text = _storable(text)
+        [vector] = self._packed([text])
+        with self._file.transaction(write=True) as db:
+            corrected = self._corrected(db, text, time) if corrections.may_correct(text) else []
+            new = _insert(db, Note(text, time), "episode", "user", "talk", moment, vector)
+            for old, restated in corrected:
+                # An earlier correction is out of date along with the restatement made from it.
+                earlier = "SELECT superseded_by FROM memories JOIN sources ON id = source WHERE inference = ?"
+                stale = [old["id"], *(row[0] for row in db.execute(earlier, (old["id"],)))]
+                ids = json.dumps([row["id"] for row in db.execute(_WITH_INFERENCES, (json.dumps(stale),))])
+                mark = f"UPDATE memories SET superseded_by = ? WHERE superseded_by IS NULL AND id {_AMONG}"
+                db.execute(mark, (new.id, ids))
+                if stems(restated) - stems(text):  # the correction does not say it all by itself
+                    note = Note(restated, time, (old["id"], new.id))
+                    _insert(db, note, "fact", "inference", "restated", moment, self._packed([restated])[0])
+        return new
+
+    def add(
+        self, notes: Sequence[Note], time: datetime, moment: str | None = None, trust: Trust = "user"
+    ) -> list[Recollection]:
+        """Adds all or none, and returns those that were new. A dated note is an episode, any other a fact."""
+        fresh = {_digest(note, trust): replace(note, text=_storable(note.text)) for note in notes}
+        known = "SELECT 1 FROM memories WHERE digest = ?"
+        with self._file.transaction() as db:
+            fresh = {key: note for key, note in fresh.items() if not db.execute(known, (key,)).fetchone()}
+        vectors = self._packed([note.text for note in fresh.values()])  # slow, so outside the lock
+        origin, added = "dream" if trust == "inference" else "note", []
+        with self._file.transaction(write=True) as db:
+            for (key, note), vector in zip(fresh.items(), vectors, strict=True):
+                if db.execute(known, (key,)).fetchone() or not all(map(self.get, note.sources)):
+                    continue  # added, or its source forgotten, in the meantime
+                kind: Kind = "episode" if note.time and trust != "inference" else "fact"
+                dated = replace(note, time=note.time or time)
+                added.append(_insert(db, dated, kind, trust, origin, moment, vector, key))
+        return added
+
+    # Recalling
+
+    def recall(self, query: str, limit: int = 10) -> list[Recollection]:
+        """The best matches first, however weak. Superseded memories are left out."""
+        query = _storable(query[:_MOST_QUERY])
+        if not query.strip() or limit < 1:
+            return []
+        vector = self._vector(query)
+        with self._file.transaction() as db:
+            return [recollection(hit.row) for hit in self._search.rank(db, query, vector, limit)]
+
+    def relevant(self, text: str, before: datetime | None, budget_characters: int) -> list[Recollection]:
+        """The few memories that bear on a turn, oldest first and cut to fit. Talk since `before` is left out."""
+        text = _storable(text[:_MOST_QUERY])
+        if not terms(text):
+            return []
+        vector, chosen, room = self._vector(text), list[Recollection](), budget_characters
+        with self._file.transaction() as db:
+            hits = self._search.rank(db, text, vector, 4 * _CONSIDERED)
+            hits = [hit for hit in hits if hit.row["text"] != text and not _in_view(db, hit.row, before)]
+            scored = [(*relevance.excerpt(h, text, vector, self._embed), h.row) for h in hits[:_CONSIDERED]]
+            scored.sort(key=lambda each: -each[0])
+            for margin, part, row in scored:
+                if margin < max(0, scored[0][0] - _BEHIND_BEST):
+                    break
+                if any(stems(part) - {"user"} <= stems(other.text) for other in chosen):
+                    continue
+                after = [r for r in rows(db, [row["id"] + 1]) if r["origin"] == row["origin"] == "talk"]
+                amended = [(r, r["text"]) for r in after if corrections.amends(r["text"])]
+                for source, words in [(row, part), *amended]:
+                    fits = len(words) <= room or (not chosen and room >= _LEAST_ROOM)
+                    if fits and len(chosen) < _MOST_RELEVANT:
+                        chosen.append(
+                            replace(recollection(source), text=relevance.shortened(words, text, room))
+                        )
+                        room -= len(chosen[-1].text)
+        return sorted(chosen, key=lambda each: (each.time, each.id))
+
+    def recent(self, limit: int = 50) -> list[Recollection]:
+        """The newest first, superseded ones included."""
+        return self._select("ORDER BY at DESC, id DESC LIMIT ?", max(limit, 0))
+
+    def get(self, id: int) -> Recollection | None:
+        return next(iter(self._select("WHERE id = ?", id)), None) if 0 < id < 2**63 else None
+
+    # Forgetting. Each returns what it erased, which includes whatever was inferred from it.
+
+    def matches(self, text: str) -> list[Recollection]:
+        """What `forget` would erase."""
+        if not (wanted := folded(text)):
+            raise Problem("There is nothing to look for. Give the words to forget.")
+        with self._file.transaction() as db:
+            ids = [id for id, held in db.execute("SELECT id, text FROM memories") if wanted in folded(held)]
+            return [recollection(row) for row in db.execute(_WITH_INFERENCES, (json.dumps(ids),))]
+
+    def forget(self, text: str) -> list[Recollection]:
+        with self._file.transaction(write=True) as db:
+            erased = self._erase(db, [each.id for each in self.matches(text)])
+            self._erase_descriptions(db, [d for d in self.descriptions() if folded(text) in folded(d.text)])
+            if folded(text) in folded(self.summary):
+                self.summary = ""
+            self._file.set("unscrubbed", "yes")
+        self._file.scrub()
+        return erased
+
+    def forget_before(self, time: datetime) -> list[Recollection]:
+        with self._file.transaction(write=True) as db:
+            erased = self._erase(db, [each.id for each in self._select("WHERE at < ?", time.timestamp())])
+            self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
+        self._file.scrub()
+        return erased
+
+    def delete(self, id: int) -> list[Recollection]:
+        with self._file.transaction(write=True) as db:
+            erased = self._erase(db, [id])
+        self._file.scrub()
+        return erased
+
+    def correct(self, id: int, text: str, time: datetime, moment: str | None) -> Recollection:
+        """Erases a memory, and puts the user's own wording in its place under a new id."""
+        if not (text := _storable(text).strip()):
+            raise Problem("The correction is empty. Write the right words, or delete the memory.")
+        [vector] = self._packed([text])
+        with self._file.transaction(write=True) as db:
+            if not (old := self.get(id)):
+                raise Problem("That memory is no longer there. Search again.")
+            new = _insert(db, Note(text, time), old.kind, "user", "note", moment, vector)
+            db.execute("UPDATE memories SET superseded_by = ? WHERE id = ?", (new.id, id))
+            self._erase(db, [id])
+        self._file.scrub()
+        return new
+
+    # What dreams read and write
+
+    @property
+    def summary(self) -> str:
+        """Of recent talk."""
+        return self._file.get("summary")
+
+    @summary.setter
+    def summary(self, text: str) -> None:
+        self._file.set("summary", _storable(text))
+
+    def describe(self, text: str, time: datetime) -> None:
+        with self._file.transaction(write=True) as db:
+            values = _storable(text), _aware(time).isoformat()
+            db.execute("INSERT INTO descriptions (text, time) VALUES (?, ?)", values)
+
+    def descriptions(self) -> list[Description]:
+        """Every version of the self-description. The last is the current one."""
+        with self._file.transaction() as db:
+            found = db.execute("SELECT text, time FROM descriptions ORDER BY id")
+            return [Description(text, datetime.fromisoformat(time)) for text, time in found]
+
+    def unread(self, reader: str, limit: int) -> list[Recollection]:
+        """The user's latest turns since `mark_read` for this reader, newest first."""
+        since = int(self._file.get(f"read by {reader}") or 0)
+        return self._select("WHERE origin = 'talk' AND id > ? ORDER BY id DESC LIMIT ?", since, limit)
+
+    def mark_read(self, reader: str) -> None:
+        for newest in self.unread(reader, 1):
+            self._file.set(f"read by {reader}", str(newest.id))
+
+    def _select(self, clause: str, *values: float) -> list[Recollection]:
+        with self._file.transaction() as db:
+            return [recollection(row) for row in db.execute(f"SELECT * FROM memories {clause}", values)]
+
+    def _vector(self, text: str) -> Vector | None:
+        return self._embed([text])[0] if self._embed else None
+
+    def _packed(self, texts: list[str]) -> list[_Packed]:
+        if not self._embed:
+            return [(None, None)] * len(texts)
+        return [
+            packed(v) for start in range(0, len(texts), 256) for v in self._embed(texts[start : start + 256])
+        ]
+
+    def _fill_in_vectors(self) -> None:
+        while batch := self._select("INDEXED BY unembedded WHERE signs IS NULL LIMIT 256"):
+            vectors = self._packed([each.text for each in batch])
+            with self._file.transaction(write=True) as db:
+                for each, vector in zip(batch, vectors, strict=True):
+                    db.execute("UPDATE memories SET signs = ?, vector = ? WHERE id = ?", (*vector, each.id))
+
+    def _corrected(self, db: sqlite3.Connection, text: str, time: datetime) -> list[tuple[sqlite3.Row, str]]:
+        """The memories that a turn corrects, each with how it would now read."""
+        latest = "SELECT * FROM memories WHERE origin IN ('talk', 'restated') AND at BETWEEN ? AND ?"
+        span = time.timestamp() - _JUST_SAID_SECONDS, time.timestamp()
+        said = db.execute(f"{latest} AND superseded_by IS NULL ORDER BY id DESC LIMIT 3", span).fetchall()
+        for old in [row for row in said if statements(row["text"])][:1]:
+            if restated := corrections.replace_detail(old["text"], text, just_said=True):
+                return [(old, restated)]
+        ids = {id for term in terms(corrections.subject(text)) for id in holding(db, term, 40)}
+        olds = [
+            row
+            for row in rows(db, ids)
+            if row["origin"] != "dream" and row["trust"] != "outside" and row["at"] <= span[1]
+            if len(row["text"]) <= corrections.MOST_CHARACTERS and statements(row["text"])
+        ]
+        singles = [
+            (old, new) for old in olds if (new := corrections.replace_single(old["text"], text, self._alike))
+        ]
+        details = [
+            (old, new) for old in olds if (new := corrections.replace_detail(old["text"], text, False))
+        ]
+        return singles or (details if len({frozenset(stems(new)) for _, new in details}) == 1 else [])
+
+    def _alike(self, one: str, other: str) -> bool:
+        if not self._embed:
+            return True
+        first, second = self._embed([one, other])
+        return bool(first @ second >= _ALIKE)
+
+    def _erase(self, db: sqlite3.Connection, ids: list[int]) -> list[Recollection]:
+        erased = [recollection(row) for row in db.execute(_WITH_INFERENCES, (json.dumps(ids),))]
+        for each in erased:  # oldest first, so that a chain of corrections closes up
+            heir = "nullif((SELECT superseded_by FROM memories WHERE id = :id), :id)"
+            handed_on = f"UPDATE memories SET superseded_by = coalesce({heir}, id) WHERE superseded_by = :id"
+            db.execute(handed_on, {"id": each.id})
+            db.execute("DELETE FROM memories WHERE id = ?", (each.id,))
+        if erased:
+            # These two may hold the same thing in other words.
+            self.summary = ""
+            words = set[str]().union(*(stems(each.text) for each in erased))
+            self._erase_descriptions(db, [d for d in self.descriptions() if stems(d.text) & words])
+            self._file.set("unscrubbed", "yes")
+        return erased
+
+    def _erase_descriptions(self, db: sqlite3.Connection, descriptions: Iterable[Description]) -> None:
+        for each in descriptions:
+            db.execute(
+                "DELETE FROM descriptions WHERE text = ? AND time = ?", (each.text, each.time.isoformat())
+            )
+            self._file.set("unscrubbed", "yes")
+
+
+def _insert(
+    db: sqlite3.Connection,
+    note: Note,
+    kind: Kind,
+    trust: Trust,
+    origin: str,
+    moment: str | None,
+    vector: _Packed,
+    digest: bytes | None = None,
+) -> Recollection:
+    assert note.time
+    time = _aware(note.time)
+    day = f"{time.day} {_MONTHS.split()[time.month - 1]} {time.year}" if kind == "episode" else ""
+    values = kind, trust, origin, note.text, time.isoformat(), time.timestamp(), day, moment, digest, *vector
+    id = db.execute(
+        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)", values
+    ).lastrowid
+    assert id
+    db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(source, id) for source in note.sources])
+    return Recollection(id, kind, note.text, time, moment, trust)
+
+
+def _in_view(db: sqlite3.Connection, row: sqlite3.Row, before: datetime | None) -> bool:
+    """Whether the prompt's history still has all that this memory came from. It never has a note."""
+    if before is None or row["origin"] == "note":
+        return False
+    oldest = "SELECT min(at) FROM memories JOIN sources ON id = source WHERE inference = ?"
+    return bool((db.execute(oldest, (row["id"],)).fetchone()[0] or row["at"]) >= before.timestamp())
+
+
+def _digest(note: Note, trust: Trust) -> bytes:
+    key = json.dumps([note.text, note.time and note.time.isoformat(), trust])
+    return hashlib.sha256(key.encode()).digest()[:16]
+
+
+def _aware(time: datetime) -> datetime:
+    return time if time.tzinfo else time.astimezone()
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()  # JSON can carry half a character, and SQLite cannot

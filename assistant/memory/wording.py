@@ -1,0 +1,78 @@
+"""What can be told from English words alone, with no model."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[^\W_]+")
+_ENDING = re.compile(r"n't\b|'(?:s|m|re|ve|ll|d)\b")
+_COMMON = re.compile(
+    r"an?|the|and|or|but|if|so|as|of|at|by|for|with|about|to|from|in|into|on|up|out|than|then|there|here"
+    r"|i|me|my|mine|we|us|our|you|your|he|him|his|she|her|it|its|they|them|their|this|that|these|those"
+    r"|am|is|are|was|were|be|been|being|have|has|had|having|do|does|did|doing|will|would|can|ca|wo|could"
+    r"|should|what|whats|when|where|which|who|whom|whose|why|how|not|no|yes|yeah|ok|okay|oh|um|uh|hey|hi"
+    r"|hello|thanks|please|any|some|very|really|just|also|too|again|get|got|tell|told|say|said|know"
+    r"|remember|remind|recall|mention|mentioned|anything|something|kind|type"
+)
+_SENTENCE = re.compile(r"(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<=[.!?])\s+|\s*\n\s*")
+_OPENER = r"(?:(?:so|and|but|hey|hi|ok|okay|well|um|oh|please|sorry|now)\W+)*"
+_QUESTION = re.compile(
+    _OPENER + r"(?:(?:what|where|who|why|how|which)(?:'?s)?\b(?! an? | i )|when\b(?! i | we | my )"
+    r"|(?:do|does|did|is|are|am|was|were|have|has|can|could|will|would|should)(?:n't)? "
+    r"(?:i|you|we|he|she|it|they|my|the|there)\b|(?:tell|remind) me (?!to\b|in\b|at\b))"
+)
+_REQUEST = re.compile(
+    _OPENER + r"(?:(?:get|give|tell|show|make|help|find|bring) (?:me|us)"
+    r"|(?:write|explain|describe|count|play|translate|say|list|suggest|recommend|stop))\b"
+)
+_PAST = re.compile(
+    r"\b(?:do you (?:still )?(?:remember|recall)|(?:did|have|had|was|were) (?:i|we)"
+    r"|(?:i|we|you) (?:said|told|mentioned|talked|discussed)|did you (?:say|tell)|about me|who am i"
+    r"|(?:what|where|when|who|which|how (?:old|many|much|often|tall))\b[\w ]{0,25} (?:do|am|are) (?:i|we)"
+    r"|^(?:am i|do i (?:have|like|own))|my|our)\b"
+)
+_ADVICE = re.compile(
+    r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like|have|own|study"
+    r"|drive|usually|take my)\b)|(?:can|could|will|would) (?:i|we|you(?! (?:remind|tell|remember|recall)))"
+    r"|how to|why (?:is|does|won't)|do you (?:think|like)|(?:good|best) way|ideas?|tips?|advice)\b"
+)
+
+
+def folded(text: str) -> str:
+    """The form in which texts are compared: no case, one kind of space, one spelling of each character."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def terms(text: str) -> list[str]:
+    """The words that carry meaning, each once, in order."""
+    words = _WORD.findall(_ENDING.sub("", unicodedata.normalize("NFC", text).lower().replace("’", "'")))
+    return list(dict.fromkeys(word for word in words if not _COMMON.fullmatch(word)))
+
+
+def stems(text: str) -> set[str]:
+    """Terms without their endings, so that "moving" meets "moved"."""
+    return {re.sub(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", term) for term in terms(text)}
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE.split(text.strip()) if sentence]
+
+
+def names(text: str) -> list[str]:
+    """Capitalised words inside a sentence: mostly people, places and things."""
+    found = re.findall(r"(?<=[\w,] )[^\W\d_]{2,}", text)
+    return terms(" ".join(word for word in found if word[0].isupper()))
+
+
+def statements(text: str) -> list[str]:
+    """The sentences that tell something, as opposed to asking."""
+    return [s for s in sentences(text) if terms(s) and not _asks(s) and not _REQUEST.match(folded(s))]
+
+
+def asks_about_past(text: str) -> bool:
+    """Whether this asks about the user's own life or earlier talk, which only memory can answer."""
+    questions = [folded(sentence) for sentence in sentences(text) if _asks(sentence)]
+    return any(_PAST.search(question) and not _ADVICE.search(question) for question in questions)
+
+
+def _asks(sentence: str) -> bool:
+    return sentence.endswith(("?", "？")) or bool(_QUESTION.match(folded(sentence)))
