@@ -13,8 +13,8 @@ _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _MONTH = r"(?:january|february|march|april|(?-i:May)|june|july|august|(?:septem|octo|novem|decem)ber)"
 _HOUR = r"(?:\d\d?(?:[:.]\d\d)?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _NTH = (
-    r"(?:\d\d?(?:st|nd|rd|th)|(?<=the )(?:twenty.|thirty.)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin"
-    r"|ten|eleven|twelf|\w+teen|twentie|thirtie)th))"
+    r"(?:\d\d?(?:st|nd|rd|th)|(?<=the )(?:twenty.|thirty.)?(?:first|second|third|(?:four|fif|six"
+    r"|seven|eigh|nin|ten|eleven|twelf|\w+teen|twentie|thirtie)th))"
 )
 # The kinds of detail that a correction swaps. Each is looked for in what the ones before it left.
 _DETAILS = [
@@ -75,10 +75,10 @@ def subject(text: str) -> str:
 
 def amends(text: str) -> bool:
     """Whether this changes what was said just before it, without naming that: "Actually, it's off"."""
-    return bool(_CHANGE.search(text) and re.search(r"\b(?:it|that|he|she|they|meant)\b", text, re.I))
+    return bool(_CHANGE.search(text) and re.search(r"\b(?:it|he|she|they|meant)\b", text, re.I))
 
 
-def replace_single(old: str, new: str, alike: Callable[[str, str], bool]) -> str | None:
+def replace_single(old: str, new: str, is_place: Callable[[str], bool]) -> str | None:
     """`old` brought up to date, if both state something of which there is only one, such as a home town."""
     old, new = old.replace("’", "'"), _claim(new)
     for pattern, keys in _SINGLES:
@@ -93,7 +93,7 @@ def replace_single(old: str, new: str, alike: Callable[[str, str], bool]) -> str
             continue  # some people have two jobs
         if not keys and not _CHANGE.search(new) and now["value"][0].islower() and now["what"][0] != "f":
             continue  # "my birthday is going to be fun"
-        if now.groupdict().get("loose") and not alike(was["value"], now["value"]):
+        if now.groupdict().get("loose") and not is_place(now["value"]):
             continue  # "I've moved to Linux"
         return old[: was.start("value")] + now["value"] + old[was.end("value") :]
     return None

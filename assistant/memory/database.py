@@ -1,5 +1,6 @@
 """The file: its schema, its transactions, and leaving no trace of what was deleted."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -146,3 +147,11 @@ def recollection(row: sqlite3.Row) -> Recollection:
     return Recollection(
         row["id"], row["kind"], row["text"], time, row["moment"], row["trust"], row["superseded_by"]
     )
+
+
+def with_inferences(db: sqlite3.Connection, ids: list[int]) -> list[Recollection]:
+    """These memories and all that were inferred from them, oldest first."""
+    family = """WITH RECURSIVE family (id) AS (
+        SELECT value FROM json_each(?) UNION SELECT inference FROM sources JOIN family ON source = family.id
+    ) SELECT * FROM memories WHERE id IN family ORDER BY id"""
+    return [recollection(row) for row in db.execute(family, (json.dumps(ids),))]

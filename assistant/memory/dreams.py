@@ -14,23 +14,25 @@ _SUMMARY_CHARACTERS, _DESCRIPTION_CHARACTERS = 240, 160  # both are read with ev
 _GROUNDED = 0.6  # the share of a summary's or description's words that must come from the talk
 _SAME = 0.6  # the share of words in common at which a description is not new
 
-_FACTS = "Rewrite each line as a short fact about the user. Keep their words. Add nothing."
+_FACTS = 'Copy each line word for word, changing only "I" to "the user". Never use a synonym.'
 _FACTS_EXAMPLE = (
-    "- Well, my uncle Omar keeps bees.\n- I'm flying to Oslo in June, I can't wait",
-    "- The user's uncle Omar keeps bees.\n- The user is flying to Oslo in June.",
+    "- Well, my uncle Omar keeps bees.\n- I've got a bad cold\n- I might fly to Oslo in June, I don't know",
+    "- The user's uncle Omar keeps bees.\n- The user has got a bad cold.\n"
+    "- The user might fly to Oslo in June.",
 )
-_SUMMARY = "Sum up what the user said in one or two short sentences. Add nothing."
+_SUMMARY = "Sum up what the user said in one short sentence, in their own words. Add nothing."
 _SUMMARY_EXAMPLE = (
     "- My uncle keeps bees.\n- How is honey made?\n- I'm flying to Oslo in June",
-    "Summary: The user talked about their uncle's bees and a flight to Oslo in June, and asked about honey.",
+    "Summary: The user talked about their uncle's bees, honey and flying to Oslo.",
 )
-_MANNER = ' Then write "Manner:" and one sentence on how the user wants you to talk.'
-_MANNER_EXAMPLE = "\n- Please stop using long words", "\nManner: I should not use long words."
+_MANNER = "Repeat how the user wants you to talk, in their own words. "
+_MANNER_EXAMPLE = "\n- Please be more polite", "Manner: I should be more polite.\n"
 
 _PERSONAL = re.compile(r"\b(?:i|my|we|our)\b", re.I)
 _WISH = re.compile(
-    r"\b(?:call me|(?:keep|make) (?:it|your|them)|(?:don't|do not|stop|never) (?:be|\w+ing|ask|say|use|call|give)"
-    r"|be (?:more|less|brief|blunt|direct|honest|gentle)|(?:when|if|want|like|prefer|need) you|your (?:answers|replies)"
+    r"\b(?:call me|(?:keep|make) (?:it|your|them)|(?:don't|do not|stop|never) (?:be|\w+ing|ask|say|use"
+    r"|call|give)|be (?:more|less|brief|blunt|direct|honest|gentle)|(?:when|if|want|like|prefer|need) you"
+    r"|your (?:answers|replies)"
     r"|you(?:'re| are)? (?:talk|too|should)|(?:short|shorter|longer|brief) (?:answers|replies))\b"
 )
 _NATURE = re.compile(
@@ -47,16 +49,16 @@ _FRAME = stems("user named called name currently talked asked discussed spoke sh
 def first_pass(memory: Memory) -> Request | None:
     """Asks for the facts in new episodes. None if the user has told nothing new about themselves."""
     lines = [line for line, _ in _told(memory)]
-    return _request(_FACTS, _FACTS_EXAMPLE, lines, "- The user", 20 * len(lines) + 10) if lines else None
+    return _request(_FACTS, _FACTS_EXAMPLE, lines, "- The", 20 * len(lines) + 10) if lines else None
 
 
 def learn(memory: Memory, reply: str, time: datetime, moment: str | None) -> list[str]:
     """Keeps the first pass's facts that the user's own words bear out. Returns a line for each."""
     told, learned = _told(memory), []
     for line in reply.splitlines()[: 2 * _MOST_LINES]:
-        fact = line.strip("-*• \t")
+        fact = re.sub("^Their ", "The user's ", line.strip("-*• \t"))
         source = next((episode for said, episode in reversed(told) if _bears_out(said, fact)), None)
-        if not source or not fact.endswith((".", "!")):  # with no full stop, it was cut short
+        if not source or (reply.endswith(line) and not fact.endswith((".", "!"))):  # cut short
             continue
         twins = [m for m in memory.recall(fact, 8) if m.trust == "inference"]
         if not any(
@@ -73,15 +75,16 @@ def second_pass(memory: Memory) -> Request | None:
     if not (lines := _talk(memory)):
         return None
     if not any(_WISH.search(folded(line)) for line in lines):
-        return _request(_SUMMARY, _SUMMARY_EXAMPLE, lines, "Summary: The user", 70)
-    example = _SUMMARY_EXAMPLE[0] + _MANNER_EXAMPLE[0], _SUMMARY_EXAMPLE[1] + _MANNER_EXAMPLE[1]
-    return _request(_SUMMARY + _MANNER, example, lines, "Summary: The user", 100)
+        return _request(_SUMMARY, _SUMMARY_EXAMPLE, lines, "Summary: The", 70)
+    example = _SUMMARY_EXAMPLE[0] + _MANNER_EXAMPLE[0], _MANNER_EXAMPLE[1] + _SUMMARY_EXAMPLE[1]
+    return _request(_MANNER + _SUMMARY, example, lines, "Manner: I should", 100)
 
 
 def reflect(memory: Memory, reply: str, time: datetime, moment: str | None = None) -> list[str]:
     """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
     lines, changes = _talk(memory), []
-    summary, _, manner = reply.partition("Manner:")
+    manner = "".join(re.findall(r"Manner:(.*)", reply)[:1])
+    summary = re.sub(r"Manner:.*", "", reply)
     talk = " ".join(lines)
     kept = [s for s in sentences(summary.strip().removeprefix("Summary:")) if _mostly_from(s, talk)][:2]
     if summary := " ".join(_within(kept, _SUMMARY_CHARACTERS)):

@@ -1,37 +1,87 @@
 """Which memories are worth their place in a prompt. For most turns, none is."""
 
-from assistant.memory.recollection import Embed
-from assistant.memory.search import Hit, Vector
-from assistant.memory.wording import asks_about_past, sentences, statements, stems
+import re
+import sqlite3
+from dataclasses import replace
 
+from assistant.memory.corrections import amends
+from assistant.memory.database import recollection
+from assistant.memory.recollection import Embed, Recollection
+from assistant.memory.search import Hit, Vector, rows
+from assistant.memory.wording import asks_about_past, folded, sentences, statements, stems
+
+_MOST, _CONSIDERED = 3, 8
 # The least cosine between a turn and a memory, by whether they share a word.
-_ASKED = {True: 0.36, False: 0.45}  # the user is asking about their own life
-_UNASKED = {True: 0.55, False: 0.70}  # anything else, where a stray memory does more harm than a missed one
+_ASKED = {True: 0.34, False: 0.40}  # the user is asking about their own life
+_UNASKED = {True: 0.50, False: 0.70}  # anything else, where a stray memory does more harm than a missed one
+_EVERY_WORD = 0.12  # off the bar for having every word of the turn, as a sentence on several things may
+_BEHIND_BEST = 0.12  # of cosine: a memory this much worse than the best is about something else
 _SHARED_WORDS = 0.6  # with no vectors: the share of the turn's words that a memory must have
 _WHOLE_CHARACTERS = 160  # a longer memory is cut to its best sentence
-_SENTENCES_COMPARED = 3  # of a long memory; each costs a few milliseconds
+_LEAST_ROOM = 40  # characters; a memory cut to fewer says nothing
+_SENTENCES_COMPARED = 2  # of a long memory; each costs a few milliseconds
+_EMPTY = stems("called name favourite favorite like user")  # sharing one of these is not sharing a topic
+# Vectors put "my cat" next to "my dog", and a small model would then give the one the other's name.
+_WHO = [
+    re.compile(rf"\b(?:{words})s?\b")
+    for words in (
+        *("mother|mum|mom", "father|dad", "sister", "brother", "wife", "husband", "son", "daughter"),
+        *("aunt", "uncle", "grandmother|grandma|gran", "grandfather|grandpa|grandad"),
+        *("boss|manager", "cat|kitten", "dog|puppy"),
+    )
+]
 
 
-def excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) -> tuple[float, str]:
-    """The part of a memory that bears on a turn, and how far it is above the bar; below zero it is not."""
-    text, wanted, asked = hit.row["text"], stems(turn), asks_about_past(turn)
+def choose(
+    db: sqlite3.Connection, hits: list[Hit], turn: str, vector: Vector | None, embed: Embed | None, room: int
+) -> list[Recollection]:
+    """The hits that clear the bar and fit in `room` characters, oldest first."""
+    scored = [(*_excerpt(hit, turn, vector, embed), hit.row) for hit in hits[:_CONSIDERED]]
+    scored.sort(key=lambda each: -each[0])
+    chosen: list[Recollection] = []
+    for margin, part, row in scored:
+        if margin < max(0, scored[0][0] - _BEHIND_BEST):
+            break
+        if any(stems(part) - _EMPTY <= stems(other.text) for other in chosen):
+            continue
+        after = [r for r in rows(db, [row["id"] + 1]) if r["origin"] == row["origin"] == "talk"]
+        for source, words in [(row, part), *((r, r["text"]) for r in after if amends(r["text"]))]:
+            if len(chosen) < _MOST and (len(words) <= room or (not chosen and room >= _LEAST_ROOM)):
+                chosen.append(replace(recollection(source), text=_shortened(words, turn, room)))
+                room -= len(chosen[-1].text)
+    return sorted(chosen, key=lambda each: (each.time, each.id))
+
+
+def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) -> tuple[float, str]:
+    """How far a memory is above the bar, and the part of it that bears on the turn."""
+    text, asked = hit.row["text"], asks_about_past(turn)
+    wanted = stems(turn) - _EMPTY or (stems(turn) if asked else set())
+    telling = asked or len(wanted) > 1  # one word in common, unasked, is chance
     parts = statements(text) if hit.row["origin"] == "talk" else sentences(text)
-    if not parts or not wanted:
+    if not parts or not wanted or (_who(turn) and _who(text) and not _who(turn) & _who(text)):
         return -1, ""
     if len(whole := " ".join(parts)) <= _WHOLE_CHARACTERS:
         parts = [whole]
     parts = sorted(parts, key=lambda part: -len(wanted & stems(part)))[:_SENTENCES_COMPARED]
     if vector is None or embed is None:
         share = len(wanted & stems(parts[0])) / len(wanted)
-        return (share - _SHARED_WORDS + 0.1 * asked if asked or len(wanted) > 1 else -1), parts[0]
-    cosines = [hit.cosine] if parts == [text] else (embed(parts) @ vector).tolist()
+        return (share - _SHARED_WORDS if telling else -1), parts[0]
     bars = _ASKED if asked else _UNASKED
+    if not wanted & stems(text) and hit.cosine < bars[True]:
+        return -1, ""  # not worth embedding its sentences
+    cosines = [hit.cosine] if parts == [text] else (embed(parts) @ vector).tolist()
     return max(
-        (cos - bars[bool(wanted & stems(part))], part) for cos, part in zip(cosines, parts, strict=True)
+        (cosine - bars[bool(wanted & stems(part))] + _EVERY_WORD * (telling and wanted <= stems(part)), part)
+        for cosine, part in zip(cosines, parts, strict=True)
     )
 
 
-def shortened(text: str, turn: str, room: int) -> str:
+def _who(text: str) -> set[re.Pattern[str]]:
+    text = folded(text)
+    return {pattern for pattern in _WHO if pattern.search(text)}
+
+
+def _shortened(text: str, turn: str, room: int) -> str:
     """At most `room` characters of a sentence, from a little before the first word that it shares."""
     if len(text) <= room:
         return text

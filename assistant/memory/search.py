@@ -67,7 +67,7 @@ class Search:
         asked = terms(query)[:_MOST_TERMS]
         postings = [holding(db, term) for term in asked]
         weights = np.array([np.log(1 + last / (len(ids) + 0.5)) if len(ids) else 0 for ids in postings])
-        weights /= weights.sum() or 1
+        weights = weights / (weights.sum() or 1)
         by_words = np.zeros(last + 1)
         for ids, weight in zip(postings, weights, strict=True):
             by_words[ids] += weight

@@ -8,24 +8,16 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from assistant.memory import corrections, relevance
-from assistant.memory.database import Database, recollection
+from assistant.memory import relevance, superseding
+from assistant.memory.database import Database, recollection, with_inferences
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
-from assistant.memory.search import Search, Vector, holding, packed, rows
-from assistant.memory.wording import folded, statements, stems, terms
+from assistant.memory.search import Search, Vector, packed
+from assistant.memory.wording import folded, stems, terms
 from assistant.messages import Problem
 
 _MOST_QUERY = 2000  # characters of a query that are read
-_MOST_RELEVANT, _CONSIDERED = 3, 8
-_BEHIND_BEST = 0.12  # of cosine: a memory this much worse than the best is about something else
-_LEAST_ROOM = 40  # characters; fewer cannot say anything
-_JUST_SAID_SECONDS = 600  # within which "it" can mean the statement before
-_ALIKE = 0.3  # cosine of two names of one sort, such as two towns
+_CANDIDATES = 32  # ranked for a prompt; many may be in its history already
 _MONTHS = "January February March April May June July August September October November December"
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_WITH_INFERENCES = """WITH RECURSIVE family (id) AS (
-    SELECT value FROM json_each(?) UNION SELECT inference FROM sources JOIN family ON source = family.id
-) SELECT * FROM memories WHERE id IN family ORDER BY id"""
 
 _Packed = tuple[bytes, bytes] | tuple[None, None]
 
@@ -51,15 +43,10 @@ class Memory:
         text = _storable(text)
         [vector] = self._packed([text])
         with self._file.transaction(write=True) as db:
-            corrected = self._corrected(db, text, time) if corrections.may_correct(text) else []
+            corrected = superseding.corrected(db, text, time, self._embed)
             new = _insert(db, Note(text, time), "episode", "user", "talk", moment, vector)
             for old, restated in corrected:
-                # An earlier correction is out of date along with the restatement made from it.
-                earlier = "SELECT superseded_by FROM memories JOIN sources ON id = source WHERE inference = ?"
-                stale = [old["id"], *(row[0] for row in db.execute(earlier, (old["id"],)))]
-                ids = json.dumps([row["id"] for row in db.execute(_WITH_INFERENCES, (json.dumps(stale),))])
-                mark = f"UPDATE memories SET superseded_by = ? WHERE superseded_by IS NULL AND id {_AMONG}"
-                db.execute(mark, (new.id, ids))
+                superseding.supersede(db, old["id"], new.id)
                 if stems(restated) - stems(text):  # the correction does not say it all by itself
                     note = Note(restated, time, (old["id"], new.id))
                     _insert(db, note, "fact", "inference", "restated", moment, self._packed([restated])[0])
@@ -96,31 +83,15 @@ class Memory:
             return [recollection(hit.row) for hit in self._search.rank(db, query, vector, limit)]
 
     def relevant(self, text: str, before: datetime | None, budget_characters: int) -> list[Recollection]:
-        """The few memories that bear on a turn, oldest first and cut to fit. Talk since `before` is left out."""
+        """The few memories that bear on a turn, oldest first and cut to fit. No talk since `before`."""
         text = _storable(text[:_MOST_QUERY])
         if not terms(text):
             return []
-        vector, chosen, room = self._vector(text), list[Recollection](), budget_characters
+        vector = self._vector(text)
         with self._file.transaction() as db:
-            hits = self._search.rank(db, text, vector, 4 * _CONSIDERED)
+            hits = self._search.rank(db, text, vector, _CANDIDATES)
             hits = [hit for hit in hits if hit.row["text"] != text and not _in_view(db, hit.row, before)]
-            scored = [(*relevance.excerpt(h, text, vector, self._embed), h.row) for h in hits[:_CONSIDERED]]
-            scored.sort(key=lambda each: -each[0])
-            for margin, part, row in scored:
-                if margin < max(0, scored[0][0] - _BEHIND_BEST):
-                    break
-                if any(stems(part) - {"user"} <= stems(other.text) for other in chosen):
-                    continue
-                after = [r for r in rows(db, [row["id"] + 1]) if r["origin"] == row["origin"] == "talk"]
-                amended = [(r, r["text"]) for r in after if corrections.amends(r["text"])]
-                for source, words in [(row, part), *amended]:
-                    fits = len(words) <= room or (not chosen and room >= _LEAST_ROOM)
-                    if fits and len(chosen) < _MOST_RELEVANT:
-                        chosen.append(
-                            replace(recollection(source), text=relevance.shortened(words, text, room))
-                        )
-                        room -= len(chosen[-1].text)
-        return sorted(chosen, key=lambda each: (each.time, each.id))
+            return relevance.choose(db, hits, text, vector, self._embed, budget_characters)
 
     def recent(self, limit: int = 50) -> list[Recollection]:
         """The newest first, superseded ones included."""
@@ -137,7 +108,7 @@ class Memory:
             raise Problem("There is nothing to look for. Give the words to forget.")
         with self._file.transaction() as db:
             ids = [id for id, held in db.execute("SELECT id, text FROM memories") if wanted in folded(held)]
-            return [recollection(row) for row in db.execute(_WITH_INFERENCES, (json.dumps(ids),))]
+            return with_inferences(db, ids)
 
     def forget(self, text: str) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
@@ -228,37 +199,8 @@ class Memory:
                 for each, vector in zip(batch, vectors, strict=True):
                     db.execute("UPDATE memories SET signs = ?, vector = ? WHERE id = ?", (*vector, each.id))
 
-    def _corrected(self, db: sqlite3.Connection, text: str, time: datetime) -> list[tuple[sqlite3.Row, str]]:
-        """The memories that a turn corrects, each with how it would now read."""
-        latest = "SELECT * FROM memories WHERE origin IN ('talk', 'restated') AND at BETWEEN ? AND ?"
-        span = time.timestamp() - _JUST_SAID_SECONDS, time.timestamp()
-        said = db.execute(f"{latest} AND superseded_by IS NULL ORDER BY id DESC LIMIT 3", span).fetchall()
-        for old in [row for row in said if statements(row["text"])][:1]:
-            if restated := corrections.replace_detail(old["text"], text, just_said=True):
-                return [(old, restated)]
-        ids = {id for term in terms(corrections.subject(text)) for id in holding(db, term, 40)}
-        olds = [
-            row
-            for row in rows(db, ids)
-            if row["origin"] != "dream" and row["trust"] != "outside" and row["at"] <= span[1]
-            if len(row["text"]) <= corrections.MOST_CHARACTERS and statements(row["text"])
-        ]
-        singles = [
-            (old, new) for old in olds if (new := corrections.replace_single(old["text"], text, self._alike))
-        ]
-        details = [
-            (old, new) for old in olds if (new := corrections.replace_detail(old["text"], text, False))
-        ]
-        return singles or (details if len({frozenset(stems(new)) for _, new in details}) == 1 else [])
-
-    def _alike(self, one: str, other: str) -> bool:
-        if not self._embed:
-            return True
-        first, second = self._embed([one, other])
-        return bool(first @ second >= _ALIKE)
-
     def _erase(self, db: sqlite3.Connection, ids: list[int]) -> list[Recollection]:
-        erased = [recollection(row) for row in db.execute(_WITH_INFERENCES, (json.dumps(ids),))]
+        erased = with_inferences(db, ids)
         for each in erased:  # oldest first, so that a chain of corrections closes up
             heir = "nullif((SELECT superseded_by FROM memories WHERE id = :id), :id)"
             handed_on = f"UPDATE memories SET superseded_by = coalesce({heir}, id) WHERE superseded_by = :id"

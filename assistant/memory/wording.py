@@ -5,6 +5,8 @@ import unicodedata
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"n't\b|'(?:s|m|re|ve|ll|d)\b")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s)$")
+_TAIL = re.compile(r"(?<=\w{3})(?:ie|[eiy]|(?<=([a-z]))\1)$")  # what a suffix changes: "studies", "running"
 _COMMON = re.compile(
     r"an?|the|and|or|but|if|so|as|of|at|by|for|with|about|to|from|in|into|on|up|out|than|then|there|here"
     r"|i|me|my|mine|we|us|our|you|your|he|him|his|she|her|it|its|they|them|their|this|that|these|those"
@@ -28,11 +30,12 @@ _PAST = re.compile(
     r"\b(?:do you (?:still )?(?:remember|recall)|(?:did|have|had|was|were) (?:i|we)"
     r"|(?:i|we|you) (?:said|told|mentioned|talked|discussed)|did you (?:say|tell)|about me|who am i"
     r"|(?:what|where|when|who|which|how (?:old|many|much|often|tall))\b[\w ]{0,25} (?:do|am|are) (?:i|we)"
-    r"|^(?:am i|do i (?:have|like|own))|my|our)\b"
+    r"|any\w*(?: \w+)? i (?:can't|don't|need)|^(?:am i|do i (?:have|like|own))|my|our)\b"
 )
 _ADVICE = re.compile(
-    r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like|have|own|study"
-    r"|drive|usually|take my)\b)|(?:can|could|will|would) (?:i|we|you(?! (?:remind|tell|remember|recall)))"
+    r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
+    r"|have|own|study|drive|usually|take my)\b)"
+    r"|(?:can|could|will|would) (?:i|we|you(?! (?:remind|tell|remember|recall)))"
     r"|how to|why (?:is|does|won't)|do you (?:think|like)|(?:good|best) way|ideas?|tips?|advice)\b"
 )
 
@@ -50,7 +53,7 @@ def terms(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """Terms without their endings, so that "moving" meets "moved"."""
-    return {re.sub(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", term) for term in terms(text)}
+    return {_TAIL.sub("", _SUFFIX.sub("", term)) for term in terms(text)}
 
 
 def sentences(text: str) -> list[str]:
