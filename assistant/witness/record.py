@@ -1,9 +1,10 @@
 """The witness: the one writer of a life's record. Nothing that it records can change what it does."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -85,7 +86,8 @@ class Record:
                 with self._path.open("rb") as old, open(copy, "wb", opener=private) as new:
                     redaction.rewrite(old, new, chosen, self._size())
                     copied = old.tell()
-                with self._lock:
+                # Freeing a large file is slow, so it is held open past the lock. Windows forbids that.
+                with nullcontext() if sys.platform == "win32" else self._path.open("rb"), self._lock:
                     with self._path.open("rb") as old, copy.open("ab") as new:
                         old.seek(copied)
                         redaction.rewrite(old, new, [], self._size())
