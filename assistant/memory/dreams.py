@@ -25,8 +25,8 @@ _SUMMARY_EXAMPLE = (
     "- My uncle keeps bees.\n- How is honey made?\n- I'm flying to Oslo in June",
     "Summary: The user talked about their uncle's bees, honey and flying to Oslo.",
 )
-_MANNER = "Repeat how the user wants you to talk, in their own words. "
-_MANNER_EXAMPLE = "\n- Please be more polite", "Manner: I should be more polite.\n"
+_MANNER = "Copy word for word how the user wants you to talk. Never use a synonym. "
+_MANNER_EXAMPLE = "\n- Please stop using slang", "Manner: I should stop using slang.\n"
 
 _PERSONAL = re.compile(r"\b(?:i|my|we|our)\b", re.I)
 _WISH = re.compile(

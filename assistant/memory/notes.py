@@ -20,6 +20,7 @@ MOST_CHARACTERS = 20_000  # in one note
 _WRAPPED_CHARACTERS = 60  # a line this long that stops mid-sentence was broken by an editor
 # Without a list, a few accents in a short Western file are taken for another alphabet.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by text copied from a terminal
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+")
 
 
@@ -57,7 +58,7 @@ def _plain(lines: list[str], first: int = 1) -> Iterator[tuple[int, Note]]:
     """A note for each line, with the lines of a wrapped sentence joined."""
     found: list[tuple[int, str]] = []
     previous = ""
-    for number, line in enumerate((" ".join(line.split()) for line in lines), first):
+    for number, line in enumerate((" ".join(_COLOUR.sub("", line).split()) for line in lines), first):
         unfinished = previous and not previous.endswith((".", "!", "?"))
         if (
             unfinished

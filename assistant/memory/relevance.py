@@ -10,7 +10,7 @@ from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.search import Hit, Vector, rows
 from assistant.memory.wording import asks_about_past, folded, sentences, statements, stems
 
-_MOST, _CONSIDERED = 3, 8
+_MOST, _CONSIDERED = 3, 5
 # The least cosine between a turn and a memory, by whether they share a word.
 _ASKED = {True: 0.34, False: 0.40}  # the user is asking about their own life
 _UNASKED = {True: 0.50, False: 0.70}  # anything else, where a stray memory does more harm than a missed one
@@ -69,7 +69,7 @@ def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) ->
     bars = _ASKED if asked else _UNASKED
     if not wanted & stems(text) and hit.cosine < bars[True]:
         return -1, ""  # not worth embedding its sentences
-    cosines = [hit.cosine] if parts == [text] else (embed(parts) @ vector).tolist()
+    cosines = [hit.cosine] if folded(parts[0]) == folded(text) else (embed(parts) @ vector).tolist()
     return max(
         (cosine - bars[bool(wanted & stems(part))] + _EVERY_WORD * (telling and wanted <= stems(part)), part)
         for cosine, part in zip(cosines, parts, strict=True)

@@ -1,6 +1,7 @@
 """Ranks memories by their words, their meaning, their neighbours and the names they share."""
 
 import json
+import math
 import re
 import sqlite3
 from collections.abc import Iterable
@@ -80,8 +81,9 @@ class Search:
         scores = _scores(found, postings, weights, vector) + [_standing(row, asked) for row in found]
         ranked = {row["id"]: (score, row) for score, row in zip(scores, found, strict=True)}
         for row in _linked(db, [found[i] for i in np.argsort(-scores)[:_LINKED_FROM]], asked):
-            own = _scores([row], postings, weights, vector)[0] + _standing(row, asked)
-            ranked[row["id"]] = ranked.get(row["id"], (own,))[0] + _LINK, row
+            if row["id"] not in ranked:
+                ranked[row["id"]] = _scores([row], postings, weights, vector)[0] + _standing(row, asked), row
+            ranked[row["id"]] = ranked[row["id"]][0] + _LINK, row
         order = sorted(ranked.values(), key=lambda pair: (-pair[0], -pair[1]["at"]))
         best = [row for _, row in order[:limit]]
         return [Hit(row, float(cosine)) for row, cosine in zip(best, _cosines(best, vector), strict=True)]
@@ -92,7 +94,9 @@ class Search:
         self.catch_up(db)
         wanted = np.frombuffer(packed(vector)[0], np.uint64)
         signs = np.frombuffer(self._signs, np.uint64).reshape(-1, len(wanted))
-        distances = np.bitwise_count(signs ^ wanted).sum(axis=1, dtype=np.uint16)
+        distances = np.zeros(len(signs), np.uint16)
+        for column, bits in zip(signs.T, wanted, strict=True):  # quicker than summing along short rows
+            distances += np.bitwise_count(column ^ bits)
         rough = rows(db, self._ids[np.argsort(distances, kind="stable")[: max(_ROUGH_SHORTLIST, most)]])
         return [rough[i]["id"] for i in np.argsort(-_cosines(rough, vector))[:most]]
 
@@ -123,7 +127,7 @@ def _scores(
     """Words and meaning. An answer often has neither, and borrows them from the question before it."""
     ids, times = np.array([row["id"] for row in found]), np.array([row["at"] for row in found])
     spoken = np.array([row["kind"] == "episode" for row in found])  # facts stand alone
-    own = np.array([np.isin(ids, each) for each in postings], float).reshape(-1, len(ids))
+    own = np.array([np.isin(ids, each, kind="table") for each in postings], float).reshape(-1, len(ids))
     cosines = _cosines(found, vector)
     held, around = own, cosines * max(_NEARBY.values())
     for step, share in _NEARBY.items():
@@ -138,7 +142,7 @@ def _standing(row: sqlite3.Row, asked: list[str]) -> float:
     """What a memory's form adds to its score."""
     text = row["text"]
     label = re.match(r"([^:\n]{1,40}): ", text)
-    score = _LENGTH * float(np.log(min(len(text), 300) + 1))
+    score = _LENGTH * math.log(min(len(text), 300) + 1)
     if label and any(term in asked for term in terms(label[1])):
         score += _LABEL
     if row["origin"] == "talk" and not statements(text[:1000]):
