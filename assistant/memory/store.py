@@ -100,6 +100,24 @@ class Memory:
     def get(self, id: int) -> Recollection | None:
         return next(iter(self._select("WHERE id = ?", id)), None) if 0 < id < 2**63 else None
 
+    def sources(self, id: int) -> list[Recollection]:
+        """What a memory was inferred from."""
+        return self._select("WHERE id IN (SELECT source FROM sources WHERE inference = ?) ORDER BY id", id)
+
+    def family(self, ids: list[int]) -> list[Recollection]:
+        """These memories and all that were inferred from them."""
+        with self._file.transaction() as db:
+            return with_inferences(db, ids)
+
+    def of_moments(self, moments: list[str]) -> list[Recollection]:
+        return self._select("WHERE moment IN (SELECT value FROM json_each(?))", json.dumps(moments))
+
+    def inferences(self) -> list[Recollection]:
+        return self._select("WHERE origin IN ('dream', 'restated')")
+
+    def older(self, time: datetime) -> list[Recollection]:
+        return self._select("WHERE at < ?", time.timestamp())
+
     # Forgetting. Each returns what it erased, which includes whatever was inferred from it.
 
     def matches(self, text: str) -> list[Recollection]:
@@ -122,14 +140,14 @@ class Memory:
 
     def forget_before(self, time: datetime) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
-            erased = self._erase(db, [each.id for each in self._select("WHERE at < ?", time.timestamp())])
+            erased = self._erase(db, [each.id for each in self.older(time)])
             self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
         self._file.scrub()
         return erased
 
-    def delete(self, id: int) -> list[Recollection]:
+    def delete(self, *ids: int) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
-            erased = self._erase(db, [id])
+            erased = self._erase(db, list(ids))
         self._file.scrub()
         return erased
 
@@ -178,7 +196,7 @@ class Memory:
         for newest in self.unread(reader, 1):
             self._file.set(f"read by {reader}", str(newest.id))
 
-    def _select(self, clause: str, *values: float) -> list[Recollection]:
+    def _select(self, clause: str, *values: float | str) -> list[Recollection]:
         with self._file.transaction() as db:
             return [recollection(row) for row in db.execute(f"SELECT * FROM memories {clause}", values)]
 

@@ -81,7 +81,7 @@ class ShowPanel(_Strict):
 
 class Choose(_Strict):
     type: Literal["choose"]
-    name: Literal["paused", "by_name", "voice", "silent"]
+    name: Literal["paused", "by_name", "voice", "silent", "off_record"]
     value: bool | Annotated[str, Field(max_length=500)]
 
     @model_validator(mode="after")

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 from assistant.messages import Audience, Event, Panel, Played, Problem, Typing
@@ -25,12 +26,13 @@ _FIRST_STATUS: Event = {
     "paused": False,
     "by_name": False,
     "silent": False,
+    "off_record": False,
     "notices": [],
 }
 
 
 class Room:
-    """Safe to call from any thread. The app uses `emit`, `set_status` and `close`; sockets the rest."""
+    """Safe to call from any thread. The app uses `emit`, `set_status`, `restore` and `close`."""
 
     def __init__(self, clock: Clock, post: Post, senses: Senses) -> None:
         self.clock = clock
@@ -69,6 +71,13 @@ class Room:
             if status != self._status:
                 self._status = status
                 self.emit({"type": "status", **status})
+
+    def restore(self, events: Iterable[Event]) -> None:
+        """Replaces the kept talk and thoughts, here and on every page."""
+        with self._lock:
+            self._transcript.replace(map(self._dated, events))
+            for client in self._clients:
+                self.tell(client, {"type": "history", "events": self._transcript.events()})
 
     def close(self) -> None:
         with self._lock:

@@ -11,8 +11,10 @@ from urllib.parse import urlencode
 from flask import Flask, render_template
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from assistant.controls import Controls
 from assistant.messages import Problem
 from assistant.web.guard import add_guard, is_loopback
+from assistant.web.inspection import add_inspection
 from assistant.web.room import Room
 from assistant.web.socket_route import add_socket
 
@@ -37,10 +39,12 @@ class Server:
         host = host.strip("[]")
         if not token and not is_loopback(host):
             raise Problem(f"--host {host} is not this computer's loopback address; give a --token with it.")
+        self._controls: Controls | None = None
         # Binding here keeps Werkzeug from printing and exiting when it fails.
         with _bind(host, port) as listener:
             address, port = listener.getsockname()[:2]
             app = _build_app(room, host, port, token)
+            add_inspection(app, lambda: self._controls, lambda: room.overview()["name"])
             self._http = make_server(
                 address, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
             )
@@ -54,6 +58,10 @@ class Server:
 
     def start(self) -> None:
         self._thread.start()
+
+    def inspect(self, controls: Controls) -> None:
+        """Opens the Memory page's routes."""
+        self._controls = controls
 
     def close(self) -> None:
         """Closes the room too."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import deque
+from collections.abc import Iterable
 
 from assistant.messages import Event
 
@@ -26,6 +27,12 @@ class Transcript:
             _append(self._thoughts, entry)
         elif kind in ("expression", "state"):
             self._latest[kind] = entry
+
+    def replace(self, events: Iterable[Event]) -> None:
+        self._talk.clear()
+        self._thoughts.clear()
+        for event in events:
+            self.add(event, seen=True)
 
     def events(self) -> list[Event]:
         return [event for _, event in sorted([*self._talk, *self._thoughts, *self._latest.values()])]

@@ -45,8 +45,16 @@ def older_than(cutoff: datetime) -> Callable[[Entry], bool]:
     return lambda entry: _personal_since(entry) < limit
 
 
-def expire(record: Record, cutoff: datetime) -> int:
-    """Redacts what is `older_than` the cutoff. With nothing due, it reads only entries it has not seen."""
+def words_of(entry: Entry) -> Iterator[str]:
+    """The strings of an entry that could say something about someone."""
+    return _strings(entry["content"], but=("salt", "state"))
+
+
+def expire(record: Record, cutoff: datetime, on_due: Callable[[], object] = lambda: None) -> int:
+    """Redacts what is `older_than` the cutoff. With nothing due, it reads only entries it has not seen.
+
+    `on_due` is called for each entry that is due, before any is erased.
+    """
     path, limit = record.folder / RETENTION, cutoff.timestamp()
     try:
         known = json.loads(path.read_bytes())
@@ -58,6 +66,8 @@ def expire(record: Record, cutoff: datetime) -> int:
         nonlocal seen, oldest
         since = _personal_since(entry)
         seen, oldest = max(seen, entry["seq"]), oldest if since < limit else min(oldest, since)
+        if since < limit:
+            on_due()
         return since < limit
 
     count, before = 0, (seen, oldest)
@@ -122,4 +132,4 @@ def _personal_since(entry: Entry) -> float:
     if entry["layer"] == "vitality" or entry["kind"] in (VOUCHER, "start"):
         return _NEVER
     time = time_of(entry)
-    return time.timestamp() if time and any(_strings(entry["content"], but=("salt", "state"))) else _NEVER
+    return time.timestamp() if time and any(words_of(entry)) else _NEVER

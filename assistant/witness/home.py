@@ -22,6 +22,12 @@ _LIVES = "lives"
 _MOVING = ".moving"  # ends the name of a kept life's folder until all its files are in
 
 
+class InUse(Problem):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"Another Pipeup is already running in {path}. Stop it, or use another --home.")
+        self.path = path
+
+
 @dataclass(frozen=True)
 class Life:
     id: str
@@ -71,9 +77,7 @@ class Home:
             try:
                 self._lock.acquire(blocking=False)
             except Timeout:
-                raise Problem(
-                    f"Another Pipeup is already running in {self.path}. Stop it, or use another --home."
-                ) from None
+                raise InUse(self.path) from None
             try:
                 self._make_private()
                 self._settle()

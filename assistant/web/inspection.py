@@ -1,0 +1,88 @@
+"""The routes of the Memory page. They are the only way from a browser to the owner's controls."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from werkzeug.exceptions import HTTPException
+
+from assistant.controls import Controls
+from assistant.memory.notes import MOST_CHARACTERS
+from assistant.messages import Problem
+from assistant.witness.export import record_bytes, transcript
+from assistant.witness.verify import verify
+
+_MOST_BYTES = 300_000  # the longest note, with every character escaped
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class _Words(_Body):
+    text: str = Field(max_length=MOST_CHARACTERS)
+
+
+class _Which(_Body):
+    id: int
+
+
+class _Correction(_Words, _Which):
+    pass
+
+
+_B = TypeVar("_B", bound=_Body)
+
+
+def add_inspection(app: Flask, current: Callable[[], Controls | None], name: Callable[[], str]) -> None:
+    routes = Blueprint("inspect", __name__, url_prefix="/inspect")
+
+    def controls() -> Controls:
+        return current() or abort(503, "Pipeup is still opening its memory. Try again in a moment.")
+
+    def post(path: str, shape: type[_B], act: Callable[[Controls, _B], Any]) -> None:
+        """Searches are posted too, which keeps their words out of addresses."""
+        routes.add_url_rule(
+            f"/{path}", path, lambda: jsonify(act(controls(), _read(shape))), methods=["POST"]
+        )
+
+    post("search", _Words, lambda owner, body: owner.search(body.text))
+    post("source", _Which, lambda owner, body: owner.source(body.id))
+    post("correct", _Correction, lambda owner, body: owner.correct(body.id, body.text))
+    post("delete", _Which, lambda owner, body: owner.delete(body.id))
+    post("matching", _Words, lambda owner, body: owner.matching(body.text))
+    post("forget", _Words, lambda owner, body: owner.forget(body.text))
+    routes.add_url_rule("", "page", lambda: render_template("inspect.html"))
+    routes.add_url_rule("/life", "life", lambda: controls().overview())
+
+    @routes.get("/verify")
+    def verdict() -> dict[str, Any]:
+        found = verify(controls().home)
+        return {"ok": found.ok, "message": found.message}
+
+    @routes.get("/<any('record.jsonl', 'transcript.txt'):file>")
+    def download(file: str) -> Response:
+        home = controls().home
+        parts = record_bytes(home) if file == "record.jsonl" else map(str.encode, transcript(home, name()))
+        headers = {"Content-Disposition": f"attachment; filename=pipeup-{file}"}
+        return Response(parts, headers=headers, mimetype="text/plain")
+
+    @routes.errorhandler(Problem)
+    @routes.errorhandler(HTTPException)
+    def refuse(error: Exception) -> Response:
+        why, status = (error.description, error.code) if isinstance(error, HTTPException) else (error, 400)
+        return Response(f"{why}\n".encode(errors="replace"), status, mimetype="text/plain")
+
+    app.register_blueprint(routes)
+
+
+def _read(shape: type[_B]) -> _B:
+    if not request.is_json:
+        abort(415, "Send JSON, with Content-Type: application/json.")
+    request.max_content_length = _MOST_BYTES
+    try:
+        return shape.model_validate_json(request.get_data())
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        raise Problem(f"That was refused: {' '.join([*map(str, first['loc']), first['msg']])}.") from None
