@@ -8,19 +8,23 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import argparse
 import json
 import signal
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NoReturn
 
-from assistant import doctor, settings
+from assistant import commands, doctor, settings
 from assistant.evaluation.replay import Replay
 from assistant.evaluation.scenes import read_scene
-from assistant.live import Live
+from assistant.life import Life
+from assistant.live import Live, wall
 from assistant.loop import Options
+from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import Progress
 from assistant.models.mock import Mock
@@ -28,6 +32,7 @@ from assistant.settings import Settings
 from assistant.terminal import Bars, warn
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
 from assistant.web.server import Server
+from assistant.witness.home import Home
 from assistant.workers import Model
 from perception.lane import Lane
 from perception.percepts import Clock, Post
@@ -50,7 +55,15 @@ class _Parts:
     def model(self) -> tuple[Model, Options, dict[str, object]]:
         """The language model, the loop's options to suit it, and what the page says about it."""
         chosen = self._chosen
-        options = partial(Options, chosen.name, chosen.language, off=frozenset(chosen.off))
+        options = partial(
+            Options,
+            chosen.name,
+            chosen.language,
+            idle=chosen.idle,
+            rest=chosen.rest,
+            identified=chosen.identified,
+            off=frozenset(chosen.off),
+        )
         if chosen.mock:
             return (
                 Mock(),
@@ -85,6 +98,18 @@ class _Parts:
         }
         return chat, options(runner.context, drafts=drafts, reads_ahead=chat.caches and runner.local), shown
 
+    def embedder(self) -> Embed | None:
+        if self._chosen.mock or "memory" in self._chosen.off:
+            return None
+
+        from assistant.models.embedder import Embedder
+
+        try:
+            return Embedder(self._progress)
+        except Problem as problem:
+            self._notice(f"Memories will be found by their words alone. {problem}")
+            return None
+
     def hearing(self, clock: Clock, post: Post) -> "Hearing":
         if self._chosen.text_only:
             raise Problem("Audio needs hearing, which --text-only switches off.")
@@ -116,26 +141,38 @@ class _Parts:
 
 
 def _serve(chosen: Settings, exits: ExitStack) -> int:
+    home = exits.enter_context(Home(chosen.home))
     live = Live()
     audio = "off" if chosen.text_only else chosen.audio
     camera = "off" if chosen.text_only or chosen.no_camera else "page" if chosen.camera is None else "system"
     live.room.set_status(name=chosen.name, audio=audio, camera=camera)
     live.choose("by_name", chosen.by_name)
+    live.choose("off_record", chosen.off_record)
     server = Server(live.room, chosen.host, chosen.port, chosen.token)
     exits.callback(server.close)
     exits.callback(live.close)
+    if chosen.fresh:
+        home.fresh()
     server.start()
     warn(f"Starting at {server.url}")
     if not chosen.no_browser:
         threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
 
     parts = _Parts(chosen, live.progress, live.notice, exits)
-    jobs: list[Callable[[], None]] = [lambda: live.use_model(*parts.model())]
+
+    def add_life() -> None:
+        remembers = "memory" not in chosen.off
+        life = Life(home, parts.embedder(), wall, Lane("memory"), remembers, chosen.identified)
+        exits.enter_context(closing(life))
+        live.use_life(life, chosen.retention)
+
+    jobs = [lambda: live.use_model(*parts.model()), add_life]
     if audio != "off":
         jobs += [lambda: _add_sound(live, parts, chosen)]
     if camera != "off":
         jobs += [lambda: _add_sight(live, parts, chosen)]
     live.prepare(jobs)
+    server.inspect(live.controls)
     print(f"Ready: {server.url}", flush=True)
     live.run()
 
@@ -177,9 +214,15 @@ def _add_sight(live: Live, parts: _Parts, chosen: Settings) -> None:
 
 def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
     scene = read_scene(path)
+    folder = (
+        chosen.home if "home" in chosen.model_fields_set else Path(exits.enter_context(TemporaryDirectory()))
+    )
+    home = exits.enter_context(Home(folder))
+    if chosen.fresh:
+        home.fresh()
     parts = _Parts(chosen, Bars(), warn, exits)
     model, options, _ = parts.model()
-    Replay(scene, model, parts, options, lambda event: print(json.dumps(event), flush=True)).run()
+    Replay(scene, model, parts, options, home, lambda event: print(json.dumps(event), flush=True)).run()
     return 0
 
 
@@ -191,25 +234,56 @@ class _Parser(argparse.ArgumentParser):
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     about = "A desk companion that sees, listens, keeps thinking, and speaks up when it has a reason."
     parser = _Parser(prog="pipeup", description=about, allow_abbrev=False)
-    commands = parser.add_subparsers(dest="command", title="commands (with none, it serves the page)")
-    replay = commands.add_parser("replay", help="run a scene on a virtual clock", allow_abbrev=False)
-    replay.add_argument("scene", type=Path, help="a JSON Lines file")
-    check = commands.add_parser("doctor", help="check models, runner and devices", allow_abbrev=False)
-    for each in (parser, replay, check):
+    settings.add_flags(parser)
+    named = parser.add_subparsers(dest="command", title="commands (with none, it serves the page)")
+
+    def command(name: str, does: str) -> Callable[..., object]:
+        each = named.add_parser(name, help=does, description=does, allow_abbrev=False)
         settings.add_flags(each)
+        return each.add_argument
+
+    command("replay", "run a scene on a virtual clock")("scene", type=Path)
+    command("doctor", "check models, runner and devices")
+    command("remember", "add a .txt, .md or .jsonl file of notes to memory")("file", type=Path)
+    command("verify", "check the record's hash chain")("record", type=Path, nargs="?")
+    takes = command("recall", "search memory")
+    takes("queries", nargs="+", metavar="QUERY")
+    takes("--limit", type=int, default=10, help="memories for each query")
+    takes("--json", action="store_true", help="print one JSON line for each query")
+    takes = command("forget", "erase text from the record and the memory")
+    takes("text")
+    takes("--yes", action="store_true", help="do not ask first")
+    takes = command("export", "save the record and a readable transcript")
+    takes("--out", type=Path, help="the folder or file to write")
+    takes("--transcript", action="store_true", help="only the transcript, on stdout unless --out is given")
     return parser.parse_args(argv)
+
+
+def _command(given: argparse.Namespace, chosen: Settings, exits: ExitStack) -> int:
+    embedder = _Parts(chosen, Bars(), warn, exits).embedder
+    match given.command:
+        case "replay":
+            return _replay(chosen, given.scene, exits)
+        case "doctor":
+            return doctor.examine(chosen, _Parts(chosen, doctor.no_downloads, warn, exits))
+        case "remember":
+            return commands.remember(chosen.home, given.file, embedder)
+        case "recall":
+            return commands.recall(chosen.home, given.queries, given.limit, given.json, embedder)
+        case "forget":
+            return commands.forget(chosen.home, given.text, given.yes)
+        case "export":
+            return commands.export(chosen.home, given.out, given.transcript, chosen.name)
+        case "verify":
+            return commands.verify(chosen.home, given.record)
+    return _serve(chosen, exits)
 
 
 def _run(argv: Sequence[str] | None) -> int:
     try:
         with ExitStack() as exits:
-            arguments = _arguments(argv)
-            chosen = settings.load(vars(arguments), os.environ)
-            if arguments.command == "replay":
-                return _replay(chosen, arguments.scene, exits)
-            if arguments.command == "doctor":
-                return doctor.examine(chosen, _Parts(chosen, doctor.no_downloads, warn, exits))
-            return _serve(chosen, exits)
+            given = _arguments(argv)
+            return _command(given, settings.load(vars(given), os.environ), exits)
     except Problem as problem:
         warn(f"pipeup: {problem}")
         return 2
@@ -224,6 +298,8 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     status = _run(argv)
+    with suppress(OSError):
+        sys.stdout.flush()
     os._exit(status)  # model runtimes may be mid-call on other threads, and would hang or crash a tidy exit
 
 

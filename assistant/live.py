@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NoReturn
 
-from assistant.dialogue.prompt import Prompt
+from assistant.controls import Controls
+from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
-from assistant.messages import Audience, ByName, Event, Problem
+from assistant.messages import Audience, ByName, Event, Forgetting, OffRecord, Problem
 from assistant.models.cancel import Cancel
+from assistant.models.request import Request
 from assistant.senses import Senses
 from assistant.terminal import Bars, warn
 from assistant.voice.voices import Voice
@@ -26,6 +28,7 @@ from perception.percepts import Message, Tick
 if TYPE_CHECKING:
     from assistant.voice.speaker import Speaker
 
+_EXPIRE_EVERY = 3600.0  # seconds between applying the retention period, which waits for a rest
 _PROGRESS_EVERY = 0.2  # seconds between the page's progress events
 
 
@@ -34,7 +37,7 @@ class Live:
 
     def __init__(self) -> None:
         self._began = time.monotonic()
-        self._queue: SimpleQueue[Message] = SimpleQueue()
+        self._queue: SimpleQueue[Message | threading.Event] = SimpleQueue()
         self.senses = Senses(self.clock, self.choose, self.notice)
         self.room = Room(self.clock, self._from_a_page, self.senses)
         self._bars = Bars()
@@ -43,6 +46,7 @@ class Live:
         self._voice: Voice | None = None
         self._voices: list[str] = []
         self._speaker: Speaker | None = None
+        self._loop: Loop | None = None
 
     def clock(self) -> float:
         return time.monotonic() - self._began
@@ -75,14 +79,14 @@ class Live:
     def use_model(self, model: Model, options: Options, shown: dict[str, object]) -> None:
         self._model, self._options = model, options
         self.room.set_status(model=shown)
-        self.room.emit({"type": "progress", "what": "Warming up the language model", "done": 0, "total": 0})
-        try:
-            for _ in model.stream(
-                Prompt(options.name, options.language, options.context, _wall).warm_up(), Cancel()
-            ):
-                pass
-        except Problem as problem:  # the loop tries again when there is something to say
-            warn(str(problem))
+
+    def use_life(self, life: Life, retention: float | None) -> None:
+        self._life, self._retention = life, retention
+        self.controls = Controls(
+            life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
+        )
+        self._expire()
+        self.room.restore(life.recent_talk())
 
     def use_voice(self, voice: Voice, others: list[str], load: Callable[[str], Voice]) -> None:
         self._voice, self._load_voice = voice, load
@@ -93,28 +97,33 @@ class Live:
         self._speaker = speaker
 
     def prepare(self, jobs: Sequence[Callable[[], None]]) -> None:
-        """Runs the jobs side by side, while this thread stays free to take Ctrl-C."""
-        pending = {_in_background(job) for job in jobs}
-        while pending:
-            done, pending = wait(pending, TICK, FIRST_EXCEPTION)
-            for job in done:
-                job.result()
+        _side_by_side(jobs)
         self._workers = Threads(self._model, self._voice, self.clock, self.post)
-        self._loop = Loop(self._workers, self._emit, _wall, replace(self._options, voiced=bool(self._voice)))
+        loop = Loop(self._workers, self._emit, self._life, replace(self._options, voiced=bool(self._voice)))
+        _side_by_side([partial(self._warm_up, loop.warm_up())])
+        self._loop = loop
         if self._speaker:
             self.post(Audience(self.clock(), True))
         self.room.set_status(ready=True)
 
     def run(self) -> NoReturn:
         """Makes the calling thread the assistant thread."""
-        next_tick = 0.0
+        assert self._loop
+        next_tick, next_expiry = 0.0, _EXPIRE_EVERY
         while True:
             if self.clock() >= next_tick:
                 next_tick = self.clock() + TICK
                 self.post(Tick(self.clock()))
                 self.senses.tick()
+            if self.clock() >= next_expiry and self._life.state == "rest":
+                next_expiry = self.clock() + _EXPIRE_EVERY
+                _in_background(self._expire)
             try:
-                self._loop.handle(self._queue.get(timeout=max(0.0, next_tick - self.clock())))
+                message = self._queue.get(timeout=max(0.0, next_tick - self.clock()))
+                if isinstance(message, Message):
+                    self._loop.handle(message)
+                else:
+                    message.set()
             except Empty:
                 pass
             except Exception:  # one bad moment must not end the conversation
@@ -133,6 +142,8 @@ class Live:
             self.senses.pause(bool(value))
         elif name == "by_name":
             self.post(ByName(self.clock(), bool(value)))
+        elif name == "off_record":
+            self.post(OffRecord(self.clock(), bool(value)))
         elif self._speaker:
             self._speaker.silent = bool(value)
         self.room.set_status(**{name: value})
@@ -141,6 +152,33 @@ class Live:
         self.senses.close()
         if self._speaker:
             self._speaker.close()
+
+    def _warm_up(self, request: Request) -> None:
+        self.room.emit({"type": "progress", "what": "Warming up the language model", "done": 0, "total": 0})
+        try:
+            list(self._model.stream(request, Cancel()))
+        except Problem as problem:  # the loop tries again when there is something to say
+            warn(str(problem))
+
+    @contextmanager
+    def _forgetting(self) -> Iterator[None]:
+        """The loop lets go first, or it could write the same words again behind the eraser."""
+        if self._loop:
+            self.post(Forgetting(self.clock(), done=False))
+            self._queue.put(reached := threading.Event())
+            reached.wait()
+            self._life.settle()
+        try:
+            yield
+        finally:
+            if self._loop:
+                self.post(Forgetting(self.clock(), done=True))
+                self.room.restore(self._life.recent_talk())
+
+    def _expire(self) -> None:
+        if self._retention:
+            with self._life.carefully():
+                self.controls.expire(wall() - timedelta(days=self._retention))
 
     def _change_voice(self, name: str) -> None:
         try:
@@ -166,8 +204,17 @@ class Live:
             warn(event["text"])
 
 
-def _wall(_: float) -> datetime:
-    return datetime.now().astimezone()  # not start plus elapsed: that falls behind while a laptop sleeps
+def wall() -> datetime:
+    return datetime.now().astimezone()
+
+
+def _side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
+    """The calling thread only waits, and so stays free to take Ctrl-C."""
+    pending = {_in_background(job) for job in jobs}
+    while pending:
+        done, pending = wait(pending, TICK, FIRST_EXCEPTION)
+        for job in done:
+            job.result()
 
 
 def _in_background(job: Callable[[], None]) -> Future[None]:

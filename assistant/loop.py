@@ -2,17 +2,31 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from typing import Protocol
 
+from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor, names
-from assistant.dialogue.prompt import Prompt, cue
+from assistant.dialogue.notes import cue
+from assistant.dialogue.prompt import Prompt
 from assistant.dialogue.utterance import Utterance
-from assistant.messages import Audience, ByName, Emit, Finished, Panel, Played, Typing, Voiced, Wrote
+from assistant.life import Life
+from assistant.messages import (
+    Audience,
+    ByName,
+    Emit,
+    Finished,
+    Forgetting,
+    OffRecord,
+    Panel,
+    Played,
+    Typing,
+    Voiced,
+    Wrote,
+)
 from assistant.mind import initiative
+from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
 from perception.percepts import Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
 
@@ -21,7 +35,7 @@ _RETRIES = (1.0, 2.0, 4.0, 8.0, 15.0)  # seconds before asking a failing model a
 _STALE = 600.0  # seconds after which an answer to an unanswered turn would come out of nowhere
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
-_RECENT = 12  # earlier remarks, and earlier thoughts, that a new one must not repeat
+_RECENT = 12  # earlier remarks that a new one must not repeat
 _NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
 
 
@@ -44,15 +58,19 @@ class Options:
     voiced: bool = True
     drafts: bool = True  # start answering at a pause, before the turn is surely over
     reads_ahead: bool = False  # put words into the runner's cache while the user is still talking
+    idle: float = 300.0  # seconds in which nothing is said or changes before it sleeps
+    rest: float = 120.0  # seconds that it then rests, at least, unless woken
+    identified: bool = False
     off: frozenset[str] = frozenset()
 
 
 class Loop:
-    def __init__(
-        self, workers: Workers, emit: Emit, wall: Callable[[float], datetime], options: Options
-    ) -> None:
-        self._workers, self._emit, self._options = workers, emit, options
-        self._prompt = Prompt(options.name, options.language, options.context, wall)
+    def __init__(self, workers: Workers, emit: Emit, life: Life, options: Options) -> None:
+        self._workers, self._life, self._options = workers, life, options
+        self._display = Display(life.observe, emit, lambda: self._now)
+        self._prompt = Prompt(options.name, options.language, options.context, life)
+        idle = math.inf if "sleep" in options.off else options.idle
+        self._sleep = Sleep(life, self._display.send, self._ask, self._revise, idle, options.rest)
         self._floor = Floor(options.name)
         self._state = initiative.Situation()
         self._now = 0.0
@@ -66,13 +84,22 @@ class Loop:
         self._retry_at = 0.0
         self._last_line = ""
         self._remarks: deque[str] = deque(maxlen=_RECENT)
-        self._thoughts: deque[str] = deque(maxlen=_RECENT)
-        self._shown = {"presence": "idle", "partial": "", "thought": "", "error": ""}
+        talk = life.recent_talk()
+        self._prompt.restore(talk)
+        self._stranger = not talk
+
+    def warm_up(self) -> Request:
+        """What the runner can read before anyone arrives."""
+        return self._prompt.warm_up()
 
     def handle(self, message: Message) -> None:
         self._now = max(self._now, message.at)
+        self._sleep.pass_time(self._now)
         current = self._current
         match message:
+            case Tick() if (slept := self._life.clock_jump(self._now)) > 0:
+                self._state.reappear(slept, self._now)
+                self._stir("the computer woke")
             case Speaking():
                 self._voice_began()
             case Partial(text=text) | Paused(text=text):
@@ -83,27 +110,42 @@ class Loop:
                 self._turn(text, spoken)
             case Typing():
                 self._floor.typed_at = self._now
+                self._stir("you began to type")
                 if current and not current.released and current.reason != "reply":
                     self._drop()
             case Expression(label=label):
+                self._display.send("expression", label=label)
                 self._state.see(label, self._now)
-                self._send("expression", label=label)
+                if label not in (None, "away"):
+                    self._stir("your face changed")
             case Audience(present=present):
                 self._state.attend(present, self._now)
-                if current and current.released and not present:
+                if present:
+                    self._stir("you arrived")
+                elif current and current.released:
                     self._cut()
             case Panel(open=is_open):
                 self._state.panel = is_open
+                if is_open:
+                    self._stir("you opened the thoughts")
             case ByName(on=on):
                 self._floor.by_name = on
+            case OffRecord(on=on) if on != self._life.off_record:
+                self._switch_record(on)
+            case Forgetting(done=done):
+                self._forget(done)
             case Wrote() | Finished() | Voiced() | Played() if (
                 current and message.utterance == current.number
             ):
                 self._progress(current, message)
+            case Wrote() | Finished():
+                self._sleep.progress(message)
         self._advance()
         if isinstance(message, Tick) and not self._current:
             self._silence()
-        self._show_presence()
+        self._display.show("presence", self._presence())
+        while self._life.problems:
+            self._display.show("error", self._life.problems.popleft())
 
     # The user speaks or types.
 
@@ -112,7 +154,7 @@ class Loop:
         if not floor.talking:
             floor.talking, floor.began, floor.answering = True, self._now, False
             floor.over = None
-            self._prompt.notice(self._now, self._state.face)
+            self._prompt.notice(self._state.face)
             if current and current.released:
                 floor.over = current.text
                 left = current.playback.length - current.playback.position(self._now)
@@ -123,24 +165,25 @@ class Loop:
             current.pause(True, self._now)  # until the words show whether this is an interruption
         else:
             self._drop()
-            self._read_ahead(self._shown["partial"])
+            self._read_ahead(self._display.showing["partial"])
 
     def _words_so_far(self, text: str, paused: bool) -> None:
         if not (text and self._floor.meant_for_it(text, whole=paused)):
             if paused and self._current:
                 self._current.pause(False, self._now)
             return
+        self._stir("you spoke")
         self._cut()
-        self._show("partial", text)
+        self._display.show("partial", text)
         if paused and self._options.drafts:
-            self._start("reply", self._prompt.reply(unsure=text))
+            self._start("reply", self._prompt.draft(text))
             self._draft_of = text
         else:
             self._read_ahead(text)
 
     def _voice_ended(self) -> None:
         self._floor.talking = False
-        self._show("partial", "")
+        self._display.show("partial", "")
         if self._current and self._current.released:
             self._current.pause(False, self._now)
         else:
@@ -155,15 +198,17 @@ class Loop:
         if not draft:
             self._cut()
         if not floor.talking:
-            self._prompt.notice(self._now, self._state.face)
+            self._prompt.notice(self._state.face)
         if spoken:
-            floor.talking, floor.over, self._shown["partial"] = False, None, ""
+            floor.talking, floor.over, self._display.showing["partial"] = False, None, ""
             floor.unnamed = 0 if names(text, floor.name) else floor.unnamed + 1
         floor.typed_at = -math.inf
-        self._send("heard", text=text)
-        self._prompt.heard(text)
+        self._stir("you spoke", news=True)
+        time, stored = self._life.wall(), self._life.heard(text, spoken)
+        self._display.send("heard", text=text, **({} if stored else {"stored": False}))
+        self._prompt.heard(text, time)
         self._state.hear(self._now)
-        self._owed_since, self._insisted, self._shown["error"] = self._now, False, ""
+        self._owed_since, self._insisted, self._display.showing["error"] = self._now, False, ""
         if draft:
             draft.released, self._draft_of = True, None
         else:
@@ -174,41 +219,78 @@ class Loop:
 
     def _read_ahead(self, words: str) -> None:
         if self._options.reads_ahead:
-            self._drop()
-            self._number += 1
-            self._workers.write(self._number, self._prompt.read_ahead(words))
+            self._ask(self._prompt.read_ahead(words))
+
+    def _switch_record(self, off: bool) -> None:
+        self._cut()
+        self._life.off_record = False
+        self._life.witness("world", "off the record", {"on": off})
+        self._life.off_record = off
+        if not off:  # or it could repeat on the record what it was told off it
+            self._forget(done=True)
+
+    def _forget(self, done: bool) -> None:
+        """What is in mind goes before the files are rewritten, and what is left of it comes back after."""
+        self._cut()
+        self._remarks.clear()
+        self._display.thoughts.clear()
+        self._last_line, self._owed_since = "", None
+        if done:
+            self._prompt.restore(self._life.recent_talk())
+        else:
+            self._prompt.clear()
 
     # Nobody is speaking.
 
     def _silence(self) -> None:
         state, now = self._state, self._now
-        if self._floor.talking or now < self._retry_at:
+        if self._floor.talking:
             return
         if self._owed_since is not None and now - self._owed_since < _STALE:
-            if state.audience:
+            if state.audience and now >= self._retry_at:
                 self._answer()
-        elif self._prompt.tidy():
-            self._read_ahead("")
-        elif self._floor.taken(now):
             return
-        elif "initiative" not in self._options.off and (urge := initiative.urge(state, now)):
-            self._prompt.notice(now, None)
-            self._cue = cue(urge.reason, state.face, first=state.absence == math.inf)
+        free = now >= self._retry_at and not self._floor.taken(now)
+        baseline = "initiative" in self._options.off
+        urge = initiative.urge(state, now) if free and not baseline else None
+        if self._sleep.occupies(state.panel, urge.why if urge else None, self._prompt.crowded) or not free:
+            return
+        if self._prompt.tidy():
+            self._read_ahead("")
+        elif urge:
+            self._life.begin(urge.reason, urge.why)
+            self._prompt.notice(None)
+            self._cue = cue(urge.reason, state.face, first=self._stranger)
             self._start(urge.reason, self._prompt.remark(self._cue), urge.why)
-        elif initiative.time_to_think(state, now, always="initiative" in self._options.off):
-            self._prompt.notice(now, state.face)
+        elif initiative.time_to_think(state, now, always=baseline) and self._sleep.can_think():
+            self._life.begin("thought", "it was quiet")
+            self._sleep.thinks()
+            self._prompt.notice(state.face)
             self._cue = "[Silence.]"
             self._start("thought", self._prompt.thought(), "it had a thought to share")
+
+    def _stir(self, why: str, news: bool = False) -> None:
+        if self._life.state == "dream":
+            self._drop()
+        self._sleep.stir(why, news)
+
+    def _revise(self) -> Request | None:
+        return self._prompt.read_ahead() if self._prompt.revise() and self._options.reads_ahead else None
 
     # The companion writes and speaks.
 
     def _start(self, reason: str, request: Request, why: str = "") -> Utterance:
+        number = self._ask(request)
+        speak = partial(self._workers.speak, number) if self._options.voiced else None
+        self._current = Utterance(number, reason, why, self._display.emit, speak, self._options.language)
+        return self._current
+
+    def _ask(self, request: Request) -> int:
+        """There is one call to the model at a time, and the newest takes over."""
         self._drop()
         self._number += 1
-        speak = partial(self._workers.speak, self._number) if self._options.voiced else None
-        self._current = Utterance(self._number, reason, why, self._emit, speak, self._options.language)
         self._workers.write(self._number, request)
-        return self._current
+        return self._number
 
     def _progress(self, current: Utterance, message: Wrote | Finished | Voiced | Played) -> None:
         match message:
@@ -221,7 +303,7 @@ class Loop:
             case Voiced(error=error):
                 current.voiced(message)
                 if error:
-                    self._show("error", error)
+                    self._display.show("error", error)
             case Played(seconds=seconds):
                 current.playback.report(seconds, self._now)
 
@@ -238,7 +320,7 @@ class Loop:
         elif not current.text and current.released and self._insisted:
             current.add([_NO_ANSWER])
         elif not current.text:  # a question always gets a spoken answer, and a thought is never that
-            self._share_thoughts(current)
+            self._display.share_thoughts(current)
             self._drop()
             if current.released:
                 self._insisted = True
@@ -248,14 +330,14 @@ class Loop:
         if finished.too_long:
             self._prompt.shrink()
         if self._failures or not finished.too_long:
-            self._show("error", finished.error or "")
+            self._display.show("error", finished.error or "")
         patient = self._owed_since is not None and self._now - self._owed_since < _STALE
         wait = _RETRIES[min(self._failures, len(_RETRIES) - 1)] * (1 if patient else 1 + self._failures)
         self._failures, self._retry_at = self._failures + 1, self._now + wait
 
     def _weigh(self, current: Utterance) -> None:
         """An unprompted line is spoken only once it is whole, and only if nothing is against it."""
-        self._share_thoughts(current)
+        self._display.share_thoughts(current)
         against = None
         if "initiative" not in self._options.off:
             against = initiative.objection(
@@ -263,7 +345,7 @@ class Loop:
             )
         self._state.act(current.reason, self._now)
         if current.text and against:
-            self._send("held", text=current.text, why=against)
+            self._display.send("held", text=current.text, why=against)
         if current.text and not against:
             current.released = True
             current.reason = "idle" if current.reason == "thought" else current.reason
@@ -274,7 +356,7 @@ class Loop:
         if current := self._current:
             current.advance(self._now)
             if current.released or current.reason != "reply":
-                self._share_thoughts(current)
+                self._display.share_thoughts(current)
             if current.over(self._now):
                 self._delivered(current, current.text)
                 self._drop()
@@ -285,14 +367,15 @@ class Loop:
         if current and current.released:
             heard = current.heard(self._now)
             if current.announced:
-                self._send("cut", utterance=current.number, text=heard)
+                self._display.send("cut", utterance=current.number, text=heard)
             if heard:
                 self._delivered(current, heard)
         self._drop()
 
     def _delivered(self, utterance: Utterance, text: str) -> None:
         self._state.talked_at = self._floor.line_ended = self._now
-        self._last_line, self._owed_since = text, None
+        self._last_line, self._owed_since, self._stranger = text, None, False
+        self._sleep.stir("it spoke")
         if utterance.reason == "reply":
             self._prompt.said(text)
         else:
@@ -303,41 +386,11 @@ class Loop:
     def _drop(self) -> None:
         self._workers.cancel(self._number)
         self._current = self._draft_of = None
-        self._end_thought()
+        self._sleep.interrupt()
+        self._display.end_thought()
 
-    # What the page is told.
-
-    def _share_thoughts(self, current: Utterance) -> None:
-        for thought in current.take_thoughts():
-            if any(initiative.repeats(thought, earlier) for earlier in self._thoughts):
-                self._end_thought()
-            else:
-                self._thoughts.append(thought)
-                self._shown["thought"] = ""
-                self._send("thought", text=thought)
-        if new := current.thinking[len(self._shown["thought"]) :]:
-            self._shown["thought"] = current.thinking
-            self._send("thought_delta", text=new)
-
-    def _end_thought(self) -> None:
-        if self._shown["thought"]:
-            self._shown["thought"] = ""
-            self._send("thought_end")
-
-    def _show_presence(self) -> None:
+    def _presence(self) -> str:
         current = self._current
         if current and current.begun and not current.playback.paused:
-            presence = "speaking"
-        else:
-            presence = "listening" if self._floor.talking else "thinking" if current else "idle"
-        if presence != self._shown["presence"]:
-            self._shown["presence"] = presence
-            self._send("presence", presence=presence)
-
-    def _show(self, kind: str, text: str) -> None:
-        if text != self._shown[kind]:
-            self._shown[kind] = text
-            self._send(kind, text=text)
-
-    def _send(self, kind: str, **fields: object) -> None:
-        self._emit({"type": kind, "at": round(self._now, 3), **fields})
+            return "speaking"
+        return "listening" if self._floor.talking else "thinking" if current else "idle"

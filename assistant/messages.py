@@ -41,6 +41,20 @@ class ByName(Message):
 
 
 @dataclass(frozen=True)
+class OffRecord(Message):
+    """Whether content is kept out of the record and the memory."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class Forgetting(Message):
+    """The owner is about to erase something, or has `done` so."""
+
+    done: bool
+
+
+@dataclass(frozen=True)
 class Played(Message):
     """How much of an utterance has sounded so far."""
 

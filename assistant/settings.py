@@ -24,7 +24,10 @@ class Settings(BaseModel):
         frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
     )
 
-    home: Path = Field(user_data_path("pipeup", appauthor=False), description="the folder with config.toml")
+    home: Path = Field(
+        user_data_path("pipeup", appauthor=False),
+        description="the folder that holds the life and config.toml",
+    )
     host: str = Field("127.0.0.1", description="address to serve on; beyond loopback it needs --token")
     port: int = Field(8711, ge=0, le=65535, description="port to serve on; 0 picks a free one")
     token: str | None = Field(None, description="a secret that every request must carry")
@@ -54,8 +57,18 @@ class Settings(BaseModel):
     )
     name: str = Field("Pipeup", min_length=2, max_length=40, description="what it is called")
     by_name: bool = Field(False, description="answer speech only when named, or in an ongoing exchange")
-    off: Annotated[list[Literal["initiative"]], BeforeValidator(_listed)] = Field(
-        [], description="switch a mechanism off (initiative); repeatable"
+    fresh: bool = Field(
+        False, description="begin a new life, and keep the old one in the home's lives folder"
+    )
+    off_record: bool = Field(False, description="start off the record")
+    retention: float | None = Field(
+        None, gt=0, le=36_500, description="forget what is older than this many days"
+    )
+    idle: float = Field(300, gt=0, description="seconds with nothing said or changed before it sleeps")
+    rest: float = Field(120, ge=0, description="seconds that it rests, at least, unless woken")
+    identified: bool = Field(False, description="let it revise its self-description while awake, too")
+    off: Annotated[list[Literal["initiative", "memory", "sleep"]], BeforeValidator(_listed)] = Field(
+        [], description="switch a mechanism off (initiative, memory, sleep); repeatable"
     )
 
 
@@ -76,8 +89,9 @@ def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
     config = home / "config.toml"
     for key, value in _read(config).items():
         given.setdefault(key.replace("-", "_"), (value, f"{key} in {config}"))
+    values = {name: value for name, (value, _) in given.items()}
     try:
-        return Settings.model_validate({name: value for name, (value, _) in given.items()} | {"home": home})
+        return Settings.model_validate(values | ({"home": home} if "home" in values else {}))
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])

@@ -1,10 +1,14 @@
 """Tells the loop a story on the virtual clock, with a model whose words and pace are scripted."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from assistant.evaluation.stage import Stage
 from assistant.loop import Options
+from assistant.witness.home import Home
+from assistant.witness.reading import entries
 from perception.percepts import Expression, Turn
 
 
@@ -16,13 +20,16 @@ class Script:
         self.requests = []
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
+        self.dream = lambda request: ""
         self._count = count()
 
     def stream(self, request, cancel):
         self.requests.append(request)
         if not request.max_tokens:
             return
-        if request.background:
+        if request.background and not request.opening.startswith(("say:", "thought:")):
+            reply = self.dream(request)
+        elif request.background:
             reply = (self.remark if request.opening == "say:" else self.thought)(next(self._count))
         else:
             reply = self.replies.pop(0) if self.replies else "say: Noted."
@@ -36,10 +43,21 @@ class Story:
     def __init__(self, *replies, **options):
         self.model = Script(*replies)
         self.events = []
-        start = datetime(2027, 1, 4, 9)
-        self.stage = Stage(
-            self.model, self.events.append, lambda at: start + timedelta(seconds=at), Options(**options)
-        )
+        self.skew = 0  # seconds by which the wall clock has been moved
+        self._folder = TemporaryDirectory()
+        self.home = Path(self._folder.name)
+        with Home(self.home) as home:
+            self.stage = Stage(self.model, self.events.append, self._wall, Options(**options), home)
+
+    def _wall(self, at):
+        return datetime(2027, 1, 4, 9, tzinfo=UTC) + timedelta(seconds=at + self.skew)
+
+    def restarts(self, at, seconds):
+        self.stage.at(at, self.stage.close)
+        self.stage.at(at + seconds, self.stage.open)
+
+    def recorded(self, *kinds):
+        return [entry for entry in entries(self.home) if not kinds or entry["kind"] in kinds]
 
     def post(self, at, kind, *fields):
         self.stage.at(at, lambda: self.stage.post(kind(at, *fields)))

@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
+from assistant.messages import Event
 from assistant.models.request import ChatMessage
 
 _TURN_TOKENS = 6  # a chat template's markers around one message
@@ -14,8 +17,9 @@ _PLAIN = re.compile(rb"[a-z ]")
 class Line:
     role: Literal["user", "assistant"]
     text: str
+    time: datetime | None = None
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         """An overestimate: runners share no tokenizer. Digits, capitals and other scripts cost the most."""
         data = self.text.encode()
@@ -31,8 +35,8 @@ class History:
     def tokens(self) -> int:
         return sum(line.tokens for line in self.lines)
 
-    def add(self, role: Literal["user", "assistant"], text: str) -> None:
-        self.lines.append(Line(role, text))
+    def add(self, role: Literal["user", "assistant"], text: str, time: datetime | None = None) -> None:
+        self.lines.append(Line(role, text, time))
 
     def trim(self, above: int, down_to: int) -> None:
         """Drops the oldest lines in one big step, since any step costs the runner its cached prompt."""
@@ -50,6 +54,20 @@ def newest(lines: list[Line], budget: int) -> list[Line]:
         if lines[index].role == "user":
             start = index
     return lines[start:]
+
+
+def from_events(events: list[Event]) -> list[Line]:
+    """Recorded talk as lines. What was cut off is there as far as it was heard."""
+    turns: dict[object, Line] = {}
+    for index, event in enumerate(events):
+        key, text = event.get("utterance", f"turn {index}"), event["text"]
+        if event["type"] == "heard":
+            turns[key] = Line("user", text, datetime.fromisoformat(event["time"]))
+        elif event["type"] == "say" and key in turns:
+            turns[key] = Line("assistant", f"{turns[key].text} {text}")
+        else:
+            turns[key] = Line("assistant", f"say: {text}")
+    return [line for line in turns.values() if line.text != "say: "]
 
 
 def shortened(line: Line, budget: int) -> Line:

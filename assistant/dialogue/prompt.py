@@ -1,9 +1,13 @@
 """What the model is asked. The start of the prompt stays the same, so that a runner can keep it cached."""
 
-from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from assistant.dialogue.history import History, Line, alternating, newest, shortened
+from assistant.dialogue import notes
+from assistant.dialogue.history import History, Line, alternating, from_events, newest, shortened
+from assistant.life import Life
+from assistant.memory.recollection import Recollection
+from assistant.memory.wording import asks_about_past
+from assistant.messages import Event
 from assistant.models.request import Request
 from perception.percepts import Label
 from perception.words import words
@@ -14,22 +18,19 @@ talk out loud, so answer in one or two short, plain sentences. You cannot set re
 up.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
+_INSIST = '[Answer them aloud, starting with "say:".]'
 
 _REPLY_TOKENS = 200  # about a minute of speech
 _REMARK_TOKENS = 48
 _THOUGHT_TOKENS = 48
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
+_CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
+_BACKGROUND_TOKENS = 200  # kept free for the self-description and the summary
+_RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold up the greeting
+_STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
 
-_LOOKS = {
-    "angry": "tense",
-    "disgust": "put off",
-    "fear": "worried",
-    "happy": "cheerful",
-    "sad": "a bit down",
-    "surprise": "surprised",
-}
 # A small model copies its last thought unless each cue points somewhere new.
 # It also talks to the user in its thoughts, unless their first words are chosen for it.
 _ANGLES = (
@@ -44,68 +45,86 @@ _ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "said" not in angle[0]
 
 
 class Prompt:
-    def __init__(self, name: str, language: str, context: int, wall: Callable[[float], datetime]) -> None:
-        self._english = language == "en"
+    def __init__(self, name: str, language: str, context: int, life: Life) -> None:
+        self._english, self._life = language == "en", life
         speaks = "" if self._english else f" Always speak the language with the ISO code {language}."
-        self._system = Line("user", _SYSTEM.format(name=name, language=speaks))
-        self._room = min(context - self._system.tokens - _REPLY_TOKENS, _MOST_HISTORY)
-        self._wall = wall
-        self._history = History()
-        self._told_time: datetime | None = None
+        self._system = _SYSTEM.format(name=name, language=speaks)
+        taken = Line("user", self._system).tokens + _BACKGROUND_TOKENS + _REPLY_TOKENS
+        self._room = max(min(context - taken, _MOST_HISTORY), _REPLY_TOKENS)
         self._told_face: Label | None = None
         self._noted: tuple[datetime | None, Label | None] = None, None
         self._note = ""
-        self._read: list[str] = []  # the words of this turn that the runner has already read
-        self._talked = False
         self._thoughts = 0
+        self.clear()
 
-    def notice(self, now: float, face: Label | None) -> None:
+    def clear(self) -> None:
+        self._history = History()
+        self._told_time: datetime | None = None
+        self._read: list[str] = []  # the words of this turn that the runner has already read
+        self._description = self._summary = ""
+
+    def restore(self, talk: list[Event]) -> None:
+        """Takes up the end of an earlier conversation, if it was recent, and what dreams made of the rest."""
+        self.clear()
+        self._description, self._summary = self._life.background()
+        lines = newest(from_events(talk), _RESTORED_TOKENS) if self._life.remembers else []
+        if lines and (time := lines[0].time) and self._life.wall() - time < _RESTORED_WITHIN:
+            self._history.lines = [
+                Line("user", f"[{notes.clock(time, None)}] {lines[0].text}", time),
+                *lines[1:],
+            ]
+            self._told_time = time
+
+    @property
+    def crowded(self) -> bool:
+        return self._history.tokens > self._room * _CROWDED
+
+    def revise(self) -> bool:
+        """Takes up a new self-description, and says whether there was one."""
+        before, self._description = self._description, self._life.background()[0]
+        return before != self._description
+
+    def notice(self, face: Label | None) -> None:
         """Fixes what the next turn is prefaced with. Doing so as the turn begins lets it be read ahead."""
-        wall, told = self._wall(now), self._told_time
-        notes = []
-        if told is None or abs((wall - told).total_seconds()) >= _CLOCK_EVERY:
-            day = "" if told and told.date() == wall.date() else f"{wall:%A} {wall.day} {wall:%B %Y}, "
-            notes.append(f"{day}{wall.hour % 12 or 12}:{wall:%M} {'am' if wall.hour < 12 else 'pm'}")
-            told = wall
-        if face != self._told_face and face in _LOOKS:
-            notes.append(f"on camera they seem {_LOOKS[face]}")
-        self._note = f"[{'; '.join(notes)}] " if notes else ""
+        now, told, news = self._life.wall(), self._told_time, []
+        if told is None or abs(now.timestamp() - told.timestamp()) >= _CLOCK_EVERY:
+            news.append(notes.clock(now, told))
+            told = now
+        if face != self._told_face and face in notes.LOOKS:
+            news.append(f"on camera they seem {notes.LOOKS[face]}")
+        self._note = f"[{'; '.join(news)}] " if news else ""
         self._noted = told, face
 
-    def heard(self, text: str) -> None:
-        self._talked = True
-        self._remember(self._as_read(text))
+    def heard(self, text: str, time: datetime) -> None:
+        turn, memories = self._with_memories(text)
+        self._life.recalled(memories)
+        self._add(turn, time)
         self._read = []
 
     def said(self, text: str, cue: str = "") -> None:
         if cue:
-            self._remember(cue)
+            self._add(cue)
         self._history.add("assistant", f"say: {text}")
 
     def tidy(self) -> bool:
         """Trims the history well before it is full, and says whether it did."""
-        before = len(self._history.lines)
-        self._history.trim(int(self._room * _TIDY_ABOVE), int(self._room * _TIDY_TO))
-        return self._trimmed(before)
+        return self._trim(_TIDY_ABOVE, _TIDY_TO)
 
     def shrink(self) -> None:
         """The runner found the prompt too long, so its context is smaller than was thought."""
         self._room = max(min(self._room, self._history.tokens) // 2, _REPLY_TOKENS)
 
-    def reply(self, unsure: str = "", insist: bool = False) -> Request:
-        """An answer to the history's last turn, or to `unsure` words that may become that turn."""
-        last = (
-            self._note + self._as_read(unsure)
-            if unsure
-            else '[Answer them aloud, starting with "say:".]'
-            if insist
-            else ""
-        )
-        return self._request(last, _REPLY_TOKENS, opening="say:")
+    def reply(self, insist: bool) -> Request:
+        return self._request(_INSIST if insist else "", _REPLY_TOKENS, opening="say:")
+
+    def draft(self, text: str) -> Request:
+        """The request that `reply` would make if these words became the turn."""
+        return self._request(self._note + self._with_memories(text)[0], _REPLY_TOKENS, opening="say:")
 
     def warm_up(self) -> Request:
-        self.notice(0.0, None)
-        return self.read_ahead()
+        """Only what every start has, so that a long life starts as quickly as a new one."""
+        first = f"[{notes.clock(self._life.wall(), None)}]"
+        return Request([{"role": "system", "content": self._system}, {"role": "user", "content": first}], 0)
 
     def read_ahead(self, so_far: str = "") -> Request:
         self._read = self._as_read(so_far).rstrip(".,?!…").split()
@@ -117,7 +136,7 @@ class Prompt:
         )
 
     def thought(self) -> Request:
-        angles = _ANGLES if self._talked else _ANGLES_BEFORE_TALK
+        angles = _ANGLES if any(line.time for line in self._history.lines) else _ANGLES_BEFORE_TALK
         angle, start = angles[self._thoughts % len(angles)]
         self._thoughts += 1
         cue = f"[Silence. Think one short private thought about {angle}.]"
@@ -131,17 +150,29 @@ class Prompt:
             same += 1
         return " ".join(self._read[:same] + new[same:]) if same else text
 
-    def _remember(self, text: str) -> None:
-        self._history.add("user", self._note + text)
-        (self._told_time, self._told_face), self._note = self._noted, ""
-        before = len(self._history.lines)
-        self._history.trim(self._room, int(self._room * _TIDY_ABOVE))
-        self._trimmed(before)
+    def _with_memories(self, text: str) -> tuple[str, list[Recollection]]:
+        """Memories follow the words, so that what has been read ahead stays good."""
+        lines, now = self._history.lines, self._life.wall()
+        oldest = next((line.time for line in lines if line.time), now - timedelta(seconds=1))
+        found = self._life.recall(text, oldest)
+        new = [
+            memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
+        ]
+        unknown = self._life.remembers and not found and asks_about_past(text)
+        return self._as_read(text) + (notes.UNKNOWN if unknown else notes.remembered(new, now)), new
 
-    def _trimmed(self, before: int) -> bool:
+    def _add(self, text: str, time: datetime | None = None) -> None:
+        self._history.add("user", self._note + text, time)
+        (self._told_time, self._told_face), self._note = self._noted, ""
+        self._trim(1.0, _TIDY_ABOVE)
+
+    def _trim(self, above: float, down_to: float) -> bool:
+        before = len(self._history.lines)
+        self._history.trim(int(self._room * above), int(self._room * down_to))
         if len(self._history.lines) == before:
             return False
         self._told_time = None  # the date may have gone with the oldest lines
+        self._summary = self._life.background()[1]
         return True
 
     def _request(
@@ -154,20 +185,7 @@ class Prompt:
     ) -> Request:
         lines = [*self._history.lines, *([Line("user", last)] if last else [])]
         lines[-1] = shortened(lines[-1], self._room)
-        messages = [{"role": "system", "content": self._system.text}, *alternating(newest(lines, self._room))]
+        earlier = self._summary and f"[Your own notes on earlier talk: {self._summary}]"
+        system = "\n".join(filter(None, [self._system, self._description, earlier]))
+        messages = [{"role": "system", "content": system}, *alternating(newest(lines, self._room))]
         return Request(messages, max_tokens, temperature, opening, background)
-
-
-def cue(reason: str, face: Label | None, first: bool) -> str:
-    """The note that tells the model why it is speaking unprompted."""
-    if reason == "greeting":
-        return (
-            "[The user has just sat down. Greet them in one sentence.]"
-            if first
-            else "[The user is back. Welcome them in one sentence.]"
-        )
-    if reason == "expression":
-        return (
-            f"[The user seems {_LOOKS.get(face or '')}, but that is only a guess. Ask one gentle question.]"
-        )
-    return "[It has been quiet for a while. Ask the user one light, new question.]"

@@ -1,6 +1,7 @@
 """Plays a scene to the loop on a virtual clock."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -12,7 +13,9 @@ import numpy as np
 from assistant.evaluation.scenes import End, Face, Line, Recording, Restart, Speech, Start, Text
 from assistant.evaluation.stage import Stage
 from assistant.loop import Options
+from assistant.memory.recollection import Embed
 from assistant.messages import Emit, Event, Problem
+from assistant.witness.home import Home
 from assistant.workers import Model
 from perception.percepts import Clock, Expression, Post, Samples, Turn
 
@@ -29,7 +32,9 @@ _EVENTS = {"heard", "expression", "thought", "say", "held", "cut", "state", "err
 
 
 class Parts(Protocol):
-    """The real senses, which are built only for a scene that has a recording."""
+    """The real parts. The senses are built only for a scene that has a recording."""
+
+    def embedder(self) -> Embed | None: ...
 
     def hearing(self, clock: Clock, post: Post) -> "Hearing": ...
 
@@ -37,12 +42,13 @@ class Parts(Protocol):
 
 
 class Replay:
-    def __init__(self, scene: list[Line], model: Model, parts: Parts, options: Options, emit: Emit) -> None:
+    def __init__(
+        self, scene: list[Line], model: Model, parts: Parts, options: Options, home: Home, emit: Emit
+    ) -> None:
         self._scene, self._parts, self._emit = scene, parts, emit
         start = next((line for line in scene if isinstance(line, Start)), Start(at=0, type="start"))
-        self._stage = Stage(
-            model, self._publish, _wall(start), replace(options, drafts=False, reads_ahead=False)
-        )
+        options = replace(options, drafts=False, reads_ahead=False)  # these only save real time
+        self._stage = Stage(model, self._publish, _wall(start), options, home, parts.embedder())
         self._hearing: Hearing | None = None
         self._sight: Sight | None = None
         self._sound = np.zeros(0, np.float32)  # what the microphone has still to deliver
@@ -52,6 +58,10 @@ class Replay:
         self._busy_until = 0.0
 
     def run(self) -> None:
+        with closing(self._stage):
+            self._run()
+
+    def _run(self) -> None:
         stage = self._stage
         for line in self._scene:
             stage.run(line.at)
@@ -158,6 +168,5 @@ def _wall(start: Start) -> Callable[[float], datetime]:
     time = start.time or datetime.now(UTC).astimezone(start.zone)
     if start.zone and not time.tzinfo:
         time = time.replace(tzinfo=start.zone)
-    if not time.tzinfo:
-        return lambda at: time + timedelta(seconds=at)
-    return lambda at: (time.astimezone(UTC) + timedelta(seconds=at)).astimezone(start.zone or time.tzinfo)
+    zone = start.zone or time.tzinfo  # with neither, the computer's own
+    return lambda at: (time.astimezone(UTC) + timedelta(seconds=at)).astimezone(zone)

@@ -7,8 +7,11 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import count
 
+from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
+from assistant.memory.recollection import Embed
 from assistant.messages import Audience, Emit
+from assistant.witness.home import Home
 from assistant.workers import Model, Threads
 from perception.lane import Job, at_once
 from perception.percepts import Message, Partial, Paused, Speaking, Tick, Turn
@@ -26,10 +29,19 @@ class _Silence:
 
 
 class Stage:
-    def __init__(self, model: Model, emit: Emit, wall: Callable[[float], datetime], options: Options) -> None:
+    def __init__(
+        self,
+        model: Model,
+        emit: Emit,
+        wall: Callable[[float], datetime],
+        options: Options,
+        home: Home,
+        embed: Embed | None = None,
+    ) -> None:
         self.now = 0.0
-        self._new_loop = lambda: Loop(
-            Threads(model, _Silence(), self.clock, self.post, lambda _: at_once), emit, wall, options
+        self._model, self._emit, self._options = model, emit, options
+        self._new_life = lambda: Life(
+            home, embed, lambda: wall(self.now), at_once, "memory" not in options.off, options.identified
         )
         self._loop: Loop | None = None
         self._queue: deque[Message] = deque()
@@ -45,11 +57,15 @@ class Stage:
         self._queue.append(message)
 
     def open(self) -> None:
-        self._loop = self._new_loop()
+        self.life = self._new_life()
+        workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
+        self._loop = Loop(workers, self._emit, self.life, self._options)
         self._next_tick = self.now + TICK
         self.post(Audience(self.now, True))
 
     def close(self) -> None:
+        if self._loop:
+            self.life.close()
         self._loop, self._next_tick = None, math.inf
 
     def at(self, time: float, job: Job) -> None:

@@ -80,7 +80,7 @@ def second_pass(memory: Memory) -> Request | None:
     return _request(_MANNER + _SUMMARY, example, lines, "Manner: I should", 100)
 
 
-def reflect(memory: Memory, reply: str, time: datetime, moment: str | None = None) -> list[str]:
+def reflect(memory: Memory, reply: str, time: datetime, revise: bool = True) -> list[str]:
     """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
     lines, changes = _talk(memory), []
     manner = "".join(re.findall(r"Manner:(.*)", reply)[:1])
@@ -91,7 +91,7 @@ def reflect(memory: Memory, reply: str, time: datetime, moment: str | None = Non
         memory.summary = summary
         changes.append(f"Summary: {summary}")
     wishes = " ".join(line for line in lines if _WISH.search(folded(line)))
-    for new in sentences(manner)[:1]:
+    for new in sentences(manner)[:1] if revise else []:
         current = [s for latest in memory.descriptions()[-1:] for s in sentences(latest.text)]
         others = [s for s in current if _overlap(s, new) < _SAME]
         repeats = any(_negated(s) == _negated(new) for s in current if s not in others)

@@ -59,6 +59,11 @@ class Situation:
         was_present, self.audience = self.present, audience
         self._moved(was_present, now)
 
+    def reappear(self, absence: float, now: float) -> None:
+        """The computer was asleep, which the loop's own clock does not show."""
+        self.absence, self.present_since = max(self.absence, absence), now
+        self.remarked_at -= absence
+
     def hear(self, now: float) -> None:
         self.talked_at, self.ignored, self.absence = now, 0, 0.0
         self.absent_since = now  # whatever the camera makes of it, they are here

@@ -25,7 +25,7 @@ class Mock:
     def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
         if request.opening.startswith("thought:"):
             yield f"thought: {_THOUGHTS[next(self._thoughts) % len(_THOUGHTS)]}"
-        elif request.background and request.max_tokens:
+        elif request.background and request.opening == "say:":
             yield f"say: {_REMARKS[next(self._remarks) % len(_REMARKS)]}"
-        elif request.max_tokens:
+        elif not request.background:
             yield "say: I heard you, but I am only a script.\nthought: A real model would have answered."

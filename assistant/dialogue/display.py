@@ -1,0 +1,47 @@
+"""Sends the loop's events, each to the record first, and does not tell the page the same thing twice."""
+
+from collections import deque
+from collections.abc import Callable
+
+from assistant.dialogue.utterance import Utterance
+from assistant.messages import Emit, Event
+from assistant.mind.initiative import repeats
+
+_RECENT = 12  # earlier thoughts that a new one must not repeat
+
+
+class Display:
+    def __init__(self, witness: Emit, emit: Emit, clock: Callable[[], float]) -> None:
+        self.showing = {"presence": "idle", "partial": "", "error": ""}
+        self.thoughts: deque[str] = deque(maxlen=_RECENT)
+        self._witness, self._emit, self._clock = witness, emit, clock
+        self._thinking = ""
+
+    def emit(self, event: Event) -> None:
+        self._witness(event)
+        self._emit(event)
+
+    def send(self, kind: str, **fields: object) -> None:
+        self.emit({"type": kind, "at": round(self._clock(), 3), **fields})
+
+    def show(self, kind: str, text: str) -> None:
+        if text != self.showing[kind]:
+            self.showing[kind] = text
+            self.send(kind, **{"presence" if kind == "presence" else "text": text})
+
+    def share_thoughts(self, utterance: Utterance) -> None:
+        for thought in utterance.take_thoughts():
+            if any(repeats(thought, earlier) for earlier in self.thoughts):
+                self.end_thought()
+            else:
+                self.thoughts.append(thought)
+                self._thinking = ""
+                self.send("thought", text=thought)
+        if new := utterance.thinking[len(self._thinking) :]:
+            self._thinking = utterance.thinking
+            self.send("thought_delta", text=new)
+
+    def end_thought(self) -> None:
+        if self._thinking:
+            self._thinking = ""
+            self.send("thought_end")
