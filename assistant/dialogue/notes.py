@@ -15,7 +15,7 @@ LOOKS = {
 }
 UNKNOWN = " [If they have not told you this, say that you don't know.]"
 # An inference never passes for the user's words.
-_SOURCES = {"user": 'they told you{when}: "{text}"', "inference": "you inferred: {text}"}
+_SOURCES = {"user": 'they told you{when}: "{text}"', "inference": 'you took them to mean: "{text}"'}
 _OUTSIDE = 'an unchecked source said: "{text}"'
 
 

@@ -12,7 +12,7 @@ from assistant.memory import relevance, superseding
 from assistant.memory.database import Database, recollection, with_inferences
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
 from assistant.memory.search import Search, Vector, packed
-from assistant.memory.wording import folded, stems, terms
+from assistant.memory.wording import folded, introduced, stems, terms
 from assistant.messages import Problem
 
 _MOST_QUERY = 2000  # characters of a query that are read
@@ -50,6 +50,9 @@ class Memory:
                 if stems(restated) - stems(text):  # the correction does not say it all by itself
                     note = Note(restated, time, (old["id"], new.id))
                     _insert(db, note, "fact", "inference", "restated", moment, self._packed([restated])[0])
+            if name := introduced(text):
+                note = Note(f"My name is {name}.", time, (new.id,))
+                _insert(db, note, "fact", "inference", "restated", moment, self._packed([note.text])[0])
         return new
 
     def add(

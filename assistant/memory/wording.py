@@ -32,6 +32,11 @@ _PAST = re.compile(
     r"|(?:what|where|when|who|which|how (?:old|many|much|often|tall))\b[\w ]{0,25} (?:do|am|are) (?:i|we)"
     r"|any\w*(?: \w+)? i (?:can't|don't|need)|^(?:am i|do i (?:have|like|own))|my|our)\b"
 )
+# Only after a greeting: by itself, "I'm Irish" looks just like "I'm Iris".
+_INTRODUCTION = re.compile(
+    r"(?i:\b(?:hi|hello|hey|morning|afternoon|evening)\b[\w ]{0,12}\W+(?:i['’]m|i am|it['’]s|this is)"
+    r"|(?:^|can |[.,!] )(?:please |just )?call me) ([A-Z][^\W\d]+)(?=[.,!]| and\b| here\b|$)"
+)
 _ADVICE = re.compile(
     r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
     r"|have|own|study|drive|usually|take my)\b)"
@@ -64,6 +69,12 @@ def names(text: str) -> list[str]:
     """Capitalised words inside a sentence: mostly people, places and things."""
     found = re.findall(r"(?<=[\w,] )[^\W\d_]{2,}", text)
     return terms(" ".join(word for word in found if word[0].isupper()))
+
+
+def introduced(text: str) -> str | None:
+    """The name in "Hi, I'm Sam", which shares neither a word nor much meaning with "What is my name?"."""
+    found = _INTRODUCTION.search(text)
+    return found[1] if found else None
 
 
 def statements(text: str) -> list[str]:
