@@ -25,8 +25,9 @@ _CORRECTED = "corrected"
 _FOUND = 50  # memories in one search: a few screens
 _SHOWN, _SHOWN_CHARACTERS = 20, 300  # entries, and memories, in a preview; the rest are only counted
 _REACH = (
-    "Forgetting something you said also erases the reply and thoughts of that moment, and what was "
-    "learned or summed up from it. Other wordings elsewhere, exports and backups are not reached."
+    "Forgetting something you said also erases the reply and thoughts of that moment, what was learned from "
+    "it, the summary, and any self-description that shares a word with it. Other wordings elsewhere, exports "
+    "and backups are not reached."
 )
 
 Fields = dict[str, Any]  # ready for JSON
@@ -220,6 +221,7 @@ def _traces(
     turns = [entry for entry in holding if entry["kind"] == "heard"]
     moments = {entry["momentId"] for entry in turns} | {m.moment for m in erased if m.trust == "user"}
     spoken = {entry["momentId"] for entry in holding if entry["kind"] == "say"}
+    late = {m.text for m in erased if m.moment is None}  # heard while the disk was full, recorded afterwards
     hashes = {entry["hash"] for entry in holding}
     damaged = [entry for entry in holding if not entry["hash"]]
     said = [*(each.text for each in erased), *(text for turn in turns for text in choosing.words_of(turn))]
@@ -234,8 +236,10 @@ def _traces(
     def which(entry: Entry) -> bool:
         if entry["hash"] in hashes:
             return bool(entry["hash"]) or entry in damaged
-        if entry["layer"] == "vitality" or entry["kind"] == IMPORTED or is_tombstone(entry):
+        if entry["layer"] == "vitality" or entry["kind"] in (IMPORTED, "state") or is_tombstone(entry):
             return False
+        if entry["kind"] == "heard" and not late.isdisjoint(choosing.words_of(entry)):
+            return True
         if entry["momentId"] in moments or (entry["momentId"] in spoken and entry["layer"] == "action"):
             return True
         dreamt = entry["layer"] in ("memory", "self") and entry["kind"] not in (_CORRECTED, VOUCHER)

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from assistant.controls import Controls
-from assistant.memory.notes import MOST_CHARACTERS
 from assistant.messages import Problem
 from assistant.witness.export import record_bytes, transcript
 from assistant.witness.verify import verify
 
-_MOST_BYTES = 300_000  # the longest note, with every character escaped
+_MOST_CHARACTERS = 20_000  # as in the longest note
+_MOST_BYTES = 300_000  # that, with every character escaped
 
 
 class _Body(BaseModel):
@@ -21,7 +21,7 @@ class _Body(BaseModel):
 
 
 class _Words(_Body):
-    text: str = Field(max_length=MOST_CHARACTERS)
+    text: str = Field(max_length=_MOST_CHARACTERS)
 
 
 class _Which(_Body):

@@ -30,8 +30,9 @@ function addLine(className, speaker, ...parts) {
 }
 
 const SHOW = {
-  heard({ text }) {
-    addLine("user", "You", bubble(text));
+  heard({ text, stored }) {
+    if (stored === false) addLine("user unsaved", "You", bubble(text), element("p", "remark", "Not saved"));
+    else addLine("user", "You", bubble(text));
   },
 
   say({ utterance, text, written, reason, why }) {
@@ -78,6 +79,7 @@ on("heard", () => showPartial(""));
 on("disconnected", () => showPartial(""));
 on("history", ({ events }) => {
   list.replaceChildren();
+  byId("announcer").replaceChildren(); // it may hold words that were just forgotten
   latest = null;
   for (const event of events) SHOW[event.type]?.(event);
 });

@@ -3,6 +3,7 @@
 import "./composer.js";
 import "./conversation.js";
 import "./keys.js";
+import "./off-record.js";
 import "./presence.js";
 import "./settings.js";
 import { byId } from "./dom.js";

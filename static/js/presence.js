@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import { isOpen, on } from "./link.js";
 
 const BUSY = { listening: "Listening", thinking: "Thinking", speaking: "Speaking" };
-const ASLEEP = { dream: "Dreaming", rest: "Resting" };
+const ASLEEP = { dream: ["dreaming", "Dreaming"], rest: ["resting", "Resting"] };
 
 let status = {};
 let presence, state;
@@ -12,9 +12,10 @@ let presence, state;
 function look() {
   if (!isOpen()) return ["resting", "Offline"];
   if (!status.ready) return ["resting", "Getting ready"];
+  if (state === "dream" && presence === "thinking") return ASLEEP.dream;
   if (presence in BUSY) return [presence, BUSY[presence]];
   if (status.paused) return ["resting", "Paused"];
-  if (state in ASLEEP) return ["resting", ASLEEP[state]];
+  if (state in ASLEEP) return ASLEEP[state];
   return ["idle", status.by_name ? "Waiting for its name" : "Here with you"];
 }
 

@@ -45,6 +45,7 @@ on("thought_end", dropForming);
 on("disconnected", dropForming);
 on("connected", () => panel.hidden || send("panel", { open: true }));
 on("history", ({ events }) => {
+  dropForming();
   list.replaceChildren();
   for (const event of events) SHOW[event.type]?.(event);
 });

@@ -304,3 +304,34 @@ def test_system_devices_are_switched_through_the_app(stage, visit):
     assert stage.called("choose", 2) == [("silent", True), ("paused", True)]
     expect(page.get_by_role("switch", name="Camera")).not_to_be_checked()
     assert page.evaluate("asked") == 0
+
+
+def test_restoring_replaces_what_every_page_shows(visit, stage):
+    pages = visit(), visit()
+    stage.emit("thought", text="About Zanzibar")
+    stage.emit("say", text="Zanzibar!", utterance=1, reason="reply")
+    expect(pages[0].locator("#conversation")).to_contain_text("Zanzibar")
+    pieces = [{"type": "say", "at": -9, "text": text, "utterance": -4, "reason": "reply"} for text in "AB"]
+    stage.room.restore([{"type": "heard", "at": -10, "text": "Hello"}, *pieces])
+    for page in (*pages, visit()):
+        expect(page.locator("#conversation .bubble")).to_have_text(["Hello", "A B"])
+        assert "Zanzibar" not in page.content()
+
+
+def test_off_the_record_is_plain_to_see_and_outlasts_a_restart(visit, stage, open_stage):
+    page = visit()
+    page.get_by_role("button", name="Off the record").click()
+    expect(page.locator("#notices")).to_contain_text("nothing said now is saved")
+    stage.emit("heard", text="Between us", stored=False)
+    expect(page.locator("#conversation")).to_contain_text("Not saved")
+    stage.close()
+    assert open_stage(port=stage.port).called("choose") == [("off_record", True)]
+    page.get_by_role("button", name="Save again").click()
+    expect(page.locator("#off-record")).to_have_attribute("aria-pressed", "false")
+
+
+def test_the_mark_shows_dreaming_and_resting(visit, stage):
+    page = visit()
+    for state, look, words in [("dream", "dreaming", "Dreaming"), ("rest", "resting", "Resting")]:
+        stage.emit("state", state=state)
+        expect(page.locator(f"[data-presence={look}]")).to_contain_text(words)

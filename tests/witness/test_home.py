@@ -34,7 +34,7 @@ def test_a_second_process_is_refused_while_readers_carry_on(tmp_path):
     second = "import sys, pathlib, assistant.witness.home as h; h.Home(pathlib.Path(sys.argv[1])).__enter__()"
     with Home(tmp_path):
         refused = subprocess.run([sys.executable, "-c", second, tmp_path], capture_output=True, text=True)
-        assert "Problem: Another Pipeup is already running" in refused.stderr
+        assert "InUse: Another Pipeup is already running" in refused.stderr
         assert check(tmp_path) == life
         assert verify(tmp_path).ok
 

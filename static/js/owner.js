@@ -1,0 +1,73 @@
+// What the parts of the Memory page share: asking the app, reporting, and confirming an erasure.
+
+import { byId, element } from "./dom.js";
+
+export async function ask(route, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const answer = await fetch(`/inspect/${route}`, body && post).catch(() => null);
+  if (!answer) throw new Error("Pipeup does not answer. Start it, and try again.");
+  if (!answer.ok) throw Object.assign(new Error(await answer.text()), { status: answer.status });
+  return answer.json();
+}
+
+/** Shows `meanwhile` in `line`, then the words that `work` gives, or why it failed. */
+export async function report(line, meanwhile, work) {
+  line.classList.remove("trouble");
+  line.textContent = meanwhile;
+  try {
+    line.textContent = (await work()) ?? "";
+  } catch (error) {
+    line.textContent = error.message;
+    line.classList.add("trouble");
+  }
+}
+
+export function confirmErasure(title, parts, reach, verb) {
+  const dialog = byId("confirm");
+  byId("confirm-title").textContent = title;
+  byId("confirm-list").replaceChildren(...parts);
+  byId("confirm-reach").textContent = `${reach} This cannot be undone.`;
+  byId("confirm-yes").textContent = verb;
+  byId("confirm-yes").onclick = () => dialog.close("yes");
+  byId("confirm-no").onclick = () => dialog.close();
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      byId("confirm-list").replaceChildren();
+      resolve(dialog.returnValue === "yes");
+    };
+  });
+}
+
+export function when(time) {
+  const date = new Date(time);
+  return isNaN(date) ? "" : date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+export const words = (text) => Object.assign(element("p", "words", text), { dir: "auto" });
+
+/** Some words, under a line that says what they are. */
+export const quote = (text, ...about) =>
+  element("div", "quote", element("p", "fine", about.filter(Boolean).join(" · ")), words(text));
+
+export const some = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+export const counted = ({ entries, memories }) =>
+  `${some(entries, "record entry", "record entries")} and ${some(memories, "memory", "memories")}`;
+
+export const KINDS = {
+  episode: "Episode",
+  fact: "Fact",
+  summary: "Summary",
+  description: "Self-description",
+  heard: "You said",
+  say: "It said",
+  cut: "It said, until interrupted",
+  thought: "It thought",
+  held: "It held back",
+  facts: "From a dream",
+  recalled: "It recalled",
+  imported: "Notes you added",
+  corrected: "Your correction",
+};

@@ -1,0 +1,103 @@
+"""The Memory page and its routes, on a real home."""
+
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+
+import pytest
+from lived import Lived, holds
+from playwright.sync_api import expect
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def life(tmp_path, stage):
+    with Lived(tmp_path / "home") as life:
+        life.dream(life.talk("I keep <b>ferrets</b>", "Lively pets."), "The user keeps ferrets.")
+        life.talk("I hid it in Zanzibar", "Far away.")
+        stage.server.inspect(life.controls)
+        yield life
+
+
+@pytest.fixture
+def page(chromium, stage, life):
+    faults = []
+    with chromium().new_context() as context:
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("websocket", lambda socket: faults.append(socket.url))
+        page.goto(f"{stage.url}inspect")
+        yield page
+    assert faults == []
+
+
+def call(stage, route, body, method="POST", **headers):
+    with closing(HTTPConnection("127.0.0.1", stage.port)) as connection:
+        headers = {"Content-Type": "application/json", **headers}
+        connection.request(method, f"/inspect/{route}", json.dumps(body), headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+def test_the_routes_wait_for_the_controls(stage):
+    status, why = call(stage, "search", {"text": ""})
+    assert status == 503 and why.startswith("Pipeup is still opening")
+
+
+def test_only_a_sound_post_from_the_page_forgets(stage, life):
+    words = {"text": "zanzibar"}
+    assert call(stage, "forget", words, "GET")[0] == 405
+    assert call(stage, "forget", words, Origin="http://127.0.0.1:1")[0] == 403
+    assert call(stage, "forget", words, **{"Content-Type": "text/plain"})[0] == 415
+    assert call(stage, "forget", {}, **{"Content-Length": "400000"})[0] == 413
+    for body in ([], {"text": 5}, {"text": " "}, {"text": "z" * 20_001}):
+        assert call(stage, "forget", body)[0] == 400
+    assert call(stage, "delete", {"id": 10**30})[0] == 400
+    assert holds(life.path, "zanzibar")
+
+
+def test_a_memory_is_found_traced_corrected_and_deleted(page, life):
+    expect(page.locator("#life")).to_contain_text(life.home.life.id)
+    page.get_by_label("Search memories").fill("ferrets")
+    page.keyboard.press("Enter")
+    expect(page.locator("#found")).to_contain_text("closest")
+    card = page.locator("#memories li", has_text="Its own inference")
+    card.get_by_role("button", name="Source").click()
+    expect(card).to_contain_text("I keep <b>ferrets</b>")
+    card.get_by_role("button", name="Correct").click()
+    page.get_by_label("The right words").fill("I breed ferrets")
+    page.get_by_role("button", name="Save").click()
+    card = page.locator("#memories li", has_text="I breed ferrets")
+    expect(card).to_contain_text("Your own words")
+    card.get_by_role("button", name="Delete").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("#found")).to_contain_text("Erased")
+    assert not holds(life.path, "breed")
+
+
+def test_forgetting_is_previewed_and_confirmed_and_the_record_still_verifies(page, life):
+    page.get_by_label("Words to forget").fill("zanzibar")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Far away.")
+    page.keyboard.press("Enter")  # the safe answer has the focus
+    expect(page.locator("#forgot")).to_have_text("Nothing was erased.")
+    assert holds(life.path, "zanzibar")
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Forget for good").click()
+    expect(page.locator("#forgot")).to_have_text("Forgot 2 record entries and 1 memory.")
+    assert not holds(life.path, "zanzibar") and "zanzibar" not in page.content().lower()
+    page.get_by_role("button", name="Verify").click()
+    expect(page.locator("#verdict")).to_contain_text("2 redacted")
+
+
+def test_export_downloads_the_record_and_the_transcript(page, life):
+    page.get_by_role("button", name="Export").click()
+    files = []
+    for name in ("Record, to verify", "Transcript, to read"):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name).click()
+        files.append(download.value.path().read_bytes())
+    assert files[0] == (life.path / "record.jsonl").read_bytes()
+    assert b"You: I hid it in Zanzibar" in files[1]
