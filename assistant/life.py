@@ -99,7 +99,7 @@ class Life:
                 self._unwritten.append(content)
             if self.remembers:
                 self._run(partial(self._keep, text, self.wall(), moment))
-        return moment is not None
+        return moment is not None and not self.off_record
 
     def settle(self) -> None:
         """Waits until every turn so far is in the memory, and drops those that a full disk kept out."""
