@@ -62,6 +62,7 @@ class _Parts:
             idle=chosen.idle,
             rest=chosen.rest,
             identified=chosen.identified,
+            by_name=chosen.by_name,
             off=frozenset(chosen.off),
         )
         if chosen.mock:
@@ -192,7 +193,8 @@ def _add_sound(live: Live, parts: _Parts, chosen: Settings) -> None:
 
         with live.doing_without("the system's speaker"):
             live.use_speaker(Speaker(live.clock, live.post))
-        live.senses.add(Microphone(live.senses.hear, live.notice))
+        if not live.senses.add(Microphone(live.senses.hear, live.notice)) and not live.has_speaker:
+            live.room.set_status(audio="page")
 
 
 def _add_sight(live: Live, parts: _Parts, chosen: Settings) -> None:

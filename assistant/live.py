@@ -93,6 +93,10 @@ class Live:
         self._voices = list(dict.fromkeys([voice.name, *others]))
         self.room.set_status(voice=voice.name, voices=self._voices)
 
+    @property
+    def has_speaker(self) -> bool:
+        return self._speaker is not None
+
     def use_speaker(self, speaker: "Speaker") -> None:
         self._speaker = speaker
 

@@ -61,6 +61,7 @@ class Options:
     idle: float = 300.0  # seconds in which nothing is said or changes before it sleeps
     rest: float = 120.0  # seconds that it then rests, at least, unless woken
     identified: bool = False
+    by_name: bool = False
     off: frozenset[str] = frozenset()
 
 
@@ -71,7 +72,7 @@ class Loop:
         self._prompt = Prompt(options.name, options.language, options.context, life)
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = Sleep(life, self._display.send, self._ask, self._revise, idle, options.rest)
-        self._floor = Floor(options.name)
+        self._floor = Floor(options.name, options.by_name)
         self._state = initiative.Situation()
         self._now = 0.0
         self._number = 0

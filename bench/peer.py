@@ -32,13 +32,13 @@ RATE = 16_000
 clients: set[Any] = set()
 
 
-class Microphone(BaseInputTransport):
+class Microphone(BaseInputTransport):  # type: ignore[misc]
     async def start(self, frame: Any) -> None:
         await super().start(frame)
         await self.set_transport_ready(frame)
 
 
-class Speaker(BaseOutputTransport):
+class Speaker(BaseOutputTransport):  # type: ignore[misc]
     async def start(self, frame: Any) -> None:
         await super().start(frame)
         await self.set_transport_ready(frame)

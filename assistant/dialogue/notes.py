@@ -41,5 +41,7 @@ def cue(reason: str, face: Label | None, first: bool) -> str:
     if reason == "greeting":
         return "[The user is back. Welcome them in one sentence.]"
     if reason == "expression":
-        return f"[The user seems {LOOKS.get(face or '')}, but that is only a guess. Ask one gentle question.]"
+        return (
+            f"[The user seems {LOOKS.get(face or '')}, at a guess. Say so gently, and ask if that is right.]"
+        )
     return "[It has been quiet for a while. Ask the user one light, new question.]"

@@ -19,7 +19,7 @@ _NOTE = re.compile(r"\[[^\]\n]*\](?=[^(]\Z)")  # "[10:53]" or "[silence]", but n
 # The end of the text, for as long as it could still become one of the three above.
 _UNSURE = re.compile(
     rf"(?:[*_#(\[\"]{{0,4}}(?:(?<![^\W_])(?:{_STARTS})(?: \(\w{{0,12}}\)?)?[*_\" ]{{0,3}})?"
-    r"|</?[a-z]{0,9}|\[[^\]\n]{0,80}\]?)\Z",
+    r"|</?[a-z]{0,9}|\[[^\]\n]{0,240}\]?)\Z",
     re.I,
 )
 _LINE_START = re.compile(r"\n[-*>\d. \t]*\Z")
@@ -57,7 +57,7 @@ class Splitter:
         return self._take()
 
     def finish(self) -> list[Piece]:
-        if not (self._unsure.startswith("[") and _LINE_START.search(self._tail)):
+        if not (self._unsure.startswith("[") and self._between_sentences()):
             self._release(len(self._unsure))
         self._switch("over", self._unlabelled)
         return self._take()
@@ -74,17 +74,20 @@ class Splitter:
         elif self._mode != "tag" and (label := _LABEL.search(self._unsure)):
             self._release(label.start())
             self._follow(label[1].lower(), label[0])
-        elif (note := _NOTE.match(self._unsure)) and _LINE_START.search(self._tail):
+        elif (note := _NOTE.match(self._unsure)) and self._between_sentences():
             self._unsure = ""
             self._read(note.string[-1])
         elif unsure := _UNSURE.search(self._unsure):
             self._release(unsure.start())
 
+    def _between_sentences(self) -> bool:
+        return bool(_LINE_START.search(self._tail) or _SENTENCE_START.search(self._tail))
+
     def _follow(self, name: str, label: str) -> None:
         on_new_line = bool(_LINE_START.search(self._tail))
         if name in _THOUGHT and not (label[0].isalpha() and _PROSE.search(self._tail)):
             self._switch("thought", self._unlabelled)
-        elif name == "say" and (on_new_line or _SENTENCE_START.search(self._tail)):
+        elif name == "say" and self._between_sentences():
             self._switch("say", "thought")
         elif name in ("user", "human") and on_new_line:  # it has begun to play the user's part
             self._switch("over", self._unlabelled)

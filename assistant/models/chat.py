@@ -94,7 +94,7 @@ class Chat:
             if rest.startswith(("\n", "\r")):
                 break
             if not opening.startswith(rest.strip()):
-                yield f"{opening} {rest.lstrip()}"
+                yield f"{opening} {rest.lstrip()}" if opening.endswith(":") else opening + rest
                 yield from pieces
                 return
         pieces.close()

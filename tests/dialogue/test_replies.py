@@ -42,6 +42,7 @@ def test_only_the_listed_words_are_spoken_wherever_the_stream_breaks(case):
         ("say: Hello.\nthought (private): secret", "Hello."),
         ("say: Hello. <thinking>secret. say: secret</thinking> Bye.", "Hello. Bye."),
         ("say: Hello.\n[silence]", "Hello."),
+        ("say: Hello. [The user has a dog.] Bye.", "Hello. Bye."),
         ("say: Hello.\n[10:54] user: secret", "Hello."),
         ("THOUGHT : secret\nSAY : Hello.", "Hello."),
         ("1. thought: secret\n2. say: Hello.", "Hello."),
