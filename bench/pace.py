@@ -1,6 +1,6 @@
 """From the last sample of speech to the first sound of the answer: Pipeup beside Pipecat, in one run.
 
-python -m bench.pace DATA [--turns 20] [--alone]
+python -m bench.pace DATA [--turns 16] [--alone]
 """
 
 import argparse
@@ -132,7 +132,7 @@ def _report(name: str, delays: list[float], of: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--turns", type=int, default=20)
+    parser.add_argument("--turns", type=int, default=16)
     parser.add_argument("--alone", action="store_true", help="leave Pipecat out")
     arguments, flags = parser.parse_known_args()
     clips = turns(arguments.data, arguments.turns)

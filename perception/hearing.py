@@ -8,7 +8,7 @@ import numpy as np
 
 from perception.percepts import Clock, NoWords, Partial, Paused, Post, Samples, Speaking, Turn
 from perception.vad import FRAME, RATE
-from perception.words import ending, has_words
+from perception.words import ending, has_words, words
 
 
 def _frames(seconds: float) -> int:
@@ -27,7 +27,7 @@ _LONGEST_STRETCH, _CUT_WITHIN = _frames(14.0), _frames(4.0)  # with no pause, it
 _LONGEST_TURN = 16_000  # characters, about 17 minutes; more becomes the next turn
 
 # Seconds of silence that end a turn, by how its words end.
-_WAITS = {"wordless": 0.3, "question": 0.4, "statement": 0.9, "open": 1.6, "unfinished": 2.5}
+_WAITS = {"wordless": 0.3, "question": 0.85, "statement": 1.15, "open": 1.6, "unfinished": 2.5}
 
 
 class Reader(Protocol):
@@ -49,6 +49,7 @@ class Hearing:
         self._voiced = False
         self._clear = 0  # frames that were clearly a voice
         self._ending = ""
+        self._at_last_pause: list[str] = []
         self._silence = 0  # frames since the last voice
         self._settled = ""  # the words of stretches whose audio has been let go
         self._stretch: list[Samples] = []
@@ -70,6 +71,9 @@ class Hearing:
                 self._voiced = False
                 text = self._read()
                 self._ending = ending(text) if text else "wordless"
+                if text and words(text) == self._at_last_pause:  # a voice that added no word was an "um"
+                    self._ending = "open" if self._ending == "question" else "unfinished"
+                self._at_last_pause = words(text)
                 self._post(Paused(self._clock(), text))
             elif len(self._stretch) >= _LONGEST_STRETCH:
                 self._cut()

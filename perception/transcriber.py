@@ -27,7 +27,7 @@ _NOT_SPEECH = 0.5  # Whisper's own probability of that, which is a doubt like th
 
 # Whisper leaves out "um" unless the text before had some. That costs accuracy, so it is a second reading.
 _HESITANT = " Um, so I was, uh... Okay, what is it? I'd like a, um..."
-_ENDING_ROWS, _ENDING_TOKENS, _ENDING_THINNING = 100, 10, 8
+_ENDING_ROWS, _ENDING_TOKENS, _ENDING_THINNING = 100, 14, 6
 
 
 class _Care(NamedTuple):
@@ -83,7 +83,8 @@ class Transcriber:
         ending, self._ending = self._ending, None
         if ending is None or not self._english:
             return False
-        return hesitates(self._decode(ending, self._hesitant + self._prompt, _ENDING_TOKENS)[0])
+        text, _ = self._decode(ending, self._hesitant + self._prompt, _ENDING_TOKENS)
+        return hesitates(text) or text.endswith("...")
 
     def _encode(self, audio: Samples, window: float) -> _Encoded:
         size = int(window * RATE) // _ROW * _ROW

@@ -144,11 +144,11 @@ class Prompt:
         return self._request(self._note + cue, _THOUGHT_TOKENS, opening, temperature=0.8, background=True)
 
     def _as_read(self, text: str) -> str:
-        """Whisper changes its mind about capitals and commas, which is not worth reading a turn again for."""
+        """Whisper's changed capitals and commas are not worth reading again for, nor its full stop a token."""
         new, same = text.split(), 0
         while same < min(len(self._read), len(new)) - 1 and words(self._read[same]) == words(new[same]):
             same += 1
-        return " ".join(self._read[:same] + new[same:]) if same else text
+        return " ".join(self._read[:same] + new[same:]).removesuffix(".") if same else text
 
     def _with_memories(self, text: str) -> tuple[str, list[Recollection]]:
         """Memories follow the words, so that what has been read ahead stays good."""

@@ -22,7 +22,7 @@ LOADING_SECONDS = 300.0  # Ollama reading a large model from a slow disk
 REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden words count too
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
-STOCK_OPENERS, OPENER_BIAS = (" Sure", " Absolutely", " Certainly", " Okay"), -5.0
+STOCK_OPENERS, OPENER_BIAS = (" Sure", " Absolutely", " Certainly", " Okay", " Of"), -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 
 
@@ -90,8 +90,8 @@ class Chat:
         for piece in pieces:
             head += piece
             yield ""
-            rest = re.sub(f"^( *{re.escape(opening)})*", "", head).lstrip(" ")  # some servers repeat it
-            if rest.startswith(("\n", "\r")):
+            rest = re.sub(f"^( *{re.escape(opening)})*", "", head)  # some servers repeat it
+            if rest.lstrip(" ").startswith(("\n", "\r")):
                 break
             if not opening.startswith(rest.strip()):
                 yield f"{opening} {rest.lstrip()}" if opening.endswith(":") else opening + rest

@@ -10,8 +10,7 @@ import sys
 import threading
 from typing import Any
 
-NICENESS = 5  # hearing and the voice are short and urgent, so they go first
-SPINS = "20000"  # before a waiting thread sleeps; with the default 300,000 it crawls on a busy computer
+NICENESS = 10  # hearing and the voice are short and urgent, so they go first
 PARKED_MIB = 400  # holds the conversation while an unrelated prompt has the slot; the default is 8 GB
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
@@ -54,7 +53,6 @@ def _main() -> None:
     settings = json.loads(sys.stdin.readline())
     if sys.platform != "win32":
         os.nice(NICENESS)
-    os.environ.setdefault("GOMP_SPINCOUNT", SPINS)
     watch = threading.Thread(target=_leave_with_parent, daemon=True)
     watch.start()
     server: Any = _serve(settings)
