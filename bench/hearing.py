@@ -62,10 +62,8 @@ def word_errors(ear: Ear, data: Path) -> None:
     }
     for name, heard in readings.items():
         texts = [plain(" ".join(parts)) for parts in heard]
-        print(
-            f"Word errors, {name}: {jiwer.wer([plain(text) for text in truth], texts):.1%} on {len(clips)} clips",
-            flush=True,
-        )
+        errors = jiwer.wer([plain(text) for text in truth], texts)
+        print(f"Word errors, {name}: {errors:.1%} on {len(clips)} clips", flush=True)
 
 
 def noise(ear: Ear, data: Path) -> None:

@@ -10,7 +10,7 @@ from assistant.messages import Emit, Event, Voiced
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
 
-_FIRST_WORDS = 3  # about a second of speech, in which a slow model can write the next piece
+_FIRST_WORDS, _NEXT_WORDS = 2, 3  # the least in a phrase: while it sounds, a slow model can write the next
 _PATIENCE = (
     0.12  # seconds to wait for a whole sentence, which sounds better and which a fast model has by then
 )
@@ -106,7 +106,9 @@ class Utterance:
         self._stages.setdefault("asked", now)
         # A reply is voiced ahead of its release to save time; a remark that may be held is not.
         if self._speak and (self.released or self.reason == "reply"):
-            if self._starving(now) and (phrase := self._sentences.phrase(_FIRST_WORDS)):
+            if self._starving(now) and (
+                phrase := self._sentences.phrase(_NEXT_WORDS if self._parts else _FIRST_WORDS)
+            ):
                 self.add([phrase])
             for part in self._parts[self._to_voice :]:
                 self._stages.setdefault("first_phrase", now)

@@ -38,6 +38,8 @@ def _serve(settings: dict[str, Any]) -> object:
     params.fit_params = False
     if not any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info()):
         params.n_batch = params.n_ubatch = BATCH_TOKENS_PER_THREAD * settings["threads"]
+        # On a CPU, flash attention writes a fifth slower once the prompt is a few hundred tokens long.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     for cpu in (params.cpuparams, params.cpuparams_batch):
         cpu.n_threads = settings["threads"]
         cpu.poll = 0
