@@ -144,7 +144,7 @@ class Prompt:
         return self._request(self._note + cue, _THOUGHT_TOKENS, opening, temperature=0.8, background=True)
 
     def _as_read(self, text: str) -> str:
-        """Whisper's changed capitals and commas are not worth reading again for, nor its full stop a token."""
+        """A changed capital or comma is not worth reading again for, and a full stop is not worth a token."""
         new, same = text.split(), 0
         while same < min(len(self._read), len(new)) - 1 and words(self._read[same]) == words(new[same]):
             same += 1
