@@ -67,7 +67,7 @@ def test_a_prompt_read_ahead_is_not_read_again(embedded):
     body = {"messages": request.messages, "max_tokens": 1}
     headers = {"Authorization": f"Bearer {runner.key}"}
     answer = httpx2.post(f"{runner.url}/chat/completions", json=body, headers=headers, trust_env=False)
-    assert answer.json()["timings"]["prompt_n"] == 1
+    assert answer.json()["timings"]["prompt_n"] == 4  # only the markers that open the answer
 
 
 def test_it_answers_again_after_an_overflow_and_a_cancel(embedded):

@@ -99,8 +99,8 @@ def scripted(voice):
 @pytest.mark.parametrize(
     ("text", "least", "most"),
     [
-        ("What time is it?", 0.3, 0.5),
-        ("I went home.", 0.8, 1.0),
+        ("What time is it?", 0.75, 0.95),
+        ("I went home.", 1.05, 1.25),
         ("I went home", 1.4, 1.8),
         ("I'd like a, um...", 2.2, 2.8),
         ("I'd like the.", 2.2, 2.8),
@@ -308,7 +308,7 @@ def test_a_microphone_at_another_rate_gives_the_same_words_and_length(real, line
     question = lines["What is the weather like?"]
     real.hears(silence(1, rate), soxr.resample(question, RATE, rate), silence(2, rate), rate=rate)
     assert plain(real.turns) == ["what is the weather like"]
-    assert real.of(Turn)[0].at == pytest.approx(1 + len(question) / RATE + 0.5, abs=0.25)
+    assert real.of(Turn)[0].at == pytest.approx(1 + len(question) / RATE + 0.95, abs=0.25)
 
 
 def test_the_detector_is_as_keen_after_a_long_quiet_as_at_the_start(lines):
@@ -318,3 +318,10 @@ def test_the_detector_is_as_keen_after_a_long_quiet_as_at_the_start(lines):
         return sum(vad(frame) for frame in sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME)[-20:])
 
     assert keenness(64) > 0.8 * keenness(0.512)
+
+
+def test_a_sound_that_adds_no_word_is_taken_for_a_hesitation(scripted, voice):
+    scripted.hears(voice.say("I would like tea."), silence(0.512), voice.say(" "), silence(2))
+    assert scripted.turns == []
+    scripted.hears(silence(1))
+    assert scripted.turns == ["I would like tea."]
