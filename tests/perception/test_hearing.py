@@ -321,7 +321,9 @@ def test_the_detector_is_as_keen_after_a_long_quiet_as_at_the_start(lines):
 
 
 def test_a_sound_that_adds_no_word_is_taken_for_a_hesitation(scripted, voice):
-    scripted.hears(voice.say("I would like tea."), silence(0.512), voice.say(" "), silence(2))
+    sentence, sound = voice.say("I would like tea."), voice.say("um")
+    voice.words[-1] = ""  # the reader leaves it out
+    scripted.hears(sentence, silence(0.512), sound, silence(2))
     assert scripted.turns == []
     scripted.hears(silence(1))
     assert scripted.turns == ["I would like tea."]
