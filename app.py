@@ -14,7 +14,6 @@ import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NoReturn
@@ -73,6 +72,7 @@ class _Parts:
                 {"name": "Scripted stand-in", "runner": "mock", "local": True, "mock": True},
             )
 
+        from assistant.models.chat import Chat
         from assistant.models.embedded import Embedded
         from assistant.models.runners import find_runner
 
@@ -84,15 +84,10 @@ class _Parts:
             progress=self._progress,
             notice=self._notice,
         )
-        # The client takes seconds to import, and can do so while the runner loads.
-        threading.Thread(target=import_module, args=["assistant.models.chat"], daemon=True).start()
         if runner is None:
             embedded = Embedded(chosen.model, self._progress, self._notice)
             self._exits.callback(embedded.close)
             runner = embedded.runner
-
-        from assistant.models.chat import Chat
-
         chat = Chat(runner)
         # Words that may not become a turn, and answers to them, are not sent to another computer.
         drafts = runner.local and chosen.voice != "gtts"
