@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from perception.percepts import Message
 
@@ -52,6 +52,23 @@ class Forgetting(Message):
     """The owner is about to erase something, or has `done` so."""
 
     done: bool
+
+
+@dataclass(frozen=True)
+class Steer(Message):
+    """The user used one of the mind's controls on a page."""
+
+    name: Literal["initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus"]
+    value: float | str = ""
+
+
+@dataclass(frozen=True)
+class Noticed(Message):
+    """A percept from a plugin."""
+
+    source: str
+    text: str
+    urgency: float = 0.0  # from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -64,3 +64,10 @@ class Expression(Message):
     """The steady guess about the nearest face changed. None: the camera is no longer looking."""
 
     label: Label | None
+
+
+@dataclass(frozen=True)
+class Company(Message):
+    """Whether a second face is in view changed."""
+
+    present: bool

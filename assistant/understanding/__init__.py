@@ -1,0 +1,1 @@
+"""What a turn asks for and what it implies, worked out without the language model."""
