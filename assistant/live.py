@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NoReturn
 from assistant.controls import Controls
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
-from assistant.messages import Audience, ByName, Event, Forgetting, OffRecord, Problem
+from assistant.messages import Audience, ByName, Emit, Event, Forgetting, OffRecord, Problem
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
 from assistant.senses import Senses
@@ -40,6 +40,7 @@ class Live:
         self._queue: SimpleQueue[Message | threading.Event] = SimpleQueue()
         self.senses = Senses(self.clock, self.choose, self.notice)
         self.room = Room(self.clock, self._from_a_page, self.senses)
+        self.observers: list[Emit] = []  # each is told every event
         self._bars = Bars()
         self._progress_at = 0.0
         self._notices: list[str] = []
@@ -204,6 +205,8 @@ class Live:
         if not (self._speaker and event["type"] == "audio"):
             self.room.emit(event)
         self.senses.emit(event)
+        for observer in self.observers:
+            observer(event)
         if event["type"] == "error":
             warn(event["text"])
 
