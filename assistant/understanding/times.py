@@ -1,0 +1,315 @@
+"""Lengths of time and points in it, from typed or spoken English.
+
+dateutil reads calendar dates and text2num reads number words. Clock times are read here, because the date
+parsers miss "at 3" and "half past ten", and find dates in "I may sit in the sun".
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+from text_to_num import alpha2digit
+
+MOST_CHARACTERS = 2000  # times are looked for this far into a text
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = 86400
+_LONGEST = 3660 * _DAY  # ten years: more is a figure of speech, and may not fit in a date
+_WAKING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
+_PARTS = {  # the hours at which each begins and ends
+    "": (9, 24), "morning": (9, 12), "first thing": (8, 10), "breakfast": (8, 9), "lunch": (12, 14),
+    "afternoon": (14, 18), "after lunch": (14, 17), "after work": (18, 22), "dinner": (18, 21),
+    "evening": (18, 22), "night": (20, 24),
+}  # fmt: skip
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "f": 14 * _DAY}
+_AMOUNTS = {"a": 1, "an": 1, "another": 1, "next": 1, "couple": 2, "few": 3, "half": 0.5, "quarter": 0.25}
+
+_NUMERAL = (  # "second" is a unit unless it is in "the second"
+    r"(?:zero|one|two|three|(?:four|six|seven|nine)(?:teen|ty|th)?|five|eight(?:een|y|h)?|ten(?:th)?"
+    r"|eleven(?:th)?|twelve|(?:thir|fif)(?:teen|ty)|twenty|forty|hundred|thousand|million|first|third|fifth"
+    r"|ninth|twelfth|[a-z]{3,5}t(?:een|ie)th|(?:(?<=the )|(?<=the twenty.)|(?<=(?:ary|rch|ril|ust|ber) ))second)\b"
+)
+_NUMBER = re.compile(
+    rf"\b(?:(?P<digits>\d{{1,3}}(?:\.\d{{1,3}})?) (?P<scale>hundred|thousand|million)\b"
+    rf"|(?:a (?=hundred|thousand|million))?{_NUMERAL}(?:[ -](?:and |point |oh )?{_NUMERAL}){{0,12}})",
+    re.I,
+)
+_LENGTH = re.compile(
+    r"(?<![\d.:])(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
+    r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
+    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?|(?<![ -])(?<=\d)[smd]|h)"
+    r"(?![a-z'])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
+    r"(?![ -]?(?:min|sec|[:%])))?"
+)
+_CLOCK = re.compile(
+    r"(?P<lead>(?:\b(?:at|by|until|till?|before|after|around|from|for|to)|@) (?:about |around |like )?)??"
+    r"(?<![\w:.$£€/])(?:(?:a )?(?P<offset>half|quarter|[12]?[05]|\d\d?(?= min))(?: min(?:ute)?s?)? "
+    r"(?P<way>past|after|to) |(?P<half>half ))?(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
+    r"|(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. -]?)(?P<minute>[0-5]\d))?"
+    r"(?: ?(?P<meridiem>[ap])\.? ?m\b|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
+    rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar|pound|euro|degree|mile"
+    rf"|people|point|thing|of|{MONTH})s?\b)"
+)
+_DATE = re.compile(
+    rf"\b(?:on |by |(?P<past>last ))?(?:(?:{WEEKDAY},? )?(?P<date>\d{{4}}-\d\d-\d\d"
+    rf"|(?:(?:the )?(?<!at )(?<![:.])\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}"
+    rf"|{MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?(?![:.]\d| ?[ap]m))(?:,? 20\d\d)?)"
+    r"|the (?P<nth>\d\d?)(?:st|nd|rd|th)(?= (?:at|in|and|so|but|to|i|is|for|of (?:this|the) month)\b|(?! \w)))"
+    r"|(?:(?:this )?(?P<next>next (?:week,? (?:on )?)?|a week (?:on|from) )|this (?:coming )?|the (?=weekend))?"
+    rf"(?P<weekday>{WEEKDAY}|(?<=on )(?:mon|tue|wed|thu|fri|sat|sun)|tues|thurs|weekend)(?P<week> next week)?"
+    r"|(?P<after>(?:the )?day after )?(?P<tomorrow>tomm?orr?ow|tmrw?)|(?:later )?today|(?P<gone>yesterday)"
+    r"|next (?P<period>week|month)|in (?P<months>a|\d\d?) months?)\b(?:'s)?"
+)
+_PART = re.compile(
+    r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )|(?<=until )|(?<=till )|(?<=til )"
+    r"|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
+    rf"(?P<part>{'|'.join(filter(None, _PARTS))})(?: ?time)?\b"
+)
+
+
+@dataclass(frozen=True)
+class Moment:
+    time: datetime  # never in the past; without a clock time, the start of the day or its part
+    exact: bool  # a clock time or a delay was given
+    end: datetime  # of the day or its part; `time` if exact
+    spans: tuple[tuple[int, int], ...]  # in the text, in order: "*tomorrow* I fly *at 3*" has two
+    dated: bool = True  # False if the day was not said
+
+    def without(self, text: str) -> str:
+        """The text that this was read from, less the words that say when."""
+        for start, end in reversed(self.spans):
+            text = f"{text[:start].rstrip()} {text[end:].lstrip()}"
+        return re.sub(r" (?=[,.!?])", "", text).strip(" ,")
+
+
+def numbers(text: str) -> str:
+    """Number words as digits: "sixty thousand" is "60000", and "ten thirty" is "10 30"."""
+    return _NUMBER.sub(_digits, text)
+
+
+def duration(text: str) -> float | None:
+    """The first length of time in the text, in seconds."""
+    return next((seconds for seconds, _, _ in _lengths(_plain(text)[0])), None)
+
+
+def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
+    """The time to come that the text names. With `waking`, a bare "at 3" is never in the night."""
+    plain, places = _plain(text)
+    day_said, part_said = _DATE.search(plain), _PART.search(plain)
+    clock = next(filter(_is_clock, _CLOCK.finditer(plain)), None)
+    found = [match.span() for match in (day_said, part_said, clock) if match]
+    day = _day(day_said, now.date()) if day_said else now.date()
+    dated = bool(day_said or (part_said and re.search("this|tonight", part_said[0])))
+
+    def read(start: datetime, end: datetime | None = None) -> Moment:
+        spans: list[tuple[int, int]] = []
+        for left, right in sorted(found):
+            if spans and places[left] <= spans[-1][1] + 1:
+                spans[-1] = spans[-1][0], max(spans[-1][1], places[right])
+            else:
+                spans.append((places[left], places[right]))
+        return Moment(start, end is None, end or start, tuple(spans), dated)
+
+    for seconds, left, right in _lengths(plain):
+        lead = re.search(r"\b(?:in|after) (?:about |around |like |just |another )?$", plain[:left])
+        tail = re.match(r"'? (?:from now|time)\b|'s time\b", plain[right:])
+        if lead or (tail and "now" in tail[0]):
+            span = lead.start() if lead else left, right + (tail.end() if tail else 0)
+            if seconds % _DAY or re.search(r"\dh| h", plain[left:right]):
+                found, dated = [span], True
+                return read(_later(now, seconds))
+            day, dated = now.date() + timedelta(seconds=seconds), True
+            found.append(span)
+            break
+    if not found and (bare := _bare_minutes("in", plain)):
+        found, dated = [bare.span()], True
+        return read(_later(now, 60 * int(bare[1])))
+    if not found or day is None:
+        return None
+    part = part_said["part"] if part_said else ""
+    days = [day] if dated else [day, day + timedelta(1)]
+    if day_said and day_said["weekday"]:
+        days.append(day + timedelta(7))  # "Friday at 9", said on Friday at noon
+    if clock:
+        choices = _hours(clock, part, waking or dated)
+        if day_said and day_said[0].endswith("today") and not part:
+            choices = _hours(clock, part, waking=False)[choices[0] >= 12 :] or choices
+        starts = sorted((_wall(d, hours, now) for d in days for hours in choices), key=datetime.timestamp)
+        return next((read(start) for start in starts if start.timestamp() > now.timestamp()), None)
+    first, last = _PARTS[part]
+    if day_said and day_said["period"]:
+        last += 24 * (4 if day_said["period"] == "week" else 27)
+    elif day_said and day_said["weekday"] == "weekend" and day.weekday() == 5:
+        last += 24
+    elif day_said and day_said["weekday"] and day == now.date() and not part and "this" not in day_said[0]:
+        days = days[1:]  # on a Friday, today is not called "Friday"
+    ahead = [d for d in days if _wall(d, last, now) > now]
+    return read(max(now, _wall(ahead[0], first, now)), _wall(ahead[0], last, now)) if ahead else None
+
+
+def until(text: str, now: datetime) -> datetime | None:
+    """The end of the stretch of time that the text names."""
+    plain = _plain(text)[0]
+    if word := re.search(r"\b(?:until|till?|before|up to) (?:at least |about |around )?", plain):
+        rest = re.sub(r"^(?:the|my) (?=morning|afternoon|evening|lunch|dinner)", "", plain[word.end() :])
+        rest = re.sub(r"^after (?=\d|noon|dinner|breakfast)", "", rest)
+        if end := moment(f"until {rest}", now):
+            if end.time == now and not end.dated:  # "till morning", said in the morning
+                end = moment(f"tomorrow {rest}", now) or end
+            return end.time if end.time > now else end.end
+    if (seconds := duration(text)) is not None:
+        return _later(now, seconds)
+    if whole := re.search(
+        r"\b(?:(?:rest|end) of (?:the|this|my)|all|for the|this) (day|week|night)\b", plain
+    ):
+        return _wall(now.date(), 24 * (7 - now.weekday() if whole[1] == "week" else 1), now)
+    if bare := _bare_minutes("(?:for|next|another|me)", plain):
+        return _later(now, 60 * int(bare[1]))
+    end = moment(re.sub(r"\b(?:(?:of|for) the|all) (?=morning|afternoon|evening)", "this ", plain), now)
+    return end.end if end else None
+
+
+def _digits(match: re.Match[str]) -> str:
+    if match["digits"]:
+        return str(round(float(match["digits"]) * int(alpha2digit(match["scale"].lower(), "en", 0))))
+    words = re.sub(r"^a ", "one ", match[0].lower()).replace("-", " ")
+    return re.sub(r" oh (?=\d\b)", " 0", str(alpha2digit(words, "en", 0)))
+
+
+def _plain(text: str) -> tuple[str, list[int]]:
+    """The text in lower case with digits, and where in the original each of its characters was."""
+    text = re.sub(r"\s", " ", text[:MOST_CHARACTERS].replace("İ", "i").lower().replace("’", "'"))
+    text = _NUMBER.sub(lambda match: _digits(match)[: len(match[0])].ljust(len(match[0]), "\0"), text)
+    text = re.sub(r"(?<= ) ", "\0", text)
+    return text.replace("\0", ""), [i for i, letter in enumerate(text) if letter != "\0"] + [len(text)]
+
+
+def _lengths(plain: str) -> list[tuple[float, int, int]]:
+    """Each length of time, with its span. "1 hour and 5 minutes" is one."""
+    found: list[tuple[float, int, int]] = []
+    last_unit = 0
+    for match in _LENGTH.finditer(plain):
+        amount = float(match["n"] or _AMOUNTS[match["word"]]) + (0.5 if match["half"] else 0)
+        unit = _UNITS[match["unit"][0]]
+        seconds = (amount + _AMOUNTS.get(match["more"], 0)) * unit + 60 * int(match["minutes"] or 0)
+        start, before = match.start(), plain[: match.start()]
+        if before.endswith("3 quarters of "):
+            seconds, start = seconds * 0.75, start - len("3 quarters of ")
+        if found and unit < last_unit and plain[found[-1][2] : start].strip(" ,") in ("", "and"):
+            more, start, _ = found.pop()
+            seconds += more
+        if 0 < seconds <= _LONGEST:
+            found.append((seconds, start, match.end()))
+            last_unit = unit
+    return found
+
+
+def _bare_minutes(lead: str, plain: str) -> re.Match[str] | None:
+    ending = r"(?= (?:to|please|or so|and|so|then|while|ok|okay|i|thanks)\b|[,.!?](?!\d)| ?$)"
+    return re.search(rf"\b{lead} (?:about |like )?([2-9]|[1-9]\d|1\d\d){ending}", plain)
+
+
+def _is_clock(match: re.Match[str]) -> bool:
+    """Whether this number is a time of day, as that in "look at 3 flats" or "for 20" is not."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    lead = (match["lead"] or " ").split(" ")[0]
+    if match["noon"] or match["meridiem"] or match["oclock"] or match["mark"] == ":" or match["half"]:
+        return True
+    if match["way"]:  # but not "from 5 to 6" or "5 to 10 pages"
+        return match["way"] != "to" or match["offset"] == "quarter" or lead not in ("", "from")
+    if re.search(r"\b(?:look\w*|good|bad|aged?|priced|valued) $", before) or re.search(
+        r"^ and a half", after
+    ):
+        return False
+    if match["minute"] and not match["mark"] and (lead != "at" or match[0].startswith("at 20")):
+        return False
+    if lead == "to":
+        return bool(
+            re.search(r"\b(?:mov|push|chang|reschedul|postpon|delay|forward|bump|shift|switch)", before)
+        )
+    if lead in ("", "for"):
+        beside = re.match(
+            rf" (?:tomorrow|tonight|today|this|in the (?:mor|aft|eve)|(?:on )?{WEEKDAY})", after
+        )
+        booked = lead and re.search(r"\b(?:booked|set|scheduled|alarm|planned|rescheduled) $", before)
+        return bool(beside or booked or (match["minute"] and re.search(r"(?:day|tomorrow),? $", before)))
+    return match["hour"] != "1" or not re.match(r" (?:another|stage|go|end|side|place)\b", after)
+
+
+def _hours(clock: re.Match[str], part: str, waking: bool) -> list[float]:
+    """The hours after midnight that a clock time may mean."""
+    offset = {"half": "30", "quarter": "15"}.get(clock["offset"], clock["offset"] or "0")
+    minutes = int(clock["minute"] or 0) + (30 if clock["half"] else 0)
+    minutes += -int(offset) if clock["way"] == "to" else int(offset)
+    if clock["noon"]:
+        return [(24 if "night" in clock["noon"] else 12) + minutes / 60]
+    hour = int(clock["hour"])
+    early = hour % 12 + minutes / 60
+    if hour > 12 or (clock["hour"][0] == "0" and not clock["meridiem"]):
+        return [hour + minutes / 60]
+    if part == "night" and hour % 12 < 5 and clock["meridiem"] != "p":
+        return [early + 24]
+    if clock["meridiem"]:
+        return [early + 12 * (clock["meridiem"] == "p")]
+    if part and part != "lunch":
+        return [early + 12 * (_PARTS[part][0] >= 12)]
+    return [early + 12 * (hour % 12 < _WAKING)] if waking else [early, early + 12]
+
+
+def _day(said: re.Match[str], today: date) -> date | None:
+    if said["past"] or said["gone"]:
+        return None
+    if said["nth"]:
+        months = (today + relativedelta(months=n, day=int(said["nth"])) for n in range(3))
+        return next((day for day in months if day >= today and day.day == int(said["nth"])), None)
+    if said["date"]:
+        for year in range(today.year, today.year + 5):  # far enough for a 29 February
+            try:
+                day = parser.parse(said["date"].replace("the ", ""), datetime(year, 1, 1)).date()
+            except ValueError:
+                continue
+            if day >= today:
+                return day
+        return None
+    monday = today + timedelta(7 - today.weekday())
+    if said["weekday"]:
+        weekday = ["mon", "tue", "wed", "thu", "fri", "wee", "sun", "sat"].index(said["weekday"][:3])
+        weekday = 5 if weekday == 7 else weekday
+        if said["week"] or (said["next"] or "").startswith("next"):
+            return monday + timedelta(weekday)
+        if said["weekday"] == "weekend" and today.weekday() == 6:
+            return today
+        return today + timedelta((weekday - today.weekday()) % 7 + (7 if said["next"] else 0))
+    if said["months"]:
+        return today + relativedelta(months=int(said["months"].replace("a", "1")))
+    if said["period"]:
+        return monday if said["period"] == "week" else today + relativedelta(months=1, day=1)
+    return today + timedelta(bool(said["tomorrow"]) + bool(said["after"]))
+
+
+def _wall(day: date, hours: float, now: datetime) -> datetime:
+    """The time at which the clock on the wall shows this."""
+    naive = datetime.combine(day, time()) + timedelta(minutes=round(hours * 60))
+    if _is_local(now):
+        return naive.astimezone()
+    return _later(naive.replace(tzinfo=now.tzinfo, fold=now.fold if day == now.date() else 0), 0)
+
+
+def _later(now: datetime, seconds: float) -> datetime:
+    return (now.astimezone(UTC) + timedelta(seconds=seconds)).astimezone(
+        None if _is_local(now) else now.tzinfo
+    )
+
+
+def _is_local(now: datetime) -> bool:
+    """Whether this came from `astimezone()`, whose fixed offset knows nothing of the next clock change."""
+    here = now.astimezone()
+    return isinstance(now.tzinfo, timezone) and (now.tzname(), now.utcoffset()) == (
+        here.tzname(),
+        here.utcoffset(),
+    )
