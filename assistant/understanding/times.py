@@ -42,7 +42,7 @@ _NUMBER = re.compile(
 _LENGTH = re.compile(
     r"(?<![\d.:])(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
     r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
-    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?|(?<![ -])(?<=\d)[smd]|h)"
+    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?|(?<!\d{4})(?<=\d)[smd]|h)"
     r"(?![a-z'])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
     r"(?![ -]?(?:min|sec|[:%])))?"
 )
@@ -59,7 +59,7 @@ _DATE = re.compile(
     rf"\b(?:on |by |(?P<past>last ))?(?:(?:{WEEKDAY},? )?(?P<date>\d{{4}}-\d\d-\d\d"
     rf"|(?:(?:the )?(?<!at )(?<![:.])\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}"
     rf"|{MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?(?![:.]\d| ?[ap]m))(?:,? 20\d\d)?)"
-    r"|the (?P<nth>\d\d?)(?:st|nd|rd|th)(?= (?:at|in|and|so|but|to|i|is|for|of (?:this|the) month)\b|(?! \w)))"
+    r"|the (?P<nth>\d\d?)(?:st|nd|rd|th)(?= (?:at|in|and|so|but|to|i|is|for|of (?:this|the) month)\b|(?! \w))"
     r"|(?:(?:this )?(?P<next>next (?:week,? (?:on )?)?|a week (?:on|from) )|this (?:coming )?|the (?=weekend))?"
     rf"(?P<weekday>{WEEKDAY}|(?<=on )(?:mon|tue|wed|thu|fri|sat|sun)|tues|thurs|weekend)(?P<week> next week)?"
     r"|(?P<after>(?:the )?day after )?(?P<tomorrow>tomm?orr?ow|tmrw?)|(?:later )?today|(?P<gone>yesterday)"
@@ -159,7 +159,7 @@ def until(text: str, now: datetime) -> datetime | None:
         rest = re.sub(r"^(?:the|my) (?=morning|afternoon|evening|lunch|dinner)", "", plain[word.end() :])
         rest = re.sub(r"^after (?=\d|noon|dinner|breakfast)", "", rest)
         if end := moment(f"until {rest}", now):
-            if end.time == now and not end.dated:  # "till morning", said in the morning
+            if end.time == now and rest.startswith("morning"):  # "till morning", said in the morning
                 end = moment(f"tomorrow {rest}", now) or end
             return end.time if end.time > now else end.end
     if (seconds := duration(text)) is not None:
@@ -270,7 +270,7 @@ def _day(said: re.Match[str], today: date) -> date | None:
     if said["date"]:
         for year in range(today.year, today.year + 5):  # far enough for a 29 February
             try:
-                day = parser.parse(said["date"].replace("the ", ""), datetime(year, 1, 1)).date()
+                day = parser.parse(said["date"].replace("the ", ""), default=datetime(year, 1, 1)).date()
             except ValueError:
                 continue
             if day >= today:
