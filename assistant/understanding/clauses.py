@@ -1,0 +1,54 @@
+"""A turn as clauses that can each be one request, with or without punctuation."""
+
+import re
+
+from assistant.understanding.teaching import ACTION, IF
+
+_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+|\n")
+_QUESTION = r"what'?s|what (?:is|are|do|time|should)|how (?:do|many|much|long|far)|who (?:is|was|wrote)"
+_REQUEST = (
+    r"(?:can|could|would|will) you|please|don'?t|do not|never|stop|keep|be|give|let'?s|leave|tell|remind|set"
+    r"|forget|shut|no|focus|interrupt|cut|call|check|you can|i need|i'?m|good ?(?:bye|night)|bye|explain|write"
+    r"|wh(?:at|y|o|ere|ich)|how|are you|is|do you|quiet|stay|hush|shush|jump|clear|list|from now"
+)
+_JOINT = re.compile(
+    rf"(?:,? (?P<word>but|and|so|also|then|anyway|by the way|now)(?: also| then| first| just)?,? |(?P<comma>,) )"
+    rf"(?=(?:{_REQUEST})\b|{IF})|(?<=\w) (?=(?:{_QUESTION}|(?:can|could) you|please \w+ \w+|stop me|remind me"
+    r"|from now on \w+|leave me|be quiet|don'?t (?:talk|disturb|interrupt|bother))\b)",
+    re.I,
+)
+_REPORTED = re.compile(
+    r"\b(?:told|said|says|tells|telling|asked|asks|yell(?:ed|s)|shout(?:ed|s)|wrote|was like|goes)\b", re.I
+)
+_UNFINISHED = re.compile(
+    r"\b(?:to|you|me|please|just|know|i|and|not|of|about|will|can|should|would|must|now on|they|we|ll)$", re.I
+)
+
+
+def clauses(text: str) -> list[str]:
+    """In order. A rule keeps its condition, and reported speech stays with whoever said it."""
+    found = []
+    for sentence in _SENTENCE_END.split(text.replace("’", "'")):
+        sentence, start = " ".join(sentence.split()), 0
+        for joint in _JOINT.finditer(sentence):
+            if _parts(sentence[start : joint.start()], joint, sentence[joint.end() :]):
+                found.append(sentence[start : joint.start()])
+                start = joint.end()
+        found.append(sentence[start:])
+    return [clause for clause in found if re.search(r"\w", clause)]
+
+
+def _parts(left: str, joint: re.Match[str], right: str) -> bool:
+    word = (joint["word"] or "").lower()
+    if _REPORTED.search(left) or re.search(r"[\"“][^\"”]*$", re.sub(r'"[^"]*"', "", left)):
+        return word in ("anyway", "by the way")
+    if not word and not joint["comma"] and (len(left.split()) < 3 or _UNFINISHED.search(left)):
+        return False
+    if condition := re.search(IF, left, re.I):
+        whole = ACTION.search(left[: condition.start()]) or ACTION.search(left, condition.end() + 6)
+        another = re.search(IF, right, re.I) and ACTION.search(right)
+        follows = re.match(r"i'?m\b", right, re.I) or ACTION.match(right)
+        return bool(whole and (another or not follows) and not (re.match(IF, right) and not another))
+    if re.match(IF, right, re.I):
+        return bool(word or ACTION.search(right))
+    return not (word == "and" and ACTION.match(left) and re.search(IF, right, re.I))
