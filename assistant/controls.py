@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from assistant.memory.graph import linked
 from assistant.memory.recollection import Recollection
 from assistant.memory.store import Memory
 from assistant.memory.wording import folded, stems
@@ -71,6 +72,10 @@ class Controls:
         moment = self._get(id).moment
         entry = self._record.find(moment) if moment else None
         return {"entry": entry and _excerpt(entry), "sources": [shown(m) for m in self._memory.sources(id)]}
+
+    def graph(self) -> Fields:
+        memories, links = linked(self._memory)
+        return {"memories": [shown(each) for each in memories], "links": [asdict(each) for each in links]}
 
     def correct(self, id: int, text: str) -> Fields:
         if not (text := text.strip()):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from assistant.controls import Controls
 from assistant.life import Life
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 
 _EXPIRE_EVERY = 3600.0  # seconds between applying the retention period, which waits for a rest
 _PROGRESS_EVERY = 0.2  # seconds between the page's progress events
+_VIEW_PATIENCE = 2.0  # seconds; the assistant thread is never busy for more than milliseconds
+
+_T = TypeVar("_T")
 
 
 class Live:
@@ -37,7 +40,7 @@ class Live:
 
     def __init__(self) -> None:
         self._began = time.monotonic()
-        self._queue: SimpleQueue[Message | threading.Event] = SimpleQueue()
+        self._queue: SimpleQueue[Message | Callable[[], None]] = SimpleQueue()
         self.senses = Senses(self.clock, self.choose, self.notice)
         self.room = Room(self.clock, self._from_a_page, self.senses)
         self.observers: list[Emit] = []  # each is told every event
@@ -107,6 +110,7 @@ class Live:
         loop = Loop(self._workers, self._emit, self._life, replace(self._options, voiced=bool(self._voice)))
         _side_by_side([partial(self._warm_up, loop.warm_up())])
         self._loop = loop
+        self.room.view = partial(self._view, loop)
         if self._speaker:
             self.post(Audience(self.clock(), True))
         self.room.set_status(ready=True)
@@ -128,7 +132,7 @@ class Live:
                 if isinstance(message, Message):
                     self._loop.handle(message)
                 else:
-                    message.set()
+                    message()
             except Empty:
                 pass
             except Exception:  # one bad moment must not end the conversation
@@ -165,13 +169,24 @@ class Live:
         except Problem as problem:  # the loop tries again when there is something to say
             warn(str(problem))
 
+    def _between_messages(self, job: Callable[[], _T]) -> Future[_T]:
+        """Runs it on the assistant thread, after all that was posted before."""
+        future: Future[_T] = Future()
+        self._queue.put(partial(_fulfil, future, job))
+        return future
+
+    def _view(self, loop: Loop) -> Event:
+        try:
+            return self._between_messages(loop.view).result(_VIEW_PATIENCE)
+        except TimeoutError:
+            raise Problem("Pipeup is too busy to show its mind. Try again in a moment.") from None
+
     @contextmanager
     def _forgetting(self) -> Iterator[None]:
         """The loop lets go first, or it could write the same words again behind the eraser."""
         if self._loop:
             self.post(Forgetting(self.clock(), done=False))
-            self._queue.put(reached := threading.Event())
-            reached.wait()
+            self._between_messages(lambda: None).result()
             self._life.settle()
         try:
             yield
@@ -202,7 +217,7 @@ class Live:
     def _emit(self, event: Event) -> None:
         if self._speaker:
             self._speaker.emit(event)
-        if not (self._speaker and event["type"] == "audio"):
+        if event["type"] != "attend" and not (self._speaker and event["type"] == "audio"):
             self.room.emit(event)
         self.senses.emit(event)
         for observer in self.observers:
@@ -226,13 +241,14 @@ def _side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
 
 def _in_background(job: Callable[[], None]) -> Future[None]:
     future: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            job()
-            future.set_result(None)
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=_fulfil, args=(future, job), daemon=True).start()
     return future
+
+
+def _fulfil(future: Future[_T], job: Callable[[], _T]) -> None:
+    try:
+        future.set_result(job())
+    except BaseException as error:
+        future.set_exception(error)
+        if isinstance(error, KeyboardInterrupt):  # Ctrl-C lands on the assistant thread
+            raise

@@ -8,6 +8,7 @@ _LIMITS = {
     "text": (100, 5, "typed messages"),  # a pasted list
     "frame": (600, 60, "camera frames"),  # a clip sent at once, or a camera at its full rate
     "sound": (1_200, 50, "seconds of sound"),  # a long recording pushed faster than it plays
+    "steer": (100, 10, "changes to the controls"),  # an arrow key held on the slider
     "any": (2_000, 200, "JSON messages"),
 }
 

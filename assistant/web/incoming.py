@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from assistant.messages import Problem
+from assistant.web.steering import Steering
 
 MAX_TEXT_CHARACTERS = 8_000  # a few pages: more would not fit a small model's context
 MAX_JPEG_BYTES = 2_000_000  # a full-HD frame at top quality; the page sends about 20 kB
@@ -92,11 +93,15 @@ class Choose(_Strict):
         return self
 
 
+class Steered(Steering):
+    type: Literal["steer"]
+
+
 class Signal(_Strict):
     type: Literal["mute", "blind", "typing"]
 
 
-Incoming = Text | Listen | Frame | Progressed | Hold | ShowPanel | Choose | Signal
+Incoming = Text | Listen | Frame | Progressed | Hold | ShowPanel | Choose | Steered | Signal
 _ADAPTER: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
 
 

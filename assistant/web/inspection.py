@@ -1,5 +1,6 @@
-"""The routes of the Memory page. They are the only way from a browser to the owner's controls."""
+"""The routes of the inspection page. They are the only way from a browser to the owner's controls."""
 
+import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ from werkzeug.exceptions import HTTPException
 
 from assistant.controls import Controls
 from assistant.messages import Problem
+from assistant.web.room import Room
+from assistant.web.steering import Steering
 from assistant.witness.export import record_bytes, transcript
 from assistant.witness.verify import verify
 
@@ -32,10 +35,10 @@ class _Correction(_Words, _Which):
     pass
 
 
-_B = TypeVar("_B", bound=_Body)
+_B = TypeVar("_B", bound=BaseModel)
 
 
-def add_inspection(app: Flask, current: Callable[[], Controls | None], name: Callable[[], str]) -> None:
+def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None]) -> None:
     routes = Blueprint("inspect", __name__, url_prefix="/inspect")
 
     def controls() -> Controls:
@@ -55,6 +58,18 @@ def add_inspection(app: Flask, current: Callable[[], Controls | None], name: Cal
     post("forget", _Words, lambda owner, body: owner.forget(body.text))
     routes.add_url_rule("", "page", lambda: render_template("inspect.html"))
     routes.add_url_rule("/life", "life", lambda: controls().overview())
+    routes.add_url_rule("/graph", "graph", lambda: controls().graph())
+
+    @routes.get("/mind")
+    def mind() -> Response:
+        if not room.view:
+            abort(503, "Pipeup is still starting.")
+        return Response(json.dumps(room.view()), mimetype="application/json")  # jsonify would sort it
+
+    @routes.post("/steer")
+    def steer() -> dict[str, Any]:
+        room.steer(_read(Steering))
+        return {}
 
     @routes.get("/verify")
     def verdict() -> dict[str, Any]:
@@ -63,8 +78,8 @@ def add_inspection(app: Flask, current: Callable[[], Controls | None], name: Cal
 
     @routes.get("/<any('record.jsonl', 'transcript.txt'):file>")
     def download(file: str) -> Response:
-        home = controls().home
-        parts = record_bytes(home) if file == "record.jsonl" else map(str.encode, transcript(home, name()))
+        home, name = controls().home, room.overview()["name"]
+        parts = record_bytes(home) if file == "record.jsonl" else map(str.encode, transcript(home, name))
         headers = {"Content-Disposition": f"attachment; filename=pipeup-{file}"}
         return Response(parts, headers=headers, mimetype="text/plain")
 
@@ -85,4 +100,5 @@ def _read(shape: type[_B]) -> _B:
         return shape.model_validate_json(request.get_data())
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        raise Problem(f"That was refused: {' '.join([*map(str, first['loc']), first['msg']])}.") from None
+        cause = " ".join([*map(str, first["loc"][:1]), first["msg"].removeprefix("Value error, ")])
+        raise Problem(f"That was refused: {cause}.") from None

@@ -2,13 +2,15 @@
 
 import json
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from assistant.messages import Audience, Event, Panel, Played, Problem, Typing
+from assistant.messages import Audience, Event, Panel, Played, Problem, Steer, Typing
+from assistant.web.allowance import Allowance
 from assistant.web.client import Client
 from assistant.web.devices import Devices, Senses
 from assistant.web.receipts import Receipts
+from assistant.web.steering import Steering
 from assistant.web.transcript import Transcript
 from perception.percepts import Clock, Post, Turn
 
@@ -32,13 +34,15 @@ _FIRST_STATUS: Event = {
 
 
 class Room:
-    """Safe to call from any thread. The app uses `emit`, `set_status`, `restore` and `close`."""
+    """Safe to call from any thread. The app uses `emit`, `set_status`, `restore`, `view` and `close`."""
 
     def __init__(self, clock: Clock, post: Post, senses: Senses) -> None:
         self.clock = clock
         self.senses = senses
         self.devices = Devices(clock, senses)
+        self.view: Callable[[], Event] | None = None  # of the mind, once there is one
         self._post = post
+        self._allowance = Allowance(clock)
         self._lock = threading.RLock()
         self._clients: list[Client] = []  # the first holds the voice
         self._panels: set[Client] = set()
@@ -55,7 +59,9 @@ class Room:
             kind = event["type"]
             if kind == "heard":
                 event = self._receipts.stamp(event)
-            if kind == "presence" or (kind in ("progress", "error") and not self._status["ready"]):
+            if kind in ("presence", "manner") or (
+                kind in ("progress", "error") and not self._status["ready"]
+            ):
                 self._latest[kind] = event
             self._transcript.add(event, seen=bool(self._clients))
             line = json.dumps(event)
@@ -104,7 +110,7 @@ class Room:
             self.tell(client, {"type": "history", "events": self._transcript.events()})
             self.tell(client, {"type": "status", **self._status})
             self.tell(client, {"type": "voice", "held": len(self._clients) == 1})
-            for kind in ("progress", "presence"):
+            for kind in ("progress", "presence", "manner"):
                 if kind in self._latest:
                     self.tell(client, self._latest[kind])
             if len(self._clients) == 1:
@@ -141,6 +147,11 @@ class Room:
 
     def typing(self) -> None:
         self._post(Typing(self.clock()))
+
+    def steer(self, steering: Steering) -> None:
+        with self._lock:
+            self._allowance.spend("steer")
+            self._post(Steer(self.clock(), steering.name, steering.value))
 
     def played(self, client: Client, utterance: int, seconds: float) -> None:
         with self._lock:

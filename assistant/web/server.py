@@ -44,7 +44,7 @@ class Server:
         with _bind(host, port) as listener:
             address, port = listener.getsockname()[:2]
             app = _build_app(room, host, port, token)
-            add_inspection(app, lambda: self._controls, lambda: room.overview()["name"])
+            add_inspection(app, room, lambda: self._controls)
             self._http = make_server(
                 address, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
             )
@@ -60,7 +60,7 @@ class Server:
         self._thread.start()
 
     def inspect(self, controls: Controls) -> None:
-        """Opens the Memory page's routes."""
+        """Opens the inspection page's routes."""
         self._controls = controls
 
     def close(self) -> None:

@@ -62,6 +62,8 @@ class Visit:
                 room.show_panel(client, message.open)
             case incoming.Choose():
                 room.senses.choose(message.name, message.value)
+            case incoming.Steered():
+                room.steer(message)
             case incoming.Signal(type="mute"):
                 self._rate = None
                 room.devices.mute(client)

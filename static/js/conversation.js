@@ -1,23 +1,21 @@
 // The transcript: what was heard, what was said and why, and what went wrong.
 
 import { appendBounded, byId, element } from "./dom.js";
-import { on } from "./link.js";
+import { on, send } from "./link.js";
+import { REASONS, explained } from "./why.js";
 
 const MAX_LINES = 400;
 const MAX_ANNOUNCEMENTS = 10;
-const REASONS = {
-  greeting: "Saying hello",
-  expression: "Noticed your expression",
-  follow_up: "Following up",
-  reminder: "Reminder",
-  rule: "You asked for this",
-  correction: "A correction",
-  result: "A result came in",
-  idle: "After a quiet spell",
-};
 
 const list = byId("conversation");
 let latest = null; // the utterance that may still grow or be cut
+const notNow = Object.assign(element("button", "not-now", "Not now"), { type: "button" }); // there is only one
+
+notNow.onclick = () => {
+  send("steer", { name: "not_now" });
+  byId("talk").focus();
+  notNow.replaceWith(element("p", "remark", "You said not now"));
+};
 
 export function bubble(text) {
   return Object.assign(element("p", "bubble", text), { dir: "auto" });
@@ -35,14 +33,15 @@ const SHOW = {
     else addLine("user", "You", bubble(text));
   },
 
-  say({ utterance, text, written, reason, why }) {
+  say({ utterance, text, written, reason, why, because }) {
     if (latest?.utterance !== utterance) {
       const words = bubble("");
       latest = { utterance, words, line: addLine("companion", "Companion", words), cut: false };
       if (reason !== "reply") {
         const label = [REASONS[reason] ?? reason, why].filter(Boolean).join(" · ");
         latest.line.classList.add("unprompted");
-        words.before(element("p", "reason", label));
+        words.before(explained(label, because));
+        if (utterance >= 0) latest.line.append(notNow); // not on a line from before a restart
       }
     }
     if (!latest.cut) latest.words.textContent = `${latest.words.textContent} ${written ?? text}`.trim();
@@ -52,7 +51,7 @@ const SHOW = {
     if (latest?.utterance !== utterance || latest.cut) return;
     latest.cut = true;
     latest.words.textContent = text;
-    latest.line.append(element("p", "remark", "interrupted"));
+    latest.words.after(element("p", "remark", "interrupted"));
   },
 
   error({ text }) {
@@ -74,6 +73,8 @@ function announce({ text, written }) {
 for (const [type, show] of Object.entries(SHOW)) on(type, show);
 on("say", announce);
 on("error", announce);
+on("connected", () => (notNow.disabled = false));
+on("disconnected", () => (notNow.disabled = true));
 on("partial", ({ text }) => showPartial(text));
 on("heard", () => showPartial(""));
 on("disconnected", () => showPartial(""));

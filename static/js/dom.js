@@ -8,6 +8,31 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** Like `replaceChildren`, but touches only what differs, so that focus and selected text survive. */
+export function patch(parent, wanted) {
+  const ids = new Set(wanted.map(({ id }) => id));
+  for (const old of [...parent.children]) if (old.id && !ids.has(old.id)) old.remove();
+  wanted.forEach((node, i) => {
+    const old = parent.childNodes[i];
+    if (old?.nodeName !== node.nodeName || old.id !== node.id) parent.insertBefore(node, old ?? null);
+    else if (old.isEqualNode(node)) return;
+    else if (node instanceof Text) old.data = node.data;
+    else {
+      for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of node.attributes) old.setAttribute(name, value);
+      patch(old, [...node.childNodes]);
+    }
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+}
+
 export function appendBounded(list, child, limit) {
   list.append(child);
   while (list.childElementCount > limit) list.firstElementChild.remove();

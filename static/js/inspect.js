@@ -1,7 +1,9 @@
-// The Memory page. It opens no socket, so looking at it is not taken for company.
+// The inspection page. It opens no socket, so looking at it is not taken for company.
 
 import { byId, element } from "./dom.js";
+import { showGraph } from "./graph.js";
 import { memoryCard } from "./memory-card.js";
+import { watchMind } from "./mind.js";
 import { KINDS, ask, confirmErasure, counted, quote, report, some, when } from "./owner.js";
 
 const RETRY_MS = 1500; // while the app is opening its memory
@@ -33,7 +35,8 @@ function refresh(news = "") {
       if (error.status === 503) setTimeout(refresh, RETRY_MS);
       throw error;
     });
-    return `${news} ${await showMemories()}`.trim();
+    const [found] = await Promise.all([showMemories(), showGraph(changed)]);
+    return `${news} ${found}`.trim();
   });
 }
 
@@ -87,4 +90,17 @@ byId("export").onclick = () => {
   byId("export").ariaExpanded = !byId("downloads").hidden;
 };
 
-refresh();
+function showTab() {
+  const tabs = [...byId("tabs").children];
+  const current = tabs.find(({ hash }) => hash === location.hash) ?? tabs[0];
+  for (const tab of tabs) {
+    tab.ariaCurrent = tab === current ? "page" : null;
+    byId(`${tab.hash.slice(1)}-tab`).hidden = tab !== current;
+  }
+  watchMind();
+  if (current.hash === "#memory") refresh();
+  else showLife().catch(() => {}); // the tab itself says what is wrong
+}
+
+addEventListener("hashchange", showTab);
+showTab();

@@ -3,6 +3,8 @@
 import "./composer.js";
 import "./conversation.js";
 import "./keys.js";
+import "./manner.js";
+import "./notify.js";
 import "./off-record.js";
 import "./presence.js";
 import "./settings.js";

@@ -1,4 +1,4 @@
-// One memory on the Memory page, with its source, and ways to correct and delete it.
+// One memory on the inspection page, with its source, and ways to correct and delete it.
 
 import { element } from "./dom.js";
 import { KINDS, ask, confirmErasure, counted, quote, report, when, words } from "./owner.js";

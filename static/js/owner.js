@@ -1,4 +1,4 @@
-// What the parts of the Memory page share: asking the app, reporting, and confirming an erasure.
+// What the parts of the inspection page share: asking the app, reporting, and confirming an erasure.
 
 import { byId, element } from "./dom.js";
 

@@ -2,6 +2,7 @@
 
 import { appendBounded, byId, element } from "./dom.js";
 import { on, send } from "./link.js";
+import { explained } from "./why.js";
 
 const MAX_LINES = 150;
 
@@ -33,8 +34,8 @@ const SHOW = {
     dropForming();
     addLine("", text);
   },
-  held({ text, why }) {
-    addLine("held", element("p", "", `“${text}”`), element("small", "", `Held back: ${why}`));
+  held({ text, why, because }) {
+    addLine("held", element("p", "", `“${text}”`), explained(why ? `Held back: ${why}` : "Held back", because));
   },
 };
 

@@ -1,4 +1,4 @@
-"""The Memory page and its routes, on a real home."""
+"""The inspection page and its routes, on a real home."""
 
 import json
 from contextlib import closing
@@ -7,6 +7,9 @@ from http.client import HTTPConnection
 import pytest
 from lived import Lived, holds
 from playwright.sync_api import expect
+from web.views import view
+
+from assistant.messages import Steer
 
 expect.set_options(timeout=20_000)
 
@@ -21,6 +24,16 @@ def life(tmp_path, stage):
 
 
 @pytest.fixture
+def mind(stage, page):
+    """The view behind the open Mind tab. The page follows changes to it."""
+    shown = view()
+    stage.room.view = lambda: shown
+    page.get_by_role("link", name="Mind").click()
+    expect(page.locator("#workspace li")).to_have_count(2)
+    return shown
+
+
+@pytest.fixture
 def page(chromium, stage, life):
     faults = []
     with chromium().new_context() as context:
@@ -28,7 +41,7 @@ def page(chromium, stage, life):
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("websocket", lambda socket: faults.append(socket.url))
-        page.goto(f"{stage.url}inspect")
+        page.goto(f"{stage.url}inspect#memory")
         yield page
     assert faults == []
 
@@ -44,6 +57,7 @@ def call(stage, route, body, method="POST", **headers):
 def test_the_routes_wait_for_the_controls(stage):
     status, why = call(stage, "search", {"text": ""})
     assert status == 503 and why.startswith("Pipeup is still opening")
+    assert call(stage, "mind", None, "GET") == (503, "Pipeup is still starting.\n")
 
 
 def test_only_a_sound_post_from_the_page_forgets(stage, life):
@@ -101,3 +115,68 @@ def test_export_downloads_the_record_and_the_transcript(page, life):
         files.append(download.value.path().read_bytes())
     assert files[0] == (life.path / "record.jsonl").read_bytes()
     assert b"You: I hid it in Zanzibar" in files[1]
+
+
+def test_only_a_sound_post_from_the_page_steers(stage):
+    reset = {"name": "mood", "value": ""}
+    assert call(stage, "steer", reset, "GET")[0] == 405
+    assert call(stage, "steer", reset, Origin="http://127.0.0.1:1")[0] == 403
+    assert call(stage, "mind", None, "GET", Origin="http://127.0.0.1:1")[0] == 403
+    assert call(stage, "steer", reset, **{"Content-Type": "text/plain"})[0] == 415
+    refusal = "That was refused: the value of initiative must be a number from 0 to 1.\n"
+    assert call(stage, "steer", {"name": "initiative", "value": 2}) == (400, refusal)
+    assert call(stage, "steer", reset)[0] == 200
+    assert stage.posts == [Steer(0.0, "mood", "")]
+
+
+def test_the_mind_is_shown_as_text_with_its_figures_and_fits_a_phone(page, mind):
+    page.set_viewport_size({"width": 380, "height": 700})
+    for card, words in {
+        "Attention": "said <i>fine</i> while sadbound0.62",
+        "Urges": "0.71 against a threshold of 0.52",
+        "Inferences": "3 times out of 4Inferred pattern",
+        "Mood": "coherence0.70",
+        "Drives": "connection0.80",
+    }.items():
+        expect(page.get_by_role("region", name=card)).to_contain_text(words)
+    expect(page.locator("#workspace .lost")).to_contain_text("The talk is on Friday")
+    expect(page.get_by_role("img", name="Valence 0.60 and arousal 0.50: content")).to_be_visible()
+    expect(page.get_by_role("img", name="ranged from 0.30 to 0.60")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
+
+
+def test_a_live_change_leaves_the_control_in_use_alone(page, mind):
+    remove = page.get_by_role("button", name="Remove: At most 9 words")
+    remove.focus()
+    mind.update(standing=mind["standing"][1:], off=["drives", "checks"])
+    expect(page.locator("#standing li")).to_have_count(1)
+    expect(remove).to_be_focused()
+    expect(page.get_by_role("region", name="Drives").get_by_text("Off", exact=True)).to_be_visible()
+    expect(page.get_by_text("Off: checks")).to_be_visible()
+    page.get_by_label("Mood preset").focus()
+    page.get_by_label("Mood preset").select_option("creative")
+    mind["focus"] = "lunch"
+    expect(page.locator("#focus")).to_contain_text("lunch")
+    expect(page.get_by_label("Mood preset")).to_have_value("creative")
+
+
+def test_the_minds_controls_reach_the_loop(stage, page, mind):
+    page.get_by_label("Mood preset").select_option("joyful")
+    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("button", name="Remove: When you say").click()
+    page.get_by_role("button", name="Stop focusing").click()
+    sent = {(steer.name, steer.value) for steer in stage.posted(Steer, 4)}
+    assert sent == {("mood", "joyful"), ("mood", ""), ("remove", "3"), ("unfocus", "")}
+
+
+def test_a_memory_is_chosen_from_the_graph_or_its_list_and_deleted(page, life):
+    page.locator("#graph .node", has_text="Zanzibar").locator("circle").last.click()
+    expect(page.locator("#chosen")).to_contain_text("I hid it in Zanzibar")
+    expect(page.locator("#graph .inferred_from")).to_have_count(1)
+    page.get_by_text("As a list").click()
+    expect(page.locator("#graph-list")).to_contain_text("Inferred from “I keep <b>ferrets</b>”")
+    page.get_by_role("button", name="The user keeps ferrets.").press("Enter")
+    page.locator("#chosen").get_by_role("button", name="Delete").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("#graph .node")).to_have_count(2)
+    expect(page.locator("#chosen")).to_be_empty()

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from web.views import BECAUSE
 
-from assistant.messages import Audience, Panel, Played, Typing
+from assistant.messages import Audience, Panel, Played, Steer, Typing
 from perception.percepts import Turn
 
 MODEL = {"name": "SmolLM2", "runner": "embedded", "local": True, "mock": False}
@@ -32,6 +33,18 @@ AudioBufferSourceNode.prototype.start = function (at) {
 AudioBufferSourceNode.prototype.stop = function () { this.stopped = true; stop.call(this); };
 """
 LIVE = "tracks.filter((track) => track.readyState === 'live').map((track) => track.kind).sort()"
+
+# A hidden tab, and notifications that are only noted, since a headless browser has neither.
+HIDDEN = """
+Object.defineProperty(document, "hidden", { value: true, configurable: true });
+window.notes = [];
+window.Notification = class {
+  static permission = "%s";
+  static requestPermission = async () => (Notification.permission = "granted");
+  constructor(title, { body }) { notes.push(body); }
+  close() {}
+};
+"""
 
 
 @pytest.fixture
@@ -335,3 +348,63 @@ def test_the_mark_shows_dreaming_and_resting(visit, stage):
     for state, look, words in [("dream", "dreaming", "Dreaming"), ("rest", "resting", "Resting")]:
         stage.emit("state", state=state)
         expect(page.locator(f"[data-presence={look}]")).to_contain_text(words)
+
+
+def test_a_reason_opens_into_its_why_and_the_latest_can_be_brushed_off(stage, visit):
+    page = visit()
+    stage.emit("say", utterance=1, reason="greeting", text="Hello.")
+    stage.emit("say", utterance=2, reason="expression", why="a frown", because=BECAUSE, text="All right?")
+    stage.emit("held", text="Tea?", why="you asked for quiet", because=BECAUSE | {"threshold": None})
+    why = page.locator("#conversation .because")
+    page.get_by_text("Noticed your expression · a frown").press("Enter")
+    expect(why).to_be_visible()
+    for words in ("<b>I'm fine</b>", "you are all right", "0.71 against a threshold of 0.52", "+0.07"):
+        expect(why).to_contain_text(words)
+    expect(page.locator("#thoughts .because")).to_contain_text("speaking is ruled out")
+    expect(page.locator("li", has=page.get_by_role("button", name="Not now"))).to_contain_text("All right?")
+    page.get_by_role("button", name="Not now").click()
+    assert stage.posted(Steer)[0].name == "not_now"
+    expect(page.get_by_role("button", name="Not now")).to_have_count(0)
+
+
+def test_the_slider_quiet_hours_and_the_quiet_chip_follow_and_steer_the_app(stage, visit):
+    stage.emit("manner", initiative=0.8, quiet_hours="23:00-07:00", quiet_until="2020-01-04T09:30:00")
+    page = visit()
+    expect(page.locator("#hush")).to_contain_text("9:30")
+    page.get_by_role("button", name="Resume").click()
+    stage.emit("manner", initiative=0.8, quiet_hours="23:00-07:00", quiet_until=None)
+    expect(page.locator("#hush")).to_be_hidden()
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_label("How often it speaks up").press("ArrowLeft")
+    page.locator("#quiet-from").fill("21:30")
+    page.get_by_role("switch", name="Quiet hours").click()
+    assert [(steer.name, steer.value) for steer in stage.posted(Steer, 4)] == [
+        ("resume", ""),
+        ("initiative", 0.75),
+        ("quiet_hours", "21:30-07:00"),
+        ("quiet_hours", ""),
+    ]
+
+
+def test_one_hidden_tab_notifies_once_for_each_new_utterance(stage, visit):
+    stage.emit("say", utterance=1, reason="idle", text="Old news.")
+    first, second = visit(HIDDEN % "granted"), visit(HIDDEN % "granted")
+    for text in ("Well,", "how was it?"):
+        stage.emit("say", utterance=2, reason="follow_up", text=text)
+    first.wait_for_function("() => notes.length === 1")
+    stage.room.set_status(off_record=True)
+    stage.emit("say", utterance=3, reason="idle", text="A secret.")
+    first.wait_for_function("() => notes.length === 2")
+    notes = first.evaluate("notes")
+    assert notes[0].startswith("Well,") and notes[1] == "Said something off the record."
+    assert second.evaluate("notes") == []
+
+
+def test_leave_to_notify_is_asked_for_only_by_a_click(stage, visit):
+    page = visit(HIDDEN % "default")
+    stage.emit("say", utterance=1, reason="idle", text="Tea?")
+    expect(page.locator("#notices")).to_contain_text("while this tab was hidden")
+    assert page.evaluate("[Notification.permission, notes]") == ["default", []]
+    page.get_by_role("button", name="Notify me next time").click()
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_role("switch", name="Desktop notifications")).to_be_checked()

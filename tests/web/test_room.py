@@ -6,7 +6,7 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from assistant.messages import Audience, Panel, Played, Typing
+from assistant.messages import Audience, Panel, Played, Steer, Typing
 from assistant.web.room import MAX_CLIENTS
 from perception.percepts import Turn
 
@@ -242,3 +242,38 @@ def test_one_page_too_many_is_told_why(stage, dial):
         joined(dial, stage)
     with pytest.raises(ConnectionClosed, match="close one"):
         dial(stage).read()
+
+
+def test_a_late_page_is_told_the_latest_manner(stage, dial):
+    for initiative in (0.5, 0.9):
+        stage.emit("manner", initiative=initiative, quiet_hours="", quiet_until=None)
+    assert [event["initiative"] for event in dial(stage).settle() if event["type"] == "manner"] == [0.9]
+
+
+def test_only_steering_that_makes_sense_reaches_the_loop(stage, dial):
+    page = joined(dial, stage)
+    bad = {
+        "initiative": [-0.1, 1.1, "1", True, None],
+        "quiet_hours": ["24:00-08:00", "08:00-08:00", "22:00-08:00\n", "night", 0],
+        "remove": [3, "", "x" * 65],
+        "mood": [1],
+        "not_now": ["please"],
+        "forget": [""],
+    }
+    for name, values in bad.items():
+        for value in values:
+            page.send("steer", name=name, value=value)
+            assert kinds(page.settle()) == ["error"], (name, value)
+    page.send("steer", name="initiative", value=1)
+    page.send("steer", name="quiet_hours", value="22:00-08:00")
+    page.send("steer", name="not_now")
+    assert page.settle() == []
+    sent = [(steer.name, steer.value) for steer in stage.posted(Steer)]
+    assert sent == [("initiative", 1.0), ("quiet_hours", "22:00-08:00"), ("not_now", "")]
+
+
+def test_a_flood_of_steering_is_cut_short(stage, dial):
+    page = joined(dial, stage)
+    for _ in range(150):
+        page.send("steer", name="resume")
+    assert kinds(page.settle()) == ["error"] and len(stage.posted(Steer)) == 100
