@@ -69,8 +69,10 @@ class Senses:
             self.sight.blind(self._clock())
 
     def emit(self, event: Event) -> None:
-        """Tells hearing what the speakers are playing, so that it is not taken for the user."""
-        if self.ears and event["type"] == "audio":
+        """Tells hearing how closely to listen, and what is playing, so that it is not taken for the user."""
+        if self.ears and event["type"] == "attend":
+            self.ears.attend(event["closely"])
+        elif self.ears and event["type"] == "audio":
             self.ears.playing(base64.b64decode(event["pcm"]), event["rate"])
         elif self.ears and event["type"] in _PLAYBACK:
             self.ears.playback(_PLAYBACK[event["type"]])

@@ -47,6 +47,9 @@ class Ears:
         if not held:
             self.hush()
 
+    def attend(self, closely: bool) -> None:
+        self._hearing.closely = closely
+
     def tick(self) -> None:
         if self._hearing.in_turn and self._clock() - self._received_at > _STALLED:
             self.hush()

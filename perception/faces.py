@@ -1,4 +1,4 @@
-"""Finds the nearest face in a frame and guesses its expression."""
+"""Finds the nearest face in a frame and guesses its expression, and tells whether there is another."""
 
 from pathlib import Path
 
@@ -46,8 +46,7 @@ class Faces:
 
     def read(self, frame: MatLike) -> dict[Label, float] | None:
         """The probability of each label for the nearest face in a BGR frame, or None if there is no face."""
-        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-        grey = _scaled(grey, min(1, _FRAME_SIDE / max(grey.shape)))
+        grey = _grey(frame)
         self._frames += 1
         face = self._near(self._finder, grey, self._last) if self._last and not self._missed else None
         if face is None or self._frames % _SEARCH_EVERY == 0:
@@ -60,14 +59,18 @@ class Faces:
         self._last, self._missed = face, 0
         return self._classify(grey, face)
 
-    def _search(self, grey: MatLike, larger_than: int) -> _Box | None:
+    def another(self, frame: MatLike) -> bool:
+        """Whether the frame last read holds a face besides the nearest."""
+        return bool(self._last and not self._missed and self._search(_grey(frame), besides=self._last))
+
+    def _search(self, grey: MatLike, larger_than: int = 0, besides: _Box | None = None) -> _Box | None:
         """The largest face in the whole view."""
         scale = min(1, _SEARCH_SIDE / max(grey.shape))
         least = round(larger_than * scale)
         found = self._finder.detectMultiScale(_prepared(grey, scale), 1.2, 2, minSize=(least, least))
         for left, top, side, _ in sorted(found, key=lambda box: -box[2]):
             rough = round(left / scale), round(top / scale), round(side / scale)
-            if face := self._confirmed(grey, rough):
+            if _apart(rough, besides) and (face := self._confirmed(grey, rough)) and _apart(face, besides):
                 return face
         return None
 
@@ -124,6 +127,19 @@ def _cascade(path: Path) -> cv2.CascadeClassifier:
     stored = cv2.FileStorage(path.read_text("utf-8"), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
     cascade.read(stored.getFirstTopLevelNode())
     return cascade
+
+
+def _apart(one: _Box, other: _Box | None) -> bool:
+    """Neither holds the other's centre: the cascades find one face at several sizes."""
+    if other is None:
+        return True
+    across, down = (abs(one[axis] + one[2] / 2 - other[axis] - other[2] / 2) for axis in (0, 1))
+    return max(across, down) > max(one[2], other[2]) / 2
+
+
+def _grey(frame: MatLike) -> MatLike:
+    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+    return _scaled(grey, min(1, _FRAME_SIDE / max(grey.shape)))
 
 
 def _prepared(grey: MatLike, scale: float) -> MatLike:

@@ -21,6 +21,7 @@ _ONSET = _frames(0.1)  # of voice to begin: less than the shortest "No", more th
 _LEAD_IN = _frames(0.4)  # kept from before the onset, since the detector is late for soft consonants
 _PAUSE = _frames(0.1)  # of silence before the words are read; being wrong costs only the reading
 _FIRST_PARTIAL, _NEXT_PARTIAL = _frames(0.7), _frames(1.0)
+_CLOSE_PARTIAL = _frames(0.5)  # while a rule waits for a word; it doubles the cost of listening
 _SETTLE = _frames(6.0)  # a stretch this long is closed at the next pause, so that readings stay quick
 _SETTLE_PAUSE = _frames(0.25)  # shorter gaps may be inside a word
 _LONGEST_STRETCH, _CUT_WITHIN = _frames(14.0), _frames(4.0)  # with no pause, it is cut where it is quietest
@@ -39,6 +40,7 @@ class Reader(Protocol):
 class Hearing:
     def __init__(self, vad: Callable[[Samples], float], reader: Reader, clock: Clock, post: Post) -> None:
         self.held = False  # push-to-talk: while the key is down, no silence ends the turn
+        self.closely = False  # partial readings come twice as often
         self._vad, self._reader, self._clock, self._post = vad, reader, clock, post
         self._lead_in: deque[Samples] = deque(maxlen=_LEAD_IN + _ONSET)
         self._voice_run = 0
@@ -128,7 +130,7 @@ class Hearing:
 
     def _read(self, rough: bool = False) -> str:
         self._words = self._reader.read(np.concatenate(self._stretch), self._clear < _CLEAR_FRAMES, rough)
-        self._next_partial = _NEXT_PARTIAL
+        self._next_partial = _CLOSE_PARTIAL if self.closely else _NEXT_PARTIAL
         return self._text()
 
     def _text(self) -> str:

@@ -1,4 +1,4 @@
-"""Frames in, a steady guess about the nearest face out. No frame is kept."""
+"""Frames in, a steady guess about the nearest face and about company out. No frame is kept."""
 
 import math
 import threading
@@ -8,7 +8,7 @@ from cv2.typing import MatLike
 
 from perception.camera import decode
 from perception.faces import Faces
-from perception.percepts import Expression, Label, Post
+from perception.percepts import Company, Expression, Label, Post
 
 _LARGEST_JPEG = 2_000_000  # bytes: several times a full HD frame
 
@@ -22,6 +22,11 @@ _LEAD = 0.1  # probability by which it must beat the next, so that a tie does no
 _HOLD = 0.6  # seconds it must lead: never a single frame, but a brief smile still shows
 _BACK_AFTER = 1.5  # seconds of an unreadable face that end "away" all the same
 _STALE_AFTER = 10.0  # seconds of an unreadable face after which the old label is no longer claimed
+
+_LOOK_EVERY = 0.9  # seconds between looks for a second face, each of which costs several frames' work
+_CHECK_EVERY = 0.35  # seconds between them while one is in doubt
+_SIGHTINGS = 3  # that make company: a false detection seldom lasts
+_LEAVES_AFTER = 15.0  # seconds without one: a visitor who turns aside can still hear
 
 
 class Steady:
@@ -81,12 +86,35 @@ def _sure_label(scores: Mapping[Label, float]) -> Label | None:
     return best if scores[best] >= max(_SURE, second + _LEAD) else None
 
 
+class SecondFace:
+    """Smooths sightings of a second face into whether there is company."""
+
+    def __init__(self) -> None:
+        self.present = False
+        self._at: float | None = None
+        self._sightings = 0
+        self._missing = 0.0  # seconds
+
+    def due(self, at: float) -> bool:
+        in_doubt = self._sightings and not self.present
+        return self._at is None or at - self._at >= (_CHECK_EVERY if in_doubt else _LOOK_EVERY)
+
+    def add(self, seen: bool, at: float) -> bool:
+        """Takes one look, and says whether that changed `present`."""
+        step = 0.0 if self._at is None else min(at - self._at, _LOOK_EVERY + _LONGEST_STEP)
+        self._at, before = at, self.present
+        self._sightings = min(max(self._sightings + (1 if seen else -1), 0), _SIGHTINGS)
+        self._missing = 0.0 if seen else self._missing + step
+        self.present = self._missing < _LEAVES_AFTER if before else self._sightings == _SIGHTINGS
+        return self.present != before
+
+
 class Sight:
-    """Posts an `Expression` when the steady label changes. Any thread may call it."""
+    """Posts an `Expression` or `Company` when it changes. Any thread may call it."""
 
     def __init__(self, faces: Faces, post: Post) -> None:
         self._faces, self._post = faces, post
-        self._steady = Steady()
+        self._steady, self._second = Steady(), SecondFace()
         self._lock = threading.Lock()
 
     def look(self, frame: MatLike, at: float) -> None:
@@ -94,6 +122,8 @@ class Sight:
         with self._lock:
             if label := self._steady.add(self._faces.read(frame), at):
                 self._post(Expression(at, label))
+            if self._second.due(at) and self._second.add(self._faces.another(frame), at):
+                self._post(Company(at, self._second.present))
 
     def look_jpeg(self, jpeg: bytes, at: float) -> None:
         """Raises ValueError if the image is damaged or too large."""
@@ -104,5 +134,7 @@ class Sight:
     def blind(self, at: float) -> None:
         """The camera is no longer looking, which is not the same as seeing nobody."""
         with self._lock:
-            self._steady = Steady()
+            if self._second.present:
+                self._post(Company(at, False))
+            self._steady, self._second = Steady(), SecondFace()
             self._post(Expression(at, None))

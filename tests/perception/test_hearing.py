@@ -10,6 +10,7 @@ import soxr
 from story import Story
 
 from assistant.models.whisper import whisper_model
+from assistant.senses import Senses
 from assistant.voice.voices import load_voice
 from perception.ears import Ears, samples
 from perception.hearing import Hearing
@@ -94,6 +95,16 @@ def voice():
 @pytest.fixture
 def scripted(voice):
     return Listener(voice.vad, voice)
+
+
+@pytest.mark.parametrize(("closely", "gap"), [(True, 0.5), (False, 1.0)])
+def test_partials_come_twice_as_often_while_a_rule_waits_for_a_word(scripted, voice, closely, gap):
+    senses = Senses(scripted.stage.clock, print, print)
+    senses.ears = scripted.ears
+    senses.emit({"type": "attend", "closely": True})
+    senses.emit({"type": "attend", "closely": closely})
+    scripted.hears(voice.say(REPLY))
+    assert np.diff([partial.at for partial in scripted.of(Partial)]).mean() == pytest.approx(gap, abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from skimage import data
 
 from assistant.models.faces import expression_model
 from perception.faces import Faces
-from perception.percepts import Expression
-from perception.sight import Sight, Steady
+from perception.percepts import Company, Expression
+from perception.sight import SecondFace, Sight, Steady
 
 HAPPY = {"happy": 0.8, "neutral": 0.15, "sad": 0.05}
 SAD = {"happy": 0.05, "neutral": 0.25, "sad": 0.7}
@@ -89,6 +89,30 @@ def test_a_gap_in_the_frames_is_not_absence():
     assert steady.add(None, 600) is None
 
 
+def company(rate, *spells):
+    """The times at which company came or went, over spells of (seconds, whether a second face shows)."""
+    second, changes, frame, end = SecondFace(), [], 0, 0
+    for seconds, seen in spells:
+        end += seconds
+        while (at := frame / rate) < end:
+            frame += 1
+            if second.due(at) and second.add(seen, at):
+                changes.append(at)
+    return changes
+
+
+@at_any_rate
+def test_company_comes_quickly_and_outlasts_a_turned_head(rate):
+    came, went = company(rate, (10, False), (5, True), (10, False), (5, True), (30, False))
+    assert 10.5 <= came <= 13
+    assert 43 <= went <= 46
+
+
+@at_any_rate
+def test_false_detections_are_not_company(rate):
+    assert company(rate, *[(3, False), (0.6, True)] * 30) == []
+
+
 @pytest.fixture(scope="module")
 def model():
     return expression_model(lambda *_: None)
@@ -108,6 +132,19 @@ def test_a_smile_then_an_empty_room_then_the_camera_goes_off(model):
         sight.look(PORTRAIT, at)
     expected = [(2, "happy"), (8, "away"), (12, None), (22, "happy")]
     assert posted == [Expression(*change) for change in expected]
+
+
+def test_a_second_face_is_company_until_the_camera_stops(model):
+    posted = []
+    sight = Sight(Faces(model), posted.append)
+    head = PORTRAIT[:256, 100:356]
+    for at in range(10):
+        sight.look(PORTRAIT if at < 5 else np.hstack([head, head[:, ::-1]]), at)
+    sight.blind(10)
+    assert [percept for percept in posted if isinstance(percept, Company)] == [
+        Company(7, True),
+        Company(10, False),
+    ]
 
 
 def test_someone_nearer_takes_over(model):
