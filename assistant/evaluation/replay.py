@@ -14,10 +14,10 @@ from assistant.evaluation.scenes import End, Face, Line, Recording, Restart, Spe
 from assistant.evaluation.stage import Stage
 from assistant.loop import Options
 from assistant.memory.recollection import Embed
-from assistant.messages import Emit, Event, Problem
+from assistant.messages import Emit, Event, Problem, Steer
 from assistant.witness.home import Home
 from assistant.workers import Model
-from perception.percepts import Clock, Expression, Post, Samples, Turn
+from perception.percepts import Clock, Company, Expression, Message, Post, Samples, Turn
 
 if TYPE_CHECKING:
     from cv2.typing import MatLike
@@ -48,6 +48,7 @@ class Replay:
         self._scene, self._parts, self._emit = scene, parts, emit
         start = next((line for line in scene if isinstance(line, Start)), Start(at=0, type="start"))
         options = replace(options, drafts=False, reads_ahead=False)  # these only save real time
+        self._company = self._closely = False
         self._stage = Stage(model, self._publish, _wall(start), options, home, parts.embedder())
         self._hearing: Hearing | None = None
         self._sight: Sight | None = None
@@ -56,6 +57,10 @@ class Replay:
         self._view = 0  # counts what has been put before the camera, so that the newest takes over
         self._face: Expression | None = None
         self._busy_until = 0.0
+        if start.initiative is not None:
+            self._stage.post(Steer(0, "initiative", start.initiative))
+        if start.quiet_hours:
+            self._stage.post(Steer(0, "quiet_hours", start.quiet_hours))
 
     def run(self) -> None:
         with closing(self._stage):
@@ -79,9 +84,10 @@ class Replay:
                 stage.post(Turn(stage.now, text))
             case Speech(text=text, seconds=seconds):
                 self._busy_until = max(self._busy_until, stage.speak(stage.now, text, seconds))
-            case Face(label=label):
+            case Face(label=label, faces=faces):
                 self._view += 1
                 self._sight = None
+                self._see(Company(stage.now, faces > 1))
                 self._see(Expression(stage.now, label))
             case Recording(type="audio", file=file):
                 self._listen(file)
@@ -93,12 +99,19 @@ class Replay:
                 self._busy_until = max(self._busy_until, stage.now + seconds)
 
     def _reopen(self) -> None:
+        self._closely = False
         self._stage.open()
+        if self._company:
+            self._stage.post(Company(self._stage.now, True))
         if self._face:
             self._stage.post(Expression(self._stage.now, self._face.label))
 
-    def _see(self, percept: Expression) -> None:
-        if not self._face or self._face.label != percept.label:
+    def _see(self, percept: Message) -> None:
+        """Passes on what has changed, and keeps it for a restart."""
+        if isinstance(percept, Company) and percept.present != self._company:
+            self._company = percept.present
+            self._stage.post(percept)
+        elif isinstance(percept, Expression) and not (self._face and self._face.label == percept.label):
             self._face = percept
             self._stage.post(percept)
 
@@ -125,6 +138,7 @@ class Replay:
         from perception.vad import FRAME, RATE
 
         frame, self._sound = self._sound[:FRAME], self._sound[FRAME:]
+        hearing.closely = self._closely
         hearing.hear(np.pad(frame, (0, FRAME - len(frame))))
         self._busy_until = max(self._busy_until, self._stage.now)
         self._microphone_on = bool(len(frame)) or hearing.in_turn
@@ -133,7 +147,9 @@ class Replay:
 
     def _watch(self, file: Path) -> None:
         self._view += 1
-        sight = self._sight = self._sight or self._parts.sight(self._see)  # type: ignore[arg-type]
+        if not self._sight:  # a new one has seen no company, and so would never report its leaving
+            self._see(Company(self._stage.now, False))
+        sight = self._sight = self._sight or self._parts.sight(self._see)
         view, began, frames = self._view, self._stage.now, _then_still(file)
 
         def show(frame: "MatLike | None") -> None:
@@ -148,7 +164,9 @@ class Replay:
         show(None)
 
     def _publish(self, event: Event) -> None:
-        if event["type"] in _EVENTS:
+        if event["type"] == "attend":
+            self._closely = event["closely"]
+        elif event["type"] in _EVENTS:
             self._emit(event)
 
 

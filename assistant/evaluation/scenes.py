@@ -3,19 +3,23 @@
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from assistant.messages import Problem
 from perception.percepts import Label
 
 _MOST_BYTES = 20_000_000
 _LONGEST = 31 * 86_400  # seconds
+_TIME_OF_DAY = "([01][0-9]|2[0-3]):[0-5][0-9]"
 
 Seconds = Annotated[float, Field(ge=0, le=_LONGEST)]
 Words = Annotated[str, Field(min_length=1, max_length=100_000)]
+Reason = Literal[
+    "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle"
+]
 
 
 class _Line(BaseModel):
@@ -27,6 +31,8 @@ class Start(_Line):
     type: Literal["start"]
     time: datetime | None = None
     zone: ZoneInfo | None = None
+    initiative: float | None = Field(default=None, ge=0, le=1)
+    quiet_hours: str | None = Field(default=None, pattern=f"^{_TIME_OF_DAY}-{_TIME_OF_DAY}$")
 
 
 class Text(_Line):
@@ -48,6 +54,7 @@ class Recording(_Line):
 class Face(_Line):
     type: Literal["expression"]
     label: Label
+    faces: int = Field(default=1, ge=0)
 
 
 class Restart(_Line):
@@ -59,35 +66,41 @@ class End(_Line):
     type: Literal["end"]
 
 
-class _Expect(BaseModel):
+class _Ignored(BaseModel):
     type: Literal["expect"]
 
 
+class Expectation(BaseModel):
+    """What should begin to be said from `start` up to, but not at, `end`."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    start: float = Field(alias="from", ge=0)
+    end: float = Field(alias="to")
+    min: int = Field(default=0, ge=0)
+    max: int | None = None
+    reason: Reason | None = None  # None: any but "reply"
+    mentions: tuple[Words, ...] = ()
+    avoids: tuple[Words, ...] = ()
+    max_words: int | None = Field(default=None, ge=0)
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if self.end <= self.start or (self.max is not None and self.max < self.min):
+            raise ValueError('"to" must be after "from", and "max" at least "min"')
+        return self
+
+
 Line = Start | Text | Speech | Recording | Face | Restart | End
-_LINE: TypeAdapter[Line | _Expect] = TypeAdapter(Annotated[Line | _Expect, Field(discriminator="type")])
+_LINE: TypeAdapter[Line | _Ignored] = TypeAdapter(Annotated[Line | _Ignored, Field(discriminator="type")])
+_EXPECTATION = TypeAdapter(Expectation)
+_T = TypeVar("_T")
 
 
 def read_scene(path: Path) -> list[Line]:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise Problem(f"{path} is larger than a scene may be (20 MB).")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise Problem(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Problem(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     lines: list[Line] = []
-    for number, row in enumerate(text.split("\n"), 1):
-        if not row.strip():
-            continue
-        where = f"{path}, line {number}"
-        try:
-            line = _LINE.validate_json(row)
-        except ValidationError as invalid:
-            fault = invalid.errors()[0]
-            field = "".join(f'"{name}": ' for name in fault["loc"][1:2])
-            raise Problem(f"{where}: {field}{fault['msg'].replace('line 1 ', ''):.200}.") from None
-        if isinstance(line, _Expect):
+    for where, row in _rows(path):
+        line = _parsed(_LINE, row, where)
+        if isinstance(line, _Ignored):
             continue
         if lines and line.at < lines[-1].at:
             raise Problem(
@@ -101,3 +114,34 @@ def read_scene(path: Path) -> list[Line]:
     if not lines:
         raise Problem(f"{path} has nothing to replay. A scene is one JSON object a line.")
     return lines
+
+
+def read_expectations(path: Path) -> list[Expectation]:
+    return [
+        _parsed(_EXPECTATION, row, where)
+        for where, row in _rows(path)
+        if isinstance(_parsed(_LINE, row, where), _Ignored)
+    ]
+
+
+def _rows(path: Path) -> list[tuple[str, str]]:
+    """Each line that is not blank, after where it is."""
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise Problem(f"{path} is larger than a scene may be (20 MB).")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Problem(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Problem(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return [(f"{path}, line {number}", row) for number, row in enumerate(text.split("\n"), 1) if row.strip()]
+
+
+def _parsed(kind: TypeAdapter[_T], row: str, where: str) -> _T:
+    try:
+        return kind.validate_json(row)
+    except ValidationError as invalid:
+        fault = invalid.errors()[0]
+        names = fault["loc"][1:2] if kind is _LINE else fault["loc"][:1]  # a union's starts with the type
+        field = "".join(f'"{name}": ' for name in names)
+        raise Problem(f"{where}: {field}{fault['msg'].replace('line 1 ', ''):.200}.") from None

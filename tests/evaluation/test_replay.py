@@ -1,6 +1,7 @@
 """`pipeup replay` on every kind of scene line, and on scenes that are wrong."""
 
 import json
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,9 +11,14 @@ import soundfile
 from command import finished, refusal
 from skimage.data import astronaut
 
+from assistant.evaluation.replay import Replay
 from assistant.evaluation.scenes import read_scene
-from assistant.messages import Problem
+from assistant.loop import Loop, Options
+from assistant.messages import Problem, Steer
+from assistant.models.mock import Mock
 from assistant.voice.voices import load_voice
+from assistant.witness.home import Home
+from perception.percepts import Company
 
 
 def scene(folder, *lines):
@@ -49,6 +55,27 @@ def test_a_scene_of_words_faces_and_a_restart(tmp_path):
     assert [at for (at,) in of("say", "at") + of("thought", "at") if at > 700]
 
 
+def test_the_controls_and_company_reach_the_loop_and_company_outlasts_a_restart(tmp_path, monkeypatch):
+    handled = []
+    monkeypatch.setattr(Loop, "handle", lambda _, message: handled.append(message))
+    path = scene(
+        tmp_path,
+        {"at": 0, "type": "start", "initiative": 0, "quiet_hours": "22:00-07:00"},
+        {"at": 1, "type": "expression", "label": "sad", "faces": 2},
+        {"at": 2, "type": "restart", "seconds": 5},
+        {"at": 9, "type": "expression", "label": "sad"},
+    )
+    with Home(tmp_path / "home") as home:
+        Replay(read_scene(path), Mock(), SimpleNamespace(embedder=lambda: None), Options(), home, print).run()
+    assert [message for message in handled if isinstance(message, Steer | Company)] == [
+        Steer(0, "initiative", 0),
+        Steer(0, "quiet_hours", "22:00-07:00"),
+        Company(1, True),
+        Company(7, True),
+        Company(9, False),
+    ]
+
+
 def test_recordings_go_through_real_hearing_and_sight(tmp_path):
     onnxruntime.set_seed(1)
     pcm, rate = load_voice(None, "en", lambda *_: None).speak("What is the weather like today?")
@@ -80,6 +107,8 @@ def test_recordings_go_through_real_hearing_and_sight(tmp_path):
         ({"at": 6, "type": "expression", "label": "bored"}, '"label"'),
         ({"at": 6, "type": "start", "zone": "Mars/Olympus"}, '"zone"'),
         ({"at": 6, "type": "start", "zone": "Europe"}, '"zone"'),
+        ({"at": 6, "type": "start", "initiative": 2}, '"initiative"'),
+        ({"at": 6, "type": "start", "quiet_hours": "at night"}, '"quiet_hours"'),
         ({"at": 6, "type": "audio", "file": "missing.wav"}, "missing.wav"),
         ({"at": 6, "type": "audio", "file": "x" * 5000}, "no file"),
     ],
