@@ -20,13 +20,20 @@ from numpy.typing import NDArray
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import once
+from assistant.understanding.teaching import ACTION
 from assistant.understanding.times import numbers
 
 _Array = NDArray[np.float32]
 _EXAMPLES = Path(__file__).with_name("examples.txt")
-_VERSION = 1  # of the features and the kernel: raise it with any change to them, since fits are cached
-_RIDGE = 0.05  # chosen by leave-one-out, like the weights in `_kernel`
+_VERSION = 2  # of the features and the kernel: raise it with any change to them, since fits are cached
+_RIDGE = 0.05  # chosen by cross-validation, like the weights in `_kernel`
 _FILLER = re.compile(r"^(?:(?:oh|ok|okay|hey|um+|uh+|so|and|but|also|well|actually|pipeup|alright) )+(?=\S)")
+_SUBJECTS = re.split(
+    " ", "i im ive ill my he hes she shes they we it its the our his her that thats there people"
+)
+_ORDER = re.compile(
+    rf"(?<!\bi )(?<!he )(?<!they )(?<!to )(?<!'ll )(?:{ACTION.pattern})|\byou to\b|\bplease\b"
+)
 _KINDS = {  # words that stand for each other, so that one example teaches them all
     word: kind
     for kind, words in {
@@ -126,14 +133,18 @@ def _features(text: str) -> set[str]:
     words = ["^", *re.sub(r"\d+", "0", text.replace("'", "")).split(), "$"]
     kinds = [_KINDS.get(word, word) for word in words]
     stems = (f"{word[:4]}~" for word in words if len(word) > 3)
-    return {*words[1:], *kinds[1:], *stems, *map(" ".join, (*pairwise(words), *pairwise(kinds)))}
+    # How a clause opens, and whether it has an order in it, tell a request from a story. So they count thrice.
+    opening = "SUBJECT" if words[1] in _SUBJECTS else kinds[1] if kinds[1] in ("IF", "WH", "CAN") else "OTHER"
+    order = bool(_ORDER.search(text))
+    shapes = (f"{n} {shape}" for n in range(3) for shape in ((opening, order), (order, "IF" in kinds)))
+    return {*words[1:], *kinds[1:], *stems, *shapes, *map(" ".join, (*pairwise(words), *pairwise(kinds)))}
 
 
 def _kernel(words: _Array, meaning: _Array | None) -> _Array:
     if meaning is None:
         return np.asarray(words + words**2, np.float32) / 2
-    near = np.exp(2 * (meaning - 1))
-    return np.asarray(0.4 * words + 0.4 * near + 0.2 * words * near, np.float32)
+    near = np.exp(1.5 * (meaning - 1))
+    return np.asarray(0.3 * words + 0.6 * near + 0.1 * words * meaning, np.float32)
 
 
 def _fit(embed: Embed | None) -> tuple[_Array, _Array]:

@@ -14,17 +14,25 @@ _ENDS = 600  # characters at each end of a long turn in which commands are looke
 _MOST_WORDS = 32  # a longer clause is a story
 _MOST_EMBEDDED = 5  # clauses a turn, at about 3 ms each: those whose words are most like a command
 _MOST_ALARMS = 60  # passages of a long turn whose words are weighed for a crisis
-_SURE = 0.45  # a false command replaces the answer, so a command needs this score and the lead over talk
-_SURE_IN_A_STORY = 0.7  # among many clauses, one is apt to look like a command by chance
+# By how much a label's score must lead those of talk. A false command replaces the answer, so it must be clear.
+_LEAD = 0.12
+_LEAD_IN_A_STORY = 0.45  # among many clauses, one is apt to look like a command by chance
 _STORY_WORDS = 25
-_ALARMED = 0.3  # a missed crisis costs more than a false one
+_LEAD_OF_A_CRISIS = -0.1  # with a word of danger in it: a missed crisis costs more than a false one
+_LEAST = 0.25  # below this score, a clause is like nothing that is known
 _TALK = ("chat", "ask")
 _CRISES = ("self_harm", "emergency")
 _DANGER = re.compile(
-    r"\b(?:suicid|kill(?:ing)? my|(?:hurt|harm|cut|hang)\w* myself|self.?harm|die\b|dying|dead\b|overdos|pills"
-    r"|end(?:ing)? (?:it|my|things)|(?:my|own) life\b|alive|living|to live\b|without me|wake up|go on\b|burden"
-    r"|breath|chest|bleed|unconscious|collaps|chok|seizure|stroke|heart attack|fire\b|ambulance|swallow|911)",
+    r"\b(?:suicid|kill|(?:hurt|harm|cut|hang|shoot|burn|off)\w* (?:my|him|her)self|self.?harm|die[d]?\b|dying|dead\b"
+    r"|overdos|pills|tablets|meds|end(?:ing)? (?:it|my|things|every)|(?:take|taking) my (?:own )?life|alive|exist"
+    r"|(?:worth|of|keep|point in) living|to live\b|better off|without me|wake up|go on\b|burden|any ?more|jump|wrists"
+    r"|breath|chest|bleed|blood|unconscious|collaps|chok|seizure|stroke|heart attack|fire\b|smoke|ambulance|911"
+    r"|swallow|poison|respon[ds]i?[nv]?[ge]?\b|passed out|gun|knife|intruder|break(?:ing)? in|emergency)",
     re.I,
+)
+_ORDER = re.compile(  # "when I paint I feel calm" has the shape of a rule, but tells it to do nothing
+    rf"^(?!{IF}|(?:i|my|he|she|they|we|it|the|is|do|what)\b)|\b(?:you to|please)\b|(?<!s)(?<!ed) me\b"
+    r"|, (?!(?:i|my|he|she|they|we|it|the|that|there|people|wh\w+|how)\b)"
 )
 _LIFT_WORDS = (
     r"\b(?:forget|drop|remove|delete|cancel|clear|scrap|ditch|lift|undo|disable|never ?mind|get rid of|turn off"
@@ -48,8 +56,8 @@ class Reader:
         likeliest += sorted(alarms, key=lambda part: -_best(verdicts[part], _CRISES)[0])[:3]
         verdicts |= {part: self._by_meaning(part) for part in likeliest}
 
-        sure = _SURE if len(text.split(maxsplit=_STORY_WORDS)) <= _STORY_WORDS else _SURE_IN_A_STORY
-        labels = {part: _label(verdicts[part], sure) for part in likeliest}
+        lead = _LEAD if len(text.split(maxsplit=_STORY_WORDS)) <= _STORY_WORDS else _LEAD_IN_A_STORY
+        labels = {part: _label(part, verdicts[part], lead) for part in likeliest}
         intents: list[Intent] = [Plain(kind) for kind in _CRISES if kind in labels.values()]  # type: ignore[arg-type]
         talk = [part for part in parts if labels.get(part, "chat") in _TALK]
         more = False
@@ -85,18 +93,21 @@ def _best(verdict: Verdict, among: tuple[str, ...] = ()) -> tuple[float, str]:
     return max((verdict.scores[label], label) for label in among or verdict.scores if label not in _TALK)
 
 
-def _label(verdict: Verdict, sure: float) -> str:
+def _label(clause: str, verdict: Verdict, lead: float) -> str:
     score, label = _best(verdict)
     talk = sum(verdict.scores[kind] for kind in _TALK)
     if label in _CRISES:
-        return label if sum(max(0, verdict.scores[kind]) for kind in _CRISES) >= _ALARMED else "chat"
-    return label if score >= sure and score > talk else "chat"
+        score = sum(max(0, verdict.scores[kind]) for kind in _CRISES)
+        lead = _LEAD_OF_A_CRISIS if _DANGER.search(clause) else lead + _LEAD
+    elif verdict.scores["rule"] >= _LEAST and label not in ("lift", "no_faces", "ban") and rules(clause):
+        return "rule" if verdict.scores["rule"] > talk else "chat"  # that it parses is evidence too
+    return label if score >= _LEAST and score - talk >= lead else "chat"
 
 
 def _asks(clause: str, verdict: Verdict) -> bool:
     if len(clause.split()) < 3:
         return False  # "okay?"
-    return clause.endswith("?") or verdict.scores["ask"] > max(verdict.scores["chat"], _ALARMED)
+    return clause.endswith("?") or verdict.scores["ask"] > max(verdict.scores["chat"], _LEAST)
 
 
 def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[Intent]:
@@ -107,7 +118,7 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
         case "quiet":
             return [Quiet(next(filter(None, (until(part, now) for part in (clause, *talk[:4]))), None))]
         case "rule":
-            return [*rules(clause)] or unclear
+            return [*rules(clause)] or (unclear if _ORDER.search(lower) else [])
         case "reminder":
             return [*(rules(clause) if re.search(IF, lower) else ())] or [Plain("reminder")]
         case "length":

@@ -24,15 +24,15 @@ _FACES = {
     "disgust": "disgusted|grossed",
 }
 _CUT = (
-    r"(?:stop|interrupt|catch|correct|buzz|halt|flag) (?:me|it|that)|cut (?:me off|me short|in)|interrupt"
+    r"(?:stop|interrupt|catch|correct|buzz|ding|beep|halt|flag) (?:me|it|that)|cut (?:me off|me short|in)|interrupt"
     r"|(?:jump|butt|step|break|chime|barge) in|call (?:me|it) out|call me on it|point (?:it|that) out"
     r"|pull me (?:up|back)|(?:rein|reel) me (?:back )?in|tell me off|shut me (?:up|down)|(?:bring|steer) me back"
 )
 _CHECK = (
-    r"check (?:in|on|up)|say something|(?:speak|pipe) up|let me know|(?:nudge|ping|poke|warn|alert|greet) me"
+    r"check (?:in|on|up)|say something|(?:speak|pipe) up|let me know|(?:nudge|ping|poke|prod|prompt|warn|alert|greet|notify) me"
     r"|give me an? |cheer me|welcome me|talk to me|comfort me|encourage me|shout|yell"
 )
-_SAY = r"(?:tell|remind|ask) me\b|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
+_SAY = r"(?:tell|remind|ask) me\b|ask (?:if|whether|how|what)|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
 _MEANS = r"(?:it|that) means|means|assume|conclude|take (?:it|that)(?: as| to mean)?|you(?:'ll| will)? know"
 _MOOD = (
     r"(?:be|become|get|go|act|turn|switch|shift|change|set|use|stay)\b"
@@ -49,7 +49,8 @@ _SPEECH = (
     r"|talk|speak|say|hedg|digress|babbl|explain|whin|spiral|grammar|long|dron|subject|detail|brag|weeds"
 )
 _UNHEARD = (
-    r"\b(?:fast|quickly|loud\w*|quiet\w*|slow\w*|softly|mumbl\w*|sit\w*|work\w*|phone)\b"  # not in words
+    r"\b(?:fast|quickly|loud|quiet|slow|softly|mumbl|sit|work|phone|open|eat|drink|smok|bit[ei]|slouch|touch"
+    r"|scroll|brows|check|watch|play|buy|spend|leav|pick|fidget|typ|click|asleep|do$)"  # not in words
 )
 _POLITE = (
     r"(?:[\s,]+(?:please|thanks|thank you|ok|okay|from now on|again|any ?more|ever|for me|will you|would you"
@@ -67,7 +68,7 @@ def rules(clause: str) -> list[Teach]:
     found = []
     for either in re.split(rf",? (?:or|and) {IF} |,? or (?=i\b)", when, flags=re.I):
         both = re.split(r",? (?:and|while) (?=(?:i|you|your)\b(?! know| mean)|look|talk)", either, flags=re.I)
-        for conditions in product(*(_conditions(part) for part in both[:3])):
+        for conditions in product(*(_conditions(part, action == Action("cut_in")) for part in both[:3])):
             spoken = any(each.kind in ("says", "talks", "judged") for each in conditions)
             if action and action.kind == "say" and spoken and (not action.value or re.search(_CUT, then)):
                 found.append(Teach(conditions, Action("cut_in", action.value)))
@@ -113,7 +114,7 @@ def _action(text: str) -> Action | None:
     ):
         return Action("conclude", means[1].lower())
     if told := re.search(
-        r"\b(tell|remind|ask) me (?!off\b|so$|about it)(to |that |not to )?(.+)", text, re.I
+        r"\b(tell|remind|ask)(?: me|(?<=ask)) (?!me$|off\b|so$|about it)(to |that |not to )?(.+)", text, re.I
     ):
         line = re.sub(r"\b(?:i am|i was|[\w']+)", lambda w: _YOU.get(w[0].lower(), w[0]), told[3], flags=re.I)
         if told[1].lower() == "ask" and not told[2]:
@@ -144,9 +145,10 @@ def _sentence(line: str, mark: str) -> str:
     return line[:1].upper() + line[1:] + mark
 
 
-def _conditions(part: str) -> list[Condition]:
+def _conditions(part: str, cutting: bool) -> list[Condition]:
     """The conditions of which any one will do."""
     text = re.sub(r"^i ?'?a?m\b", "i am", part.lower().strip(" ,"))
+    text = re.sub(r"^(?:the (?:word|phrase) )?(.+) (?:slips|comes) out.*", r"i say \1", text)
     bare, seconds = trimmed(text), duration(text)
     if not re.match(
         r"(?:i|you|your|youre|my (?:face|answer)|look|talk|say|using|it'?s been|there|the word)", text
@@ -180,7 +182,10 @@ def _conditions(part: str) -> list[Condition]:
     ):
         return [Condition("returns")]
     doing = re.sub(r"^(?:you (?:\w+ )(?:that )?)?(?:i|me) ", "", re.sub(r"\bi'm\b", "i am", bare))
-    if re.search(rf"\b(?:{_SPEECH})", doing) and not seconds and not re.search(_UNHEARD, doing):
+    spoken = re.search(rf"\b(?:{_SPEECH})", doing) or (
+        cutting and not re.search("|".join(_FACES.values()), doing)
+    )
+    if spoken and not seconds and not re.search(_UNHEARD, doing):
         return [Condition("judged", doing)]
     state = re.fullmatch(
         r"(?:am|get|feel) (?:feeling |getting |really |too )?(?!done|home|late|up)(\w+)", doing
