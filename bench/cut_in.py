@@ -47,8 +47,8 @@ def _trial(caller: Caller, word: str, audio: Samples, word_ends: float) -> tuple
     caller.wait(asked, "audio_end", seconds=60)
     caller.wait_for_quiet(2)
     start = caller.say(audio)
-    heard = caller.wait(start, "heard", seconds=len(audio) / RATE + 10)
-    caller.wait(time.monotonic(), "audio_end")  # of the reply to the turn
+    heard = caller.wait(start, "heard", seconds=60)
+    caller.wait(heard["got"] if heard else start, "audio_end")  # of the reply to the turn
     caller.wait_for_quiet(1)
     line = next((event for event in caller.since(start, "say") if event["reason"] == "rule"), {})
     events = caller.since(start, "audio", "audio_pause", "cut")
