@@ -13,6 +13,8 @@ from assistant.memory.wording import sentences, statements, stems
 from assistant.understanding.times import MOST_CHARACTERS, Moment, duration, moment
 
 _MOST_READ = 6000  # characters of a turn: about six minutes of speech
+_MOST_CLAUSE = 300  # characters: what runs on further has changed its subject
+_MOST_WORDS = 8  # in a subject, which is to be spoken
 _MOST_PLANS = 4  # candidates weighed in one turn, at one embedding each
 _LASTS = timedelta(hours=1)  # most appointments are over by then
 _EVENING = 18  # a thing on "Friday" is over by this hour
@@ -21,17 +23,19 @@ _OCCASION = 0.33  # likeness to the nearest occasion, below which a phrase is so
 _ALIKE = 0.62  # "the dentist" and "dental checkup" are above this; "interview" and "exam" are not
 # Examples that mark out two regions of meaning. Without an embedder, only their own words are known.
 _OCCASIONS = (
-    "job interview|exam, test|doctor appointment|dentist|surgery, operation|hospital scan|therapy session"
-    "|presentation, pitch|giving a talk, speech|meeting|call with a client|performance review|first date"
-    "|dinner with friends|party|wedding|funeral|concert, gig|audition|match, game|race, marathon|flight, trip"
-    "|court hearing|house viewing|moving house|first day at new job|lesson, class|visiting family|thesis defence"
-    "|product launch, demo|vet"
+    "job interview|exam, test|doctor|dentist|physio|surgery, operation|hospital scan|therapy session|vet"
+    "|presentation, pitch|speech|meeting|call|one-on-one with my manager|performance review, appraisal"
+    "|date|dinner with friends|party|wedding|funeral|concert, gig, stand-up|audition|match, game|race, marathon|flight"
+    "|trip|court hearing|house viewing|first day at new job|lesson, class|family visit|viva, thesis defence"
+    "|product launch, demo|appointment"
 )
 _CHORES = (
-    "going to bed|waking up, alarm|eating lunch|cooking food|washing, laundry, cleaning|buying groceries|bins"
-    "|bus, train|parcel delivery|rent, bill due|shop opening|watching tv|weather, sunset|working|day off, free time"
-    "|taking a break|taking pills|going home|sending an email|phone battery|subscription|gym|headache"
+    "going to bed|waking up, alarm|eating lunch|cooking food|laundry, cleaning|buying groceries|bins|bus, train"
+    "|parcel delivery|rent, bill due|shop opening|watching tv|weather, sunset|working|day off, free time|gym"
+    "|taking a break|taking pills|going home|sending an email|phone battery|having a cold|election, news"
+    "|world cup, super bowl|reading, studying, preparing"
 )
+_VAGUE = stems("first day new job house friends family product one manager up")
 
 _BREAK = re.compile(
     r"[,;:](?!\d)|\s[-–—]\s|—|\b(?:but|so|because|cause|since|anyway|though|although|which|plus|um|uh)\b"
@@ -39,72 +43,82 @@ _BREAK = re.compile(
     re.I,
 )
 _GOVERNS = re.compile(  # the clause after one of these is not a statement by itself
-    r"\b(?:if|unless|whether|when|once|until|wish|hope|that|said|says?|thought|suppose|imagine|pretend|dreamt"
-    r"|dreamed|maybe|perhaps|think|remind me|do|did|have|am|are|can|could|should|shall|will|would|was)$",
+    r"\b(?:if|unless|whether|when|once|until|wish|hope|that|said|says?|thought|suppose|imagine|pretend|say"
+    r"|dreamt|dreamed|maybe|perhaps|think|remind me|do|did|am|are|can|could|should|shall|will|would|was)$",
     re.I,
 )
 _UNREAL = re.compile(
     r"(?<!ca)n't\b|\b(?:not|no|never|dont|if|unless|whether|when|might|maybe|perhaps|would|could|should|wish"
     r"|suppose|imagine|pretend|dream\w*|was|were|had|went|did|every|usually|always|normally|often|\w+days"
-    r"|remind\w*|cancel\w*|until|till)\b",
+    r"|remind\w*|cancel\w*|until|till|thinking (?:of|about \w+ing)|hoping|let's say|(?<=i )got \w+ \w+ from|watch\w*)\b",
     re.I,
 )
 _WORD = (
-    r"(?!(?:is|are|has|have|will|and|or|at|on|in|to|for|with|about|of|that|it|i|you|as|coming|starts?|begins?"
-    r"|later|then|now|too|again|booked|scheduled|planned|lined|really|just|actually|though|wish|the|my|an?)\b)[\w'&-]+"
+    r"(?!(?:is|are|has|have|will|and|or|at|on|in|to|for|from|with|about|of|that|it|i|you|as|coming|starts?|begins?"
+    r"|later|then|now|too|again|booked|scheduled|planned|lined|just|near|wish|the|my|an?|\w{3,}(?<!fami)ly)"
+    r"(?![\w-]))[\w'&-]+"
 )
 _THING = rf"{_WORD}(?: {_WORD}){{0,3}}"
-_PHRASE = rf"{_THING}(?: (?:with|at|for|to|in|of) (?:(?:my|our|the|an?) )?{_WORD}(?: {_WORD})?)?"
+_PHRASE = rf"{_THING}(?: (?:with|at|for|to|in|of|on) (?:(?:my|our|the|an?) )?{_WORD}(?: {_WORD})?)?"
 _OWNED = rf"(?P<thing>(?:(?:my|our|the|an?|this|that|another) )?{_PHRASE})"
-_I = r"(?:^|\b(?:i|we))(?:'?m|'re|'?ve|'ll| am| are| will)?(?: ?\b(?:also|just|finally|actually|still|only|really))? ?\b"
+_I = (
+    r"(?:^|\b(?:i|we))(?:'?m|'re|'?ve|'ll| am| are| will)?"
+    r"(?: ?\b(?:also|just|finally|actually|still|only|really))? ?\b"
+)
 _WILL = r"(?:(?:going|(?:have )?got|have|need|due|supposed|meant|about|planning) to |gonna |gotta |be )"
+_VERB = (
+    r"see|meet|talk|speak|present|pitch|ask|tell|call|ring|visit|start|fly|play|perform|sing|defend|propose"
+    r"|move|get|view|interview|sign|compete|confront|discuss|teach|launch|graduate"
+)
 _ATTEND = (
     r"(?:hav(?:e|ing)(?: got)?|got|(?:do|sitt?|giv|tak|attend|host|runn?|teach|lead)(?:e|ing)?"
-    r"|(?:go|going|off|heading|in|booked)(?: in| out)? (?:to|for|on))"
+    r"|(?:go|going|off|heading|in|booked)(?: in| out)? (?:to|for|on)|due (?:in|at)|(?<='ve)(?= an? ))"
 )
-_SHAPES = [
+_SHAPES = [  # each is matched against a clause whose time has been taken out
     re.compile(pattern, re.I)
     for pattern in (
-        rf"{_I}{_WILL}{{0,2}}{_ATTEND} (?!(?:to|been)\b)(?:(?=(?:my|our|the|an?) )|(?<=have )|(?<=got )|(?<=having ))"
-        + _OWNED,
-        rf"\b(?P<who>(?:my )?\w+?)(?:'s| is| has)? (?:having|has|got|sitting|taking) (?:her|his|an?|(?=surg))"
-        rf" ?(?P<thing>{_THING})",
+        # "I've got an exam"
+        rf"{_I}{_WILL}{{0,2}}{_ATTEND} (?!(?:to|been)\b|\w+ \w+ to (?:the|a) )"
+        rf"(?:(?=(?:my|our|the|an?) )|(?<=have )|(?<=got )|(?<=having )|(?<=due in )){_OWNED}",
+        # "My son has his recital"
+        r"\b(?P<who>(?:my |our )\w+?|m[uo]m|dad|gran\w*|nan)(?:'s| is| has)? (?:having|has|got|sitting|taking) "
+        rf"(?:her |his |an? |(?=surg))(?P<thing>{_THING})",
+        # "The call with Priya is"
         rf"(?:^|\b(?=my |our |the )){_OWNED}(?:'s| is| are| starts?| begins?| kicks off| leaves| will be)"
         r"(?: (?:coming up|booked|scheduled|set|happening|starting|now|finally|actually)(?: for)?)?$",
-        rf"\b(?:(?:nervous|worried|anxious|excited|stressed|scared|\w+ing(?: out)?) about|dreading|forward to|there's"
-        rf"|(?:luck|ready|prep\w*|studying|revising|practi[sc]ing|rehearsing|crossed) (?:for|with|on|in)|^is|^it's)"
-        rf" (?!\w+ing\b){_OWNED}",
-        rf"^(?P<who>(?:my )?{_THING}?)(?:'s| is| are) (?:coming|visiting)(?: over| round| to (?:stay|visit))?$",
-        rf"(?:{_I}{_WILL}{{0,2}}|\b(?:about|forward to) )(?P<deed>(?!\w*thing\b)\w{{2,}}ing\b.*)",
-        rf"(?:\b(?:i|we)(?:'ll| will)? |{_I}{_WILL})(?P<verb>{_WORD})(?<!ed)(?P<deed>(?: .*)?)",
-        rf"^{_OWNED}(?: coming up)?$",  # "Job interview tomorrow!"
+        # "Nervous about my viva"
+        r"\b(?:(?:nervous|worried|anxious|excited|stressed|scared|pumped|\w+ing(?: out)?) (?:about|for)"
+        rf"|dreading|forward to|there's|(?:luck|ready|crossed) (?:for|with|on|in)|^is(?= my| our| the)|before(?= my| our)) (?!\w+ing\b){_OWNED}",
+        # "My parents are coming"
+        rf"^(?P<who>(?:my )?{_THING}?)(?:'s| is| are) (?:coming|visiting)(?: over| round| to stay| to visit)?$",
+        # "I have to talk to my boss"
+        rf"(?:\b(?:i|we)(?:'ll| will)? |{_I}{_WILL})(?P<verb>{_VERB})\b(?P<deed>.*)",
+        # "Presenting to the board"
+        rf"(?:{_I}{_WILL}{{0,2}}|\b(?:about|forward to) )(?!\w*thing|going to \w+ (?!with|for))"
+        r"(?P<deed>\w{2,}ing\b.*)",
+        # "Job interview!"
+        r"^(?!.*\b(?:\w{3,}ed|great|good|nice|fun|lovely|bad|awful|rough|tough|long|what|see|happy)\b)"
+        rf"{_OWNED}(?: coming up)?$",
     )
 ]
 _OFF = re.compile(
-    r"\b(?:cancell?ed|cancell?ing|called (?:\w+ ){0,3}off|(?:is|'s) off|fell through|scrapped|postponed|pulled out"
-    r"|(?:not|n't) (?:going(?! to be| well)|happening|doing)|no longer|skipping|any ?more|n't have|rescheduled)\b"
+    r"\b(?:cancell?(?:ed|ing)|called (?:\w+ ){0,3}off|(?:is|'s) off|fell through|scrapped|pulled out|no longer"
+    r"|postponed|rescheduled|skipping)\b|(?:not|n't) (?:going(?! well| to (?!the|my))|happening|doing (?:it|the))"
+    r"|n't have (?:the|my|an?) .*(?:any ?more|after all)"
 )
-_MOVED = re.compile(
-    r"\b(?:mov|push|reschedul|postpon|delay|chang|bump|shift|switch|brought|put back|instead)"
-)
+_MOVED = re.compile(r"\b(?:mov|push|reschedul|postpon|delay|chang|bump|shift|switch|brought|put back|rebook)")
+_DOUBT = re.compile(r"\b(?:if|hope|wish|might|maybe|may|could|should)\b|(?:not|n't) (?:been )?(?:canc|mov)")
+_AHEAD = re.compile(r"\b(?:nervous|worried|scared|yet|about to|late|waiting|started|got (?:my|an?|the))\b")
 _TOLD = re.compile(
     r"\b(?:went|was|were|did|had|got|passed|failed|nailed|aced|bombed|blew|missed|won|lost|said|finished|done"
     r"|over|back from|out of|survived|\w{3,}ed)\b"
 )
 _OUTCOME = re.compile(
-    r"^(?:well )?(?:it|that) (?:all )?(?:went|(?:did not|didn't) go)\b|^i (?:think i )?(?:passed|failed|got the job"
-    r"|(?:nailed|aced|blew|bombed|smashed) it)\b"
+    r"^(?:well )?(?:it|that) (?:all )?(?:went|(?:did not|didn't) go)\b|^i (?:think i )?"
+    r"(?:(?:passed|failed)(?: it)?$|got the job|(?:nailed|aced|blew|bombed|smashed) it)"
 )
 _GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
-_YOURS = {
-    "my": "your",
-    "our": "your",
-    "me": "you",
-    "us": "you",
-    "myself": "yourself",
-    "i": "you",
-    "we": "you",
-}
+_YOURS = {"my": "your", "our": "your", "me": "you", "us": "you", "myself": "yourself"}
 
 
 @dataclass(frozen=True)
@@ -118,7 +132,7 @@ class Plan:
 
 def warm(embed: Embed) -> None:
     """Embeds the examples, which the first plan would otherwise wait for."""
-    _examples(embed)
+    _examples(_OCCASIONS, embed), _examples(_CHORES, embed)
 
 
 def clauses(text: str) -> list[str]:
@@ -127,11 +141,12 @@ def clauses(text: str) -> list[str]:
     for sentence in sentences(text[:_MOST_READ].replace("’", "'")):
         pieces = [""]
         for piece in filter(None, map(str.strip, _BREAK.split(" ".join(sentence.split())))):
-            governed = _GOVERNS.search(pieces[-1][-12:]) and not re.search(r"\bi have$", pieces[-1], re.I)
-            pieces.append(f"{pieces.pop()} {piece}" if governed else piece)
-        if len(pieces) > 1 and re.match(r"(?:what )?if\b|suppose|imagine|unless", pieces[1], re.I):
+            pieces.append(f"{pieces.pop()} {piece}" if _GOVERNS.search(pieces[-1][-12:]) else piece)
+        if len(pieces) > 1 and re.match(
+            r"(?:what )?if\b|suppose|imagine|unless|in (?:the|my) (?:story|novel|dream)", pieces[1], re.I
+        ):
             continue
-        found += [piece.rstrip(".! ")[:400] for piece in pieces if statements(piece)]
+        found += [piece.rstrip(".! ")[:_MOST_CLAUSE] for piece in pieces if statements(piece)]
     return found
 
 
@@ -148,7 +163,7 @@ def notice(text: str, now: datetime, embed: Embed | None) -> list[Plan]:
         if not when or _only_when(clause, now):
             continue
         own = moment(clause, now)
-        if subject := _subject(own.without(clause) if own else clause):
+        if subject := _subject(_untimed(clause, own) if own else clause):
             weighed += 1
             said = next((s for s in sentences(text[:_MOST_READ]) if clause in s.replace("’", "'")), whole)
             plan = Plan(subject, when.time, _over(when, clause), said if len(said) < 200 else whole, now)
@@ -159,67 +174,65 @@ def notice(text: str, now: datetime, embed: Embed | None) -> list[Plan]:
 
 def revise(plan: Plan, text: str, now: datetime, embed: Embed | None) -> Plan | None:
     """The plan as it stands after this turn: None if it is off, or there is no more need to ask."""
-    fresh = plan.noticed is not None and now - plan.noticed < _JUST_SAID
-    about = False
+    begun = now >= plan.starts
+    about = plan.noticed is not None and now - plan.noticed < _JUST_SAID
+    dropped = False
     for clause in clauses(text[:MOST_CHARACTERS].lower())[:20]:
-        if now >= plan.starts and _OUTCOME.search(clause):
+        if begun and _OUTCOME.search(clause):
             return None
-        when = moment(clause, now, waking=True)
-        off, moved = _OFF.search(clause), _MOVED.search(clause)
-        refers = re.search(r"\b(?:it|they|he|she|meant)\b|^(?:i'm |i am )?not going(?: any ?more)?$", clause)
-        about = _names(plan, clause, embed if off or moved else None) or bool((about or fresh) and refers)
-        if not about or re.search(
-            r"\b(?:if|hope|wish|might|maybe|may|could|should|(?:not|n't) (?:been )?(?:canc|mov))", clause
-        ):
+        off = _OFF.search(clause)
+        told = begun and _TOLD.search(clause) and not _AHEAD.search(clause)
+        refers = re.search(r"\b(?:it|meant)\b|^they \w+$|not going(?: any ?more)?$|^\w+ (?:to|for) ", clause)
+        named = _names(plan, clause, embed if off or told or _MOVED.search(clause) else None)
+        about = named or bool(about and (refers or not stems(clause) - stems("actually sorry wait well")))
+        if not about or _DOUBT.search(clause):
             continue
-        if target := re.search(
-            r"\b(?:to|till|until|for) (?!the [a-z]).*", clause[moved.end() :] if moved else ""
-        ):
-            when = moment(f"moved {target[0]}", now, waking=True) or when
-        if moved and not when and (seconds := duration(clause)):
-            shift = timedelta(seconds=-seconds if re.search("forward|earlier", clause) else seconds)
-            return replace(plan, starts=plan.starts + shift, ask_from=plan.ask_from + shift, noticed=now)
-        restated = (
-            now < plan.starts
-            and not off
-            and re.search(r"(?:\bis|'s|meant|starts) (?:\w+ )?$", clause[: when.spans[0][0]] if when else "")
-        )
-        if when and (moved or restated):
-            if not when.dated and plan.starts.date() > now.date():  # "pushed to 4" keeps its day
-                words = " ".join(["moved", *([target[0]] if target else [clause])])
-                when = moment(words, plan.starts.replace(hour=0, minute=0), waking=True) or when
-            if not when.exact and when.time <= plan.starts < when.end:
-                return plan
-            return replace(plan, starts=when.time, ask_from=_over(when, clause), noticed=now)
-        if off and not (when and now < plan.starts and moved):
-            later = moment(text, now, waking=True) if _MOVED.search(text.lower()) else None
-            if not later or later.time <= plan.starts:
-                return None
-            return replace(plan, starts=later.time, ask_from=_over(later, clause), noticed=now)
-        if (
-            now >= plan.starts
-            and _TOLD.search(clause)
-            and not re.search(r"\b(?:nervous|worried|scared|yet|about to|got (?:my|an?|the))\b", clause)
-        ):
-            return None
-    return plan
+        if moved := _moved(plan, clause, now):
+            return moved
+        dropped = dropped or bool(off or told)  # unless a new time follows
+    return None if dropped else plan
 
 
 def same(a: Plan, b: Plan) -> bool:
     """Whether these are one event, mentioned twice."""
-    first, second = _key(a.subject), _key(b.subject)
-    overlap = a.starts < b.ask_from and b.starts < a.ask_from
-    shared = (
-        (stems(a.subject) & stems(b.subject))
-        and a.starts == b.starts
-        and not (first - _GENERAL and second - _GENERAL)
-    )
-    return overlap and bool(first <= second or second <= first or shared)
+    first, second = stems(a.subject) - _GENERAL, stems(b.subject) - _GENERAL
+    if not first or not second:  # "your appointment" may be any, so the time must tell
+        return a.starts == b.starts or (first == second and a.starts < b.ask_from and b.starts < a.ask_from)
+    return a.starts < b.ask_from and b.starts < a.ask_from and (first <= second or second <= first)
+
+
+def _moved(plan: Plan, clause: str, now: datetime) -> Plan | None:
+    verb = _MOVED.search(clause)
+    leads = r"\b(?:to|till|until|for) " if verb else r"(?:\bis|'s|meant|starts|be) (?:now |actually )?"
+    for lead in re.finditer(leads, clause):
+        words = f"moved to {clause[lead.end() :]}"
+        when = moment(words, now, waking=True)
+        if not when or when.spans[0][0] > len("moved to "):
+            continue
+        if not when.dated:  # "pushed to 4" keeps its day
+            day = max(now, plan.starts.astimezone(now.tzinfo).replace(hour=0, minute=0))
+            when = moment(words, day, waking=True) or when
+        if when.time == plan.starts or when.time <= plan.starts < when.end:
+            return plan
+        return replace(plan, starts=when.time, ask_from=_over(when, plan.subject), noticed=now)
+    if verb and (seconds := duration(clause)):
+        shift = timedelta(seconds=-seconds if re.search("forward|earlier", clause) else seconds)
+        return replace(plan, starts=plan.starts + shift, ask_from=plan.ask_from + shift, noticed=now)
+    return None
 
 
 def _only_when(clause: str, now: datetime) -> bool:
     when = moment(clause, now) if 0 < len(clause) < 60 and not _UNREAL.search(clause) else None
     return when is not None and stems(when.without(clause)) <= stems("starts begins well sharp")
+
+
+def _untimed(clause: str, when: Moment) -> str:
+    """The clause less its time. "Tonight's my class" is "is my class", and "tomorrow's exam" is "my exam"."""
+    left, right = when.spans[0]
+    if clause[left:right].endswith("'s"):
+        word = "is" if re.match(r" (?:my|our|the) ", clause[right:]) else "my"
+        return f"{clause[:left]}{word} {replace(when, spans=((0, right), *when.spans[1:])).without(clause)}"
+    return when.without(clause)
 
 
 def _subject(clause: str) -> str | None:
@@ -228,18 +241,27 @@ def _subject(clause: str) -> str | None:
         return None
     parts = found.groupdict()
     if "deed" in parts:
-        verb = re.sub(r"(?<=[^e])e$|(?<=^[^aeiou][aeiou])([ntp])$", r"\1\1", parts.get("verb", "").lower())
-        words = re.split(r" (?:and|that|to (?:see if|get|talk|discuss))\b", parts["deed"])[0].split()[:7]
-        phrase = " ".join([f"{verb}ing", *words] if verb else [words[0].lower(), *words[1:]])
+        verb = re.sub(r"(?<=[^e])e$|(?<=^ge)(t)$", r"\1\1", parts.get("verb", "").lower())
+        deed = f"{verb}ing{parts['deed']}" if verb else parts["deed"][0].lower() + parts["deed"][1:]
+        phrase = re.split(
+            r" (?:and|that|who|wish|hopefully|for the first|to (?:see|get|talk|discuss))\b", deed
+        )[0]
+        while len(phrase.split()) > _MOST_WORDS:
+            phrase = re.sub(
+                r" (?:to|for|at|in|on|with|about)(?: (?!to |for |at |in |on |with |about )\S+)*$| \S+$",
+                "",
+                phrase,
+                count=1,
+            )
     elif "who" in parts:
-        phrase = f"{parts['who']}'s {parts.get('thing', 'visit')}"
+        phrase = f"{parts['who']}'s {parts.get('thing', 'visit')}".replace("s's", "s'")
     else:
         phrase = re.sub(r"^(?:an?|another|this|that) ", "my ", parts["thing"], flags=re.I)
         if not re.match(r"(?:my|our|the|\w+'s|(?:dinner|lunch|coffee|drinks) with)\b", phrase, re.I):
             phrase = f"my {phrase[0].lower() if phrase[1:2].islower() else phrase[0]}{phrase[1:]}"
     phrase = re.sub(r"^(?=(?:mum|mom|dad|grandma|grandad|grandpa|nan)'s)", "my ", phrase, flags=re.I)
     phrase = re.sub(
-        r"^(?:The|Dinner|Lunch|Coffee|Drinks|My (?:Mum|Mom|Dad))\b", lambda m: m[0].lower(), phrase
+        r"^(?:The|Dinner|Lunch|Coffee|Drinks|[Mm]y (?:Mum|Mom|Dad))\b", lambda m: m[0].lower(), phrase
     )
     return (
         None
@@ -250,55 +272,41 @@ def _subject(clause: str) -> str | None:
 
 def _over(when: Moment, clause: str) -> datetime:
     if when.exact:
-        stated = (
-            duration(when.without(clause)) if re.search(r"\d.hour|hours? long|for \w+ hours", clause) else 0
-        )
-        return when.time + max(_LASTS, timedelta(seconds=stated or 0))
-    if (
-        when.end.hour == 0
-        and when.time.hour < _EVENING - 1
-        and not re.search(r"dinner|party|gig|concert|date|drinks", clause)
-    ):
-        return when.end - timedelta(hours=24 - _EVENING)
-    return when.end
+        stated = re.search(r"\b\w+.hour \w|\w+ hours? long|for \w+ hours", clause)
+        return when.time + max(_LASTS, timedelta(seconds=(stated and duration(stated[0])) or 0))
+    late = when.time.hour >= _EVENING - 1 or re.search(
+        r"dinner|party|gig|concert|date|drinks|wedding", clause
+    )
+    return when.end if late or when.end.hour else when.end - timedelta(hours=24 - _EVENING)
 
 
 def _matters(subject: str, embed: Embed | None) -> bool:
     if embed is None:
-        return bool(
-            stems(subject)
-            & (stems(_OCCASIONS) - stems("giving first day new job house friends family product"))
-        )
-    occasions, chores = _examples(embed)
+        return bool(stems(subject) & stems(_OCCASIONS) - _VAGUE)
     vector = embed([re.sub(r"\byour ", "", subject)])[0]
-    return float((occasions @ vector).max()) > max(_OCCASION, float((chores @ vector).max()))
+    occasion, chore = (float((_examples(each, embed) @ vector).max()) for each in (_OCCASIONS, _CHORES))
+    return occasion > max(_OCCASION, chore)
 
 
-@lru_cache(maxsize=2)
-def _examples(embed: Embed) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    return embed(_OCCASIONS.split("|")), embed(_CHORES.split("|"))
-
-
-def _key(subject: str) -> set[str]:
-    return (stems(subject) - _GENERAL) or stems(subject)
+@lru_cache(maxsize=4)
+def _examples(examples: str, embed: Embed) -> NDArray[np.float32]:
+    return embed(examples.split("|"))
 
 
 def _names(plan: Plan, clause: str, embed: Embed | None) -> bool:
     """Whether the clause speaks of this plan, and not of someone else's or of another like it."""
     ours, said = stems(plan.subject), stems(clause)
     phrase = re.search(rf"\b(?:my|the|our) ({_THING})", clause)
-    owner = re.search(
-        r"\b(\w+)'s (?!been|off|now|not|got|at|on|over|done|\w+ed\b)|\b(his|her|their) ", clause
-    )
+    owner = re.search(r"\b(\w+)'s (?!been|off|now|not|got|at|on|over|done|\w+ed\b)", clause)
     if owner and not stems(owner[0]) <= ours:
         return False
     if (other := re.search(rf"\bwith (?:my |the )?({_WORD})", clause)) and " with " in plan.subject:
         return stems(other[1]) <= ours
-    if _key(plan.subject) & said - stems("job"):
+    if (ours - _GENERAL - _VAGUE or ours) & said:
         return True
     if phrase and (head := stems(phrase[1].split()[0])) and head <= ours:
         return True
     if not phrase or embed is None:
         return False
-    vectors = embed([plan.subject.replace("your ", ""), _OFF.split(_MOVED.split(phrase[1])[0])[0]])
+    vectors = embed([plan.subject.replace("your ", ""), _TOLD.split(phrase[1])[0]])
     return float(vectors[0] @ vectors[1]) > _ALIKE

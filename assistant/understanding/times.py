@@ -29,10 +29,11 @@ _PARTS = {  # the hours at which each begins and ends
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "f": 14 * _DAY}
 _AMOUNTS = {"a": 1, "an": 1, "another": 1, "next": 1, "couple": 2, "few": 3, "half": 0.5, "quarter": 0.25}
 
-_NUMERAL = (  # "second" is a unit unless it is in "the second"
+_NUMERAL = (  # "second" is a unit, unless it is in "the second" or "March second"
     r"(?:zero|one|two|three|(?:four|six|seven|nine)(?:teen|ty|th)?|five|eight(?:een|y|h)?|ten(?:th)?"
-    r"|eleven(?:th)?|twelve|(?:thir|fif)(?:teen|ty)|twenty|forty|hundred|thousand|million|first|third|fifth"
-    r"|ninth|twelfth|[a-z]{3,5}t(?:een|ie)th|(?:(?<=the )|(?<=the twenty.)|(?<=(?:ary|rch|ril|ust|ber) ))second)\b"
+    r"|eleven(?:th)?|twelve|(?:thir|fif)(?:teen|ty)|twenty|forty|hundred|thousand|million|first(?! thing)"
+    r"|third|fifth|ninth|twelfth|[a-z]{3,5}t(?:een|ie)th"
+    r"|(?:(?<=the )|(?<=the twenty.)|(?<=(?:ary|rch|ril|may|une|uly|ust|ber) ))second)\b"
 )
 _NUMBER = re.compile(
     rf"\b(?:(?P<digits>\d{{1,3}}(?:\.\d{{1,3}})?) (?P<scale>hundred|thousand|million)\b"
@@ -42,7 +43,8 @@ _NUMBER = re.compile(
 _LENGTH = re.compile(
     r"(?<![\d.:])(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
     r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
-    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?|(?<!\d{4})(?<=\d)[smd]|h)"
+    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?"
+    r"|(?<!\d{4})(?<=\d)[smd]|h)"
     r"(?![a-z'])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
     r"(?![ -]?(?:min|sec|[:%])))?"
 )
@@ -52,24 +54,28 @@ _CLOCK = re.compile(
     r"(?P<way>past|after|to) |(?P<half>half ))?(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
     r"|(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. -]?)(?P<minute>[0-5]\d))?"
     r"(?: ?(?P<meridiem>[ap])\.? ?m\b|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
-    rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar|pound|euro|degree|mile"
-    rf"|people|point|thing|of|{MONTH})s?\b)"
+    rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar"
+    rf"|pound|euro|degree|mile|people|point|thing|of|{MONTH})s?\b)"
 )
 _DATE = re.compile(
     rf"\b(?:on |by |(?P<past>last ))?(?:(?:{WEEKDAY},? )?(?P<date>\d{{4}}-\d\d-\d\d"
     rf"|(?:(?:the )?(?<!at )(?<![:.])\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}"
     rf"|{MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?(?![:.]\d| ?[ap]m))(?:,? 20\d\d)?)"
     r"|the (?P<nth>\d\d?)(?:st|nd|rd|th)(?= (?:at|in|and|so|but|to|i|is|for|of (?:this|the) month)\b|(?! \w))"
-    r"|(?:(?:this )?(?P<next>next (?:week,? (?:on )?)?|a week (?:on|from) )|this (?:coming )?|the (?=weekend))?"
-    rf"(?P<weekday>{WEEKDAY}|(?<=on )(?:mon|tue|wed|thu|fri|sat|sun)|tues|thurs|weekend)(?P<week> next week)?"
-    r"|(?P<after>(?:the )?day after )?(?P<tomorrow>tomm?orr?ow|tmrw?)|(?:later )?today|(?P<gone>yesterday)"
-    r"|next (?P<period>week|month)|in (?P<months>a|\d\d?) months?)\b(?:'s)?"
+    r"|(?:(?:this )?(?P<next>next (?:week,? (?:on )?)?|a week (?:on|from) )"
+    r"|this (?:coming )?|the (?=weekend))?"
+    rf"(?P<weekday>{WEEKDAY}|(?<=on )(?:mon|tue|wed|thu|fri|sat|sun)|tues|thurs|weekend)"
+    r"(?P<week> next week)?|(?P<after>(?:the )?day after )?(?P<tomorrow>tomm?orr?ow|tmrw?)"
+    r"|(?:later )?today|(?P<gone>yesterday)|next (?P<period>week|month)|in (?P<months>a|\d\d?) months?)\b(?:'s)?"
 )
 _PART = re.compile(
-    r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )|(?<=until )|(?<=till )|(?<=til )"
-    r"|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
+    r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )"
+    r"|(?<=until )|(?<=till )|(?<=til )|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
     rf"(?P<part>{'|'.join(filter(None, _PARTS))})(?: ?time)?\b"
 )
+
+_EARLY = re.compile(r"\b(?:wake|waking|get(?:ting)? up|alarm|breakfast)\b")
+_LATE = re.compile(r"\b(?:dinner|supper|drinks|party|pub|gig|concert|date|film|movie|bed)\b")
 
 
 @dataclass(frozen=True)
@@ -98,7 +104,7 @@ def duration(text: str) -> float | None:
 
 
 def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
-    """The time to come that the text names. With `waking`, a bare "at 3" is never in the night."""
+    """The time to come that the text names. With `waking`, a bare "at 3" is never in the small hours."""
     plain, places = _plain(text)
     day_said, part_said = _DATE.search(plain), _PART.search(plain)
     clock = next(filter(_is_clock, _CLOCK.finditer(plain)), None)
@@ -136,9 +142,12 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
     if day_said and day_said["weekday"]:
         days.append(day + timedelta(7))  # "Friday at 9", said on Friday at noon
     if clock:
-        choices = _hours(clock, part, waking or dated)
-        if day_said and day_said[0].endswith("today") and not part:
-            choices = _hours(clock, part, waking=False)[choices[0] >= 12 :] or choices
+        choices = _hours(clock, part)
+        if len(choices) > 1 and (day > now.date() or len(days) > 1 + (not dated)):
+            late = _LATE.search(plain) or (int(clock["hour"]) % 12 < _WAKING and not _EARLY.search(plain))
+            choices = [choices[bool(late)]]
+        elif len(choices) > 1 and waking and choices[0] < _WAKING:
+            choices = choices[1:]
         starts = sorted((_wall(d, hours, now) for d in days for hours in choices), key=datetime.timestamp)
         return next((read(start) for start in starts if start.timestamp() > now.timestamp()), None)
     first, last = _PARTS[part]
@@ -241,7 +250,7 @@ def _is_clock(match: re.Match[str]) -> bool:
     return match["hour"] != "1" or not re.match(r" (?:another|stage|go|end|side|place)\b", after)
 
 
-def _hours(clock: re.Match[str], part: str, waking: bool) -> list[float]:
+def _hours(clock: re.Match[str], part: str) -> list[float]:
     """The hours after midnight that a clock time may mean."""
     offset = {"half": "30", "quarter": "15"}.get(clock["offset"], clock["offset"] or "0")
     minutes = int(clock["minute"] or 0) + (30 if clock["half"] else 0)
@@ -258,7 +267,7 @@ def _hours(clock: re.Match[str], part: str, waking: bool) -> list[float]:
         return [early + 12 * (clock["meridiem"] == "p")]
     if part and part != "lunch":
         return [early + 12 * (_PARTS[part][0] >= 12)]
-    return [early + 12 * (hour % 12 < _WAKING)] if waking else [early, early + 12]
+    return [early, early + 12]
 
 
 def _day(said: re.Match[str], today: date) -> date | None:
@@ -278,8 +287,7 @@ def _day(said: re.Match[str], today: date) -> date | None:
         return None
     monday = today + timedelta(7 - today.weekday())
     if said["weekday"]:
-        weekday = ["mon", "tue", "wed", "thu", "fri", "wee", "sun", "sat"].index(said["weekday"][:3])
-        weekday = 5 if weekday == 7 else weekday
+        weekday = "montuewedthufrisatsun".index(said["weekday"].replace("weekend", "sat")[:3]) // 3
         if said["week"] or (said["next"] or "").startswith("next"):
             return monday + timedelta(weekday)
         if said["weekday"] == "weekend" and today.weekday() == 6:
