@@ -28,6 +28,7 @@ from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import Progress
 from assistant.models.mock import Mock
+from assistant.plugins import Plugins
 from assistant.settings import Settings
 from assistant.terminal import Bars, warn
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
@@ -63,6 +64,8 @@ class _Parts:
             rest=chosen.rest,
             identified=chosen.identified,
             by_name=chosen.by_name,
+            initiative=chosen.initiative,
+            quiet_hours=chosen.quiet_hours,
             off=frozenset(chosen.off),
         )
         if chosen.mock:
@@ -100,7 +103,7 @@ class _Parts:
         return chat, options(runner.context, drafts=drafts, reads_ahead=chat.caches and runner.local), shown
 
     def embedder(self) -> Embed | None:
-        if self._chosen.mock or "memory" in self._chosen.off:
+        if self._chosen.mock:
             return None
 
         from assistant.models.embedder import Embedder
@@ -108,7 +111,7 @@ class _Parts:
         try:
             return Embedder(self._progress)
         except Problem as problem:
-            self._notice(f"Memories will be found by their words alone. {problem}")
+            self._notice(f"Memories and requests will be recognised by their words alone. {problem}")
             return None
 
     def hearing(self, clock: Clock, post: Post) -> "Hearing":
@@ -174,6 +177,7 @@ def _serve(chosen: Settings, exits: ExitStack) -> int:
         jobs += [lambda: _add_sight(live, parts, chosen)]
     live.prepare(jobs)
     server.inspect(live.controls)
+    live.observers += Plugins(live.clock, live.post, live.notice).start()
     print(f"Ready: {server.url}", flush=True)
     live.run()
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from assistant.memory.recollection import Embed, Recollection
-from assistant.memory.store import Memory
+from assistant.memory.store import FILE, Memory
 from assistant.messages import Event, Problem
 from assistant.witness.home import Home
 from assistant.witness.record import Record
@@ -26,7 +26,6 @@ _RECORDED = {
     "error": ("world", ("text",)),
 }
 _OF_A_MOMENT = ("thought", "held", "say", "cut")  # these belong to the turn or urge that caused them
-_RECALL_CHARACTERS = 220  # about 55 tokens, which is 1.6 s of reading on two cores
 _TAIL_BYTES = 400_000  # of the record that are searched for recent talk
 _MOST_UNWRITTEN = 200  # turns that wait for a full disk to have room
 _JUMP = 60.0  # seconds between the wall clock and ours that are more than drift
@@ -42,10 +41,10 @@ class Life:
         remembers: bool = True,
         identified: bool = False,
     ) -> None:
-        self.wall, self.remembers, self.identified = wall, remembers, identified
+        self.wall, self.embed, self.remembers, self.identified = wall, embed, remembers, identified
         self.state = "awake"
         self.off_record = False
-        self.memory = Memory(home.path / "memory.sqlite", embed)  # first: it may refuse a newer file
+        self.memory = Memory(home.path / FILE, embed)  # first: it may refuse a newer file
         self.record = Record(home.path, wall)
         self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
         self._run = run
@@ -80,9 +79,9 @@ class Life:
         self._failing = False
         return entry["momentId"]
 
-    def begin(self, reason: str, why: str) -> None:
+    def begin(self, reason: str, why: str, **scores: float | None) -> None:
         """An unprompted call to the model starts a moment of its own."""
-        self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why})
+        self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores})
 
     def observe(self, event: Event) -> None:
         if (kind := event["type"]) in _RECORDED:
@@ -107,15 +106,31 @@ class Life:
         self._run((done := threading.Event()).set)
         done.wait()
 
-    def recall(self, text: str, before: datetime | None) -> list[Recollection]:
+    def recall(self, text: str, before: datetime | None, characters: int) -> list[Recollection]:
         with self.carefully():
             if self.remembers:
-                return self.memory.relevant(text, before, _RECALL_CHARACTERS)
+                return self.memory.relevant(text, before, characters)
         return []
 
     def recalled(self, memories: list[Recollection]) -> None:
         if memories:
             self.witness("memory", "recalled", {"ids": [each.id for each in memories]}, self._moment)
+
+    def related(self, text: str) -> list[Recollection]:
+        """The closest memories, however weak the likeness."""
+        with self.carefully():
+            if self.remembers:
+                return self.memory.recall(text)
+        return []
+
+    def keep(self, kind: str, said: str, data: str) -> int | None:
+        """Stores something that is to stand, and returns its id, or None if it was not stored."""
+        if not self.off_record:
+            with self.carefully():
+                id = self.memory.standing.add(kind, said, data, self.wall(), self._moment)
+                self.witness("judgment", "kept", {"id": id, "what": kind}, self._moment)
+                return id
+        return None
 
     def background(self) -> tuple[str, str]:
         """The current self-description, and the summary of earlier talk."""

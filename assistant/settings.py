@@ -5,13 +5,17 @@ import difflib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from assistant.messages import Problem
 
+Mechanism = Literal[
+    "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "rules", "sleep"
+]
+_WANTED = {"language": "Give a code such as en or de", "quiet_hours": "Give two times, as in 22:00-08:00"}
 _MOST_CONFIG_BYTES = 1_000_000
 
 
@@ -67,8 +71,16 @@ class Settings(BaseModel):
     idle: float = Field(300, gt=0, description="seconds with nothing said or changed before it sleeps")
     rest: float = Field(120, ge=0, description="seconds that it rests, at least, unless woken")
     identified: bool = Field(False, description="let it revise its self-description while awake, too")
-    off: Annotated[list[Literal["initiative", "memory", "sleep"]], BeforeValidator(_listed)] = Field(
-        [], description="switch a mechanism off (initiative, memory, sleep); repeatable"
+    initiative: float | None = Field(
+        None, ge=0, le=1, description="from 0, only when asked, to 1, chatty; sets the page's slider"
+    )
+    quiet_hours: str | None = Field(
+        None,
+        pattern=r"^(([01]?\d|2[0-3]):[0-5]\d ?- ?([01]?\d|2[0-3]):[0-5]\d)?$",
+        description="when it does not speak first, as in 22:00-08:00",
+    )
+    off: Annotated[list[Mechanism], BeforeValidator(_listed)] = Field(
+        [], description=f"switch a mechanism off ({', '.join(get_args(Mechanism))}); repeatable"
     )
 
 
@@ -99,7 +111,7 @@ def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
             near = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
             mend = f"Did you mean {near[0]}?" if near else "See pipeup --help."
             raise Problem(f"{given[name][1]} is not a setting. {mend}") from None
-        wanted = "Give a code such as en or de" if name == "language" else error["msg"]
+        wanted = _WANTED.get(name, error["msg"])
         raise Problem(f"{given[name][1]} cannot be {error['input']!r:.60}. {wanted}.") from None
 
 

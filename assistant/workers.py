@@ -29,8 +29,8 @@ class Threads:
         self._cancel = cancel = Cancel()
         self._writing(lambda: self._write(number, request, cancel))
 
-    def speak(self, number: int, text: str) -> None:
-        self._speaking(lambda: self._speak(number, text))
+    def speak(self, number: int, text: str, pace: float = 1.0) -> None:
+        self._speaking(lambda: self._speak(number, text, pace))
 
     def cancel(self, number: int) -> None:
         self._cancelled = number
@@ -47,11 +47,11 @@ class Threads:
         except Exception as error:  # the loop must hear how every call ended
             self._post(Finished(self._clock(), number, _plain(error, "model"), isinstance(error, TooLong)))
 
-    def _speak(self, number: int, text: str) -> None:
+    def _speak(self, number: int, text: str, pace: float) -> None:
         if number <= self._cancelled or self.voice is None:
             return
         try:
-            pcm, rate = self.voice.speak(text)
+            pcm, rate = self.voice.speak(text, pace)
             self._post(Voiced(self._clock(), number, pcm, rate))
         except Exception as error:
             self._post(Voiced(self._clock(), number, b"", 1, _plain(error, "voice")))

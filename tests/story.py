@@ -21,16 +21,19 @@ class Script:
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""
+        self.judge = lambda request: "No"
         self._count = count()
 
     def stream(self, request, cancel):
         self.requests.append(request)
         if not request.max_tokens:
             return
-        if request.background and not request.opening.startswith(("say:", "thought:")):
+        if "Yes" in request.choices:
+            reply = self.judge(request)
+        elif request.background and not (request.opening.startswith(("say:", "thought:")) or request.choices):
             reply = self.dream(request)
         elif request.background:
-            reply = (self.remark if request.opening == "say:" else self.thought)(next(self._count))
+            reply = (self.remark if request.opening.startswith("say:") else self.thought)(next(self._count))
         else:
             reply = self.replies.pop(0) if self.replies else "say: Noted."
         for piece in reply if isinstance(reply, list) else [reply]:
@@ -40,14 +43,14 @@ class Script:
 
 
 class Story:
-    def __init__(self, *replies, **options):
+    def __init__(self, *replies, embed=None, **options):
         self.model = Script(*replies)
         self.events = []
         self.skew = 0  # seconds by which the wall clock has been moved
         self._folder = TemporaryDirectory()
         self.home = Path(self._folder.name)
         with Home(self.home) as home:
-            self.stage = Stage(self.model, self.events.append, self._wall, Options(**options), home)
+            self.stage = Stage(self.model, self.events.append, self._wall, Options(**options), home, embed)
 
     def _wall(self, at):
         return datetime(2027, 1, 4, 9, tzinfo=UTC) + timedelta(seconds=at + self.skew)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from assistant.dialogue.utterance import Utterance
 from assistant.messages import Emit, Event
-from assistant.mind.initiative import repeats
+from assistant.mind.meaning import repeats
 
 _RECENT = 12  # earlier thoughts that a new one must not repeat
 
@@ -16,6 +16,7 @@ class Display:
         self.thoughts: deque[str] = deque(maxlen=_RECENT)
         self._witness, self._emit, self._clock = witness, emit, clock
         self._thinking = ""
+        self._fields: dict[str, dict[str, object]] = {"attend": {"closely": False}}
 
     def emit(self, event: Event) -> None:
         self._witness(event)
@@ -29,17 +30,26 @@ class Display:
             self.showing[kind] = text
             self.send(kind, **{"presence" if kind == "presence" else "text": text})
 
-    def share_thoughts(self, utterance: Utterance) -> None:
+    def update(self, kind: str, fields: dict[str, object]) -> None:
+        if fields != self._fields.get(kind):
+            self._fields[kind] = fields
+            self.send(kind, **fields)
+
+    def share_thoughts(self, utterance: Utterance) -> list[str]:
+        """Returns those that were finished, and new."""
+        shared = []
         for thought in utterance.take_thoughts():
             if any(repeats(thought, earlier) for earlier in self.thoughts):
                 self.end_thought()
             else:
                 self.thoughts.append(thought)
+                shared.append(thought)
                 self._thinking = ""
                 self.send("thought", text=thought)
         if new := utterance.thinking[len(self._thinking) :]:
             self._thinking = utterance.thinking
             self.send("thought_delta", text=new)
+        return shared
 
     def end_thought(self) -> None:
         if self._thinking:

@@ -16,7 +16,6 @@ _ECHO_SHARE = 0.8  # of the words heard that must follow the line's own, in orde
 _NAME_LIKENESS = 0.82  # Whisper spells a name in several ways: "pipe up", "Pipup"
 _EXCHANGE = 10.0  # seconds after its line in which an answer needs no name
 _UNNAMED_TURNS = 4  # in a row; or a television that got in once would keep the exchange going
-_TYPING = 8.0  # seconds after a key press in which the user is taken to be composing
 
 
 def is_backchannel(text: str) -> bool:
@@ -44,16 +43,12 @@ def names(text: str, name: str) -> bool:
 class Floor:
     name: str
     by_name: bool = False
-    talking: bool = False
     began: float = 0.0  # when the user's voice did
     over: str | None = None  # the line that the user's voice began over
     answering: bool = False  # it began as that line's closing question was ending
-    typed_at: float = -_TYPING
+    last_line: str = ""
     line_ended: float = -_EXCHANGE
     unnamed: int = _UNNAMED_TURNS  # only its name opens an exchange
-
-    def taken(self, now: float) -> bool:
-        return self.talking or now - self.typed_at < _TYPING
 
     def meant_for_it(self, text: str, whole: bool = True) -> bool:
         """Whether spoken words are a turn, and not a backchannel, an echo or talk with someone else."""

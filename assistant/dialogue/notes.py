@@ -3,16 +3,8 @@
 from datetime import datetime
 
 from assistant.memory.recollection import Recollection
-from perception.percepts import Label
+from assistant.mind.attention import Item
 
-LOOKS = {
-    "angry": "tense",
-    "disgust": "put off",
-    "fear": "worried",
-    "happy": "cheerful",
-    "sad": "a bit down",
-    "surprise": "surprised",
-}
 UNKNOWN = " [If they have not told you this, say that you don't know.]"
 # An inference never passes for the user's words.
 _SOURCES = {"user": 'they told you{when}: "{text}"', "inference": 'you took them to mean: "{text}"'}
@@ -34,14 +26,12 @@ def remembered(memories: list[Recollection], now: datetime) -> str:
     return f" [You remember that {'; and '.join(map(one, memories))}]" if memories else ""
 
 
-def cue(reason: str, face: Label | None, first: bool) -> str:
-    """Why the model is to speak unprompted."""
-    if reason == "greeting" and first:
-        return "[The user has just sat down. Greet them in one sentence.]"
-    if reason == "greeting":
-        return "[The user is back. Welcome them in one sentence.]"
-    if reason == "expression":
-        return (
-            f"[The user seems {LOOKS.get(face or '')}, at a guess. Say so gently, and ask if that is right.]"
-        )
-    return "[It has been quiet for a while. Ask the user one light, new question.]"
+def attended(items: list[Item]) -> list[str]:
+    """The workspace's winners, but for memories, which share a note of their own."""
+    return [
+        f'you were thinking: "{i.text}"' if i.kind == "thought" else i.text for i in items if not i.memory
+    ]
+
+
+def bracketed(parts: list[str]) -> str:
+    return f"[{'; '.join(parts)}]" if parts else ""

@@ -1,15 +1,16 @@
 """What the model is asked. The start of the prompt stays the same, so that a runner can keep it cached."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from assistant.dialogue import notes
 from assistant.dialogue.history import History, Line, alternating, from_events, newest, shortened
-from assistant.life import Life
-from assistant.memory.recollection import Recollection
 from assistant.memory.wording import asks_about_past
 from assistant.messages import Event
+from assistant.mind import checks
+from assistant.mind.attention import Item
+from assistant.mind.mind import Mind
 from assistant.models.request import Request
-from perception.percepts import Label
 from perception.words import words
 
 _SYSTEM = """\
@@ -19,10 +20,12 @@ up.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
 _INSIST = '[Answer them aloud, starting with "say:".]'
+_UP_TO_YOU = '[Silence. If it is worth speaking now, start with "say:". If not, start with "thought:".]'
 
-_REPLY_TOKENS = 200  # about a minute of speech
+_REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
 _REMARK_TOKENS = 48
 _THOUGHT_TOKENS = 48
+_LOOSER = 0.2  # added to the temperature for what is not an answer
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
 _CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
@@ -45,21 +48,21 @@ _ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "said" not in angle[0]
 
 
 class Prompt:
-    def __init__(self, name: str, language: str, context: int, life: Life) -> None:
-        self._english, self._life = language == "en", life
+    def __init__(self, name: str, language: str, context: int, mind: Mind) -> None:
+        self.language = language
+        self._english, self._mind, self._life = language == "en", mind, mind.life
         speaks = "" if self._english else f" Always speak the language with the ISO code {language}."
         self._system = _SYSTEM.format(name=name, language=speaks)
         taken = Line("user", self._system).tokens + _BACKGROUND_TOKENS + _REPLY_TOKENS
         self._room = max(min(context - taken, _MOST_HISTORY), _REPLY_TOKENS)
-        self._told_face: Label | None = None
-        self._noted: tuple[datetime | None, Label | None] = None, None
-        self._note = ""
         self._thoughts = 0
         self.clear()
 
     def clear(self) -> None:
         self._history = History()
         self._told_time: datetime | None = None
+        self._told_tone = self._note = ""
+        self._noted: tuple[datetime | None, str, list[Item]] = None, "", []  # what that note has in it
         self._read: list[str] = []  # the words of this turn that the runner has already read
         self._description = self._summary = ""
 
@@ -84,20 +87,23 @@ class Prompt:
         before, self._description = self._description, self._life.background()[0]
         return before != self._description
 
-    def notice(self, face: Label | None) -> None:
+    def notice(self, workspace: bool = True) -> None:
         """Fixes what the next turn is prefaced with. Doing so as the turn begins lets it be read ahead."""
         now, told, news = self._life.wall(), self._told_time, []
         if told is None or abs(now.timestamp() - told.timestamp()) >= _CLOCK_EVERY:
             news.append(notes.clock(now, told))
             told = now
-        if face != self._told_face and face in notes.LOOKS:
-            news.append(f"on camera they seem {notes.LOOKS[face]}")
-        self._note = f"[{'; '.join(news)}] " if news else ""
-        self._noted = told, face
+        items, tone = self._mind.news() if workspace else [], self._mind.mood.effects.tone
+        news += notes.attended(items)
+        if tone != self._told_tone:
+            news.append(f"be {tone or 'your usual self'}")
+        self._note = f"{notes.bracketed(news)} ".lstrip()
+        self._noted = told, tone, items
 
     def heard(self, text: str, time: datetime) -> None:
-        turn, memories = self._with_memories(text)
-        self._life.recalled(memories)
+        turn, items = self._with_notes(text)
+        self._life.recalled([item.memory for item in items if item.memory])
+        self._mind.tell(items)
         self._add(turn, time)
         self._read = []
 
@@ -114,12 +120,13 @@ class Prompt:
         """The runner found the prompt too long, so its context is smaller than was thought."""
         self._room = max(min(self._room, self._history.tokens) // 2, _REPLY_TOKENS)
 
-    def reply(self, insist: bool) -> Request:
-        return self._request(_INSIST if insist else "", _REPLY_TOKENS, opening="say:")
+    def reply(self, insist: bool, begun: str = "") -> Request:
+        rest = begun and f'[You have already said: "{begun}" Answer only the rest of their message.]'
+        return self._answer(_INSIST if insist else rest)
 
     def draft(self, text: str) -> Request:
         """The request that `reply` would make if these words became the turn."""
-        return self._request(self._note + self._with_memories(text)[0], _REPLY_TOKENS, opening="say:")
+        return self._answer(self._note + self._with_notes(text)[0])
 
     def warm_up(self) -> Request:
         """Only what every start has, so that a long life starts as quickly as a new one."""
@@ -130,10 +137,17 @@ class Prompt:
         self._read = self._as_read(so_far).rstrip(".,?!…").split()
         return self._request((self._note + " ".join(self._read)).strip() or "…", 0, background=True)
 
-    def remark(self, cue: str) -> Request:
+    def remark(self, cue: str, opening: str) -> Request:
+        self.notice(workspace=False)  # the urge brings its own grounds
+        start = f"say: {opening * self._english}".strip()
         return self._request(
-            self._note + cue, _REMARK_TOKENS, opening="say:", temperature=0.8, background=True
+            self._note + cue + self._orders(), _REMARK_TOKENS, start, _LOOSER, background=True
         )
+
+    def anything(self) -> Request:
+        """Leaves it to the model whether to speak."""
+        request = self._request(self._note + _UP_TO_YOU, _REMARK_TOKENS, "", _LOOSER, background=True)
+        return replace(request, choices=("say:", "thought:"))
 
     def thought(self) -> Request:
         angles = _ANGLES if any(line.time for line in self._history.lines) else _ANGLES_BEFORE_TALK
@@ -141,7 +155,13 @@ class Prompt:
         self._thoughts += 1
         cue = f"[Silence. Think one short private thought about {angle}.]"
         opening = f"thought: {start}" if self._english else "thought:"
-        return self._request(self._note + cue, _THOUGHT_TOKENS, opening, temperature=0.8, background=True)
+        return self._request(self._note + cue, _THOUGHT_TOKENS, opening, _LOOSER, background=True)
+
+    def _answer(self, last: str) -> Request:
+        return self._request(last, self._mind.mood.effects.length, opening="say:")
+
+    def _orders(self) -> str:
+        return f" [{' '.join(map(checks.describe, limits))}]" if (limits := self._mind.limits) else ""
 
     def _as_read(self, text: str) -> str:
         """A changed capital or comma is not worth reading again for, and a full stop is not worth a token."""
@@ -150,20 +170,25 @@ class Prompt:
             same += 1
         return " ".join(self._read[:same] + new[same:]).removesuffix(".") if same else text
 
-    def _with_memories(self, text: str) -> tuple[str, list[Recollection]]:
-        """Memories follow the words, so that what has been read ahead stays good."""
+    def _with_notes(self, text: str) -> tuple[str, list[Item]]:
+        """What depends on the words follows them, so that what has been read ahead stays good."""
         lines, now = self._history.lines, self._life.wall()
         oldest = next((line.time for line in lines if line.time), now - timedelta(seconds=1))
-        found = self._life.recall(text, oldest)
+        found = self._life.recall(text, oldest, self._mind.mood.effects.recall)
         new = [
             memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
         ]
         unknown = self._life.remembers and not found and asks_about_past(text)
-        return self._as_read(text) + (notes.UNKNOWN if unknown else notes.remembered(new, now)), new
+        items = [item for item in self._mind.news(text, new) if item not in self._noted[2]]
+        memories = [each for each in new if any(item.memory == each for item in items)]
+        turn = f"{self._as_read(text)} {notes.bracketed(notes.attended(items))}".rstrip()
+        return turn + (notes.UNKNOWN if unknown else notes.remembered(memories, now)) + self._orders(), items
 
     def _add(self, text: str, time: datetime | None = None) -> None:
         self._history.add("user", self._note + text, time)
-        (self._told_time, self._told_face), self._note = self._noted, ""
+        self._told_time, self._told_tone, items = self._noted
+        self._mind.tell(items)
+        self._note, self._noted = "", (self._told_time, self._told_tone, [])
         self._trim(1.0, _TIDY_ABOVE)
 
     def _trim(self, above: float, down_to: float) -> bool:
@@ -180,7 +205,7 @@ class Prompt:
         last: str,
         max_tokens: int,
         opening: str = "",
-        temperature: float = 0.6,
+        looser: float = 0.0,
         background: bool = False,
     ) -> Request:
         lines = [*self._history.lines, *([Line("user", last)] if last else [])]
@@ -188,4 +213,15 @@ class Prompt:
         earlier = self._summary and f"[Your own notes on earlier talk: {self._summary}]"
         system = "\n".join(filter(None, [self._system, self._description, earlier]))
         messages = [{"role": "system", "content": system}, *alternating(newest(lines, self._room))]
-        return Request(messages, max_tokens, temperature, opening, background)
+        return Request(
+            messages, max_tokens, self._mind.mood.effects.temperature + looser, opening, background
+        )
+
+
+def rewriting(request: Request, line: str, orders: str) -> Request:
+    """The request that gave a line, carried on, so that the runner's cache still serves."""
+    more = [
+        {"role": "assistant", "content": f"say: {line}"},
+        {"role": "user", "content": f"[Say that again. {orders}]"},
+    ]
+    return replace(request, messages=[*request.messages, *more], opening="say:")

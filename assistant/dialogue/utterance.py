@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from assistant.dialogue.playback import Playback
 from assistant.dialogue.replies import Piece, Splitter
+from assistant.memory.wording import sentences
 from assistant.messages import Emit, Event, Voiced
+from assistant.mind import tact
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
 
@@ -34,13 +36,15 @@ class Utterance:
         self,
         number: int,
         reason: str,
-        why: str,
         emit: Emit,
         speak: Callable[[str], None] | None,
         language: str,
     ) -> None:
-        self.number, self.reason, self.why = number, reason, why
+        self.number, self.reason = number, reason
+        self.grounds: Event = {}  # why an unprompted line is spoken
         self.released = False
+        self.unchecked = False  # a standing limit keeps it back until it is whole
+        self.firm = False  # it cuts in, so the user's voice does not stop it
         self.writing = True
         self.playback = Playback()
         self._emit, self._speak, self._language = emit, speak, language
@@ -104,12 +108,14 @@ class Utterance:
     def advance(self, now: float) -> None:
         """Moves words on to the voice, and audio on to the listener, as far as they may go."""
         self._stages.setdefault("asked", now)
+        if self.unchecked:
+            return
         # A reply is voiced ahead of its release to save time; a remark that may be held is not.
         if self._speak and (self.released or self.reason == "reply"):
             if self._starving(now) and (
                 phrase := self._sentences.phrase(_NEXT_WORDS if self._parts else _FIRST_WORDS)
             ):
-                self.add([phrase])
+                self._take([phrase])
             for part in self._parts[self._to_voice :]:
                 self._stages.setdefault("first_phrase", now)
                 self._speak(part.text)
@@ -138,12 +144,20 @@ class Utterance:
         for piece in pieces:
             if piece.kind == "say":
                 self._stages.setdefault("first_word", now)
-                self.add(self._sentences.feed(piece.text) if piece.text else self._sentences.flush())
+                self._take(self._sentences.feed(piece.text) if piece.text else self._sentences.flush())
             elif piece.text:
                 self._thought += piece.text
             else:
                 self._thoughts.append(" ".join(self._thought.split()))
                 self._thought = ""
+
+    def reword(self, text: str) -> None:
+        """Only before any of it has gone to the voice."""
+        self._parts = []
+        self.add(sentences(text))
+
+    def _take(self, pieces: list[str]) -> None:
+        self.add([tact.screened(piece) for piece in pieces])
 
     def add(self, pieces: list[str]) -> None:
         for piece in pieces:
@@ -154,7 +168,7 @@ class Utterance:
     def _starving(self, now: float) -> bool:
         if not self.writing or now - self._stages.get("first_word", now) < _PATIENCE:
             return False
-        if any(part.seconds is None for part in self._parts):
+        if any(part.seconds is None for part in self._parts) or tact.doubtful(self._sentences.waiting):
             return False
         return sum(part.seconds or 0 for part in self._parts) - self.playback.position(now) < _LOW_AUDIO
 
@@ -163,8 +177,7 @@ class Utterance:
             if not part.announced:
                 part.announced = True
                 extra = {"written": part.written} if part.written != part.text else {}
-                extra |= {"why": self.why} if self.why else {}
-                self._send("say", now, text=part.text, reason=self.reason, **extra)
+                self._send("say", now, text=part.text, reason=self.reason, **extra, **self.grounds)
             if part.audio and part.seconds:
                 if not self.playback.length:
                     self._send("timing", now, **{stage: round(at, 3) for stage, at in self._stages.items()})

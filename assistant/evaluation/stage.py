@@ -24,7 +24,7 @@ class _Silence:
 
     name = "silence"
 
-    def speak(self, text: str) -> tuple[bytes, int]:
+    def speak(self, text: str, pace: float = 1.0) -> tuple[bytes, int]:
         return bytes(2 * round(100 * WORD_SECONDS) * len(text.split())), 100
 
 
@@ -43,7 +43,7 @@ class Stage:
         self._new_life = lambda: Life(
             home, embed, lambda: wall(self.now), at_once, "memory" not in options.off, options.identified
         )
-        self._loop: Loop | None = None
+        self.loop: Loop | None = None
         self._queue: deque[Message] = deque()
         self._due: list[tuple[float, int, Job]] = []
         self._order = count()
@@ -59,14 +59,14 @@ class Stage:
     def open(self) -> None:
         self.life = self._new_life()
         workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
-        self._loop = Loop(workers, self._emit, self.life, self._options)
+        self.loop = Loop(workers, self._emit, self.life, self._options)
         self._next_tick = self.now + TICK
         self.post(Audience(self.now, True))
 
     def close(self) -> None:
-        if self._loop:
+        if self.loop:
             self.life.close()
-        self._loop, self._next_tick = None, math.inf
+        self.loop, self._next_tick = None, math.inf
 
     def at(self, time: float, job: Job) -> None:
         heapq.heappush(self._due, (time, next(self._order), job))
@@ -91,8 +91,8 @@ class Stage:
         while True:
             while self._queue:
                 message = self._queue.popleft()
-                if self._loop:
-                    self._loop.handle(message)
+                if self.loop:
+                    self.loop.handle(message)
             if self._due and self._due[0][0] <= min(until, self._next_tick):
                 time, _, job = heapq.heappop(self._due)
                 self.now = max(self.now, time)

@@ -11,7 +11,7 @@ from pathlib import Path
 from assistant.memory.recollection import Recollection
 from assistant.messages import Problem
 
-VERSION = 1
+VERSION = 2  # 2 added the standing table
 _PATIENCE_SECONDS = 5.0  # for another process to finish with the file
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -42,6 +42,14 @@ CREATE TABLE IF NOT EXISTS sources (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_inference ON sources (inference);
 CREATE TABLE IF NOT EXISTS descriptions (id INTEGER PRIMARY KEY, text TEXT NOT NULL, time TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS standing (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    said TEXT NOT NULL,
+    data TEXT NOT NULL,
+    at REAL NOT NULL,
+    moment TEXT
+);
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     text, day, content=memories, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2'
@@ -78,7 +86,7 @@ class Database:
                 check_same_thread=False,
             )
             self._db.row_factory = sqlite3.Row
-            if not version:
+            if not version or (version < VERSION and not read_only):
                 self._db.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
             self._db.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"

@@ -8,13 +8,17 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
+
 from assistant.memory import relevance, superseding
 from assistant.memory.database import Database, recollection, with_inferences
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
-from assistant.memory.search import Search, Vector, packed
+from assistant.memory.search import Search, Vector, holding, packed, rows
+from assistant.memory.standing import StandingTable
 from assistant.memory.wording import folded, introduced, stems, terms
 from assistant.messages import Problem
 
+FILE = "memory.sqlite"
 _MOST_QUERY = 2000  # characters of a query that are read
 _CANDIDATES = 32  # ranked for a prompt; many may be in its history already
 _MONTHS = "January February March April May June July August September October November December"
@@ -25,6 +29,7 @@ _Packed = tuple[bytes, bytes] | tuple[None, None]
 class Memory:
     def __init__(self, path: Path, embed: Embed | None, read_only: bool = False) -> None:
         self._file = Database(path, read_only)
+        self.standing = StandingTable(self._file)
         self._embed = embed
         self._search = Search()
         if embed:
@@ -115,6 +120,16 @@ class Memory:
     def of_moments(self, moments: list[str]) -> list[Recollection]:
         return self._select("WHERE moment IN (SELECT value FROM json_each(?))", json.dumps(moments))
 
+    def mentions(self, term: str, most: int) -> list[Recollection]:
+        """The user's latest turns with a word, in any of its forms."""
+        with self._file.transaction() as db:
+            return [recollection(row) for row in rows(db, holding(db, term, most)) if row["origin"] == "talk"]
+
+    def outdate(self, ids: list[int]) -> None:
+        """Keeps these out of recall, as if something had replaced them."""
+        with self._file.transaction(write=True) as db:
+            db.executemany("UPDATE memories SET superseded_by = id WHERE id = ?", [(id,) for id in ids])
+
     def inferences(self) -> list[Recollection]:
         return self._select("WHERE origin IN ('dream', 'restated')")
 
@@ -135,6 +150,7 @@ class Memory:
         with self._file.transaction(write=True) as db:
             erased = self._erase(db, [each.id for each in self.matches(text)])
             self._erase_descriptions(db, [d for d in self.descriptions() if folded(text) in folded(d.text)])
+            self.standing.forget(text)
             if folded(text) in folded(self.summary):
                 self.summary = ""
             self._file.set("unscrubbed", "yes")
@@ -144,6 +160,7 @@ class Memory:
     def forget_before(self, time: datetime) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
             erased = self._erase(db, [each.id for each in self.older(time)])
+            self.standing.forget_before(time)
             self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
         self._file.scrub()
         return erased
@@ -178,6 +195,15 @@ class Memory:
     @summary.setter
     def summary(self, text: str) -> None:
         self._file.set("summary", _storable(text))
+
+    @property
+    def manner(self) -> str:
+        """How forward to be with this user, as JSON. It holds none of their words."""
+        return self._file.get("manner")
+
+    @manner.setter
+    def manner(self, text: str) -> None:
+        self._file.set("manner", text)
 
     def describe(self, text: str, time: datetime) -> None:
         with self._file.transaction(write=True) as db:
@@ -228,6 +254,7 @@ class Memory:
             db.execute(handed_on, {"id": each.id})
             db.execute("DELETE FROM memories WHERE id = ?", (each.id,))
         if erased:
+            self.standing.forget_moments([m.moment for m in erased if m.moment and m.trust == "user"])
             # These two may hold the same thing in other words.
             self.summary = ""
             words = set[str]().union(*(stems(each.text) for each in erased))
@@ -241,6 +268,13 @@ class Memory:
                 "DELETE FROM descriptions WHERE text = ? AND time = ?", (each.text, each.time.isoformat())
             )
             self._file.set("unscrubbed", "yes")
+
+    def vectors(self, ids: list[int]) -> dict[int, Vector]:
+        """As they are stored, which is not at unit length. A memory may have none."""
+        chosen = "SELECT id, vector FROM memories WHERE id IN (SELECT value FROM json_each(?))"
+        with self._file.transaction() as db:
+            found = db.execute(chosen, (json.dumps(ids),))
+            return {id: np.frombuffer(vector, np.int8).astype(np.float32) for id, vector in found if vector}
 
 
 def _insert(

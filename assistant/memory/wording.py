@@ -82,6 +82,11 @@ def statements(text: str) -> list[str]:
     return [s for s in sentences(text) if terms(s) and not _asks(s) and not _REQUEST.match(folded(s))]
 
 
+def asks(text: str) -> bool:
+    """Whether any of it is a question or a request."""
+    return any(_asks(s) or _REQUEST.match(folded(s)) for s in sentences(text))
+
+
 def asks_about_past(text: str) -> bool:
     """Whether this asks about the user's own life or earlier talk, which only memory can answer."""
     questions = [folded(sentence) for sentence in sentences(text) if _asks(sentence)]

@@ -112,6 +112,8 @@ class Chat:
         if self.caches:
             if opening := request.opening.rstrip():  # a trailing space would split the next word's token
                 body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
+            if request.choices:
+                body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
             body["chat_template_kwargs"] = {"enable_thinking": False}
             body["return_progress"] = True  # the server notices a hang-up only when it has something to send
             body["repeat_penalty"] = REPEAT_PENALTY

@@ -23,9 +23,9 @@ class Mock:
         self._remarks, self._thoughts = count(), count()
 
     def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
-        if request.opening.startswith("thought:"):
+        if request.opening.startswith("thought:") or "thought:" in request.choices:
             yield f"thought: {_THOUGHTS[next(self._thoughts) % len(_THOUGHTS)]}"
-        elif request.background and request.opening == "say:":
+        elif request.background and request.opening.startswith("say:"):
             yield f"say: {_REMARKS[next(self._remarks) % len(_REMARKS)]}"
         elif not request.background:
             yield "say: I heard you, but I am only a script.\nthought: A real model would have answered."

@@ -14,6 +14,7 @@ class Request:
     temperature: float = 0.7
     opening: str = ""  # how the reply must start, such as "say:"; enforced where the runner can
     background: bool = False  # nobody is waiting for it
+    choices: tuple[str, ...] = ()  # the reply must start with one of these; enforced where the runner can
 
 
 class TooLong(Problem):

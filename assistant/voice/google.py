@@ -32,7 +32,7 @@ class GoogleVoice:
         self._address = address
         self._client = httpx.Client(headers=gTTS.GOOGLE_TTS_HEADERS, timeout=timeout)
 
-    def speak(self, text: str) -> tuple[bytes, int]:
+    def speak(self, text: str, pace: float = 1.0) -> tuple[bytes, int]:
         if not has_words(text):
             return b"", _RATE
         bodies = gTTS(text, lang=self._language, lang_check=False).get_bodies()

@@ -15,7 +15,6 @@ from perception.percepts import Samples
 _MAX_THREADS = 4  # a phrase is too small a job to split further
 _LOUDNESS = 0.1  # RMS. Piper's own scaling is by peak, which makes the level jump from piece to piece
 _MAX_PEAK = 0.95  # of full scale, leaving room for resampling
-_AS_IS = piper.SynthesisConfig(normalize_audio=False)
 
 
 class PiperVoice:
@@ -32,7 +31,7 @@ class PiperVoice:
             raise Problem(f"{model} is not a Piper voice: download it again, or choose another.") from error
         self.speak("1, 2")  # warms the phonemiser and the model, in any language
 
-    def speak(self, text: str) -> tuple[bytes, int]:
+    def speak(self, text: str, pace: float = 1.0) -> tuple[bytes, int]:
         rate = self._piper.config.sample_rate
         if not has_words(text):
             return b"", rate
@@ -40,8 +39,11 @@ class PiperVoice:
         # With no mark at all the pitch falls as if the sentence were over; a comma holds it level.
         marked = text if gap else f"{text.rstrip()},"
         marked = marked.replace("[[", " ").replace("\0", " ")  # to Piper, raw phonemes and the end of text
+        how = piper.SynthesisConfig(
+            length_scale=self._piper.config.length_scale / pace, normalize_audio=False
+        )
         try:
-            sentences = [chunk.audio_float_array for chunk in self._piper.synthesize(marked, _AS_IS)]
+            sentences = [chunk.audio_float_array for chunk in self._piper.synthesize(marked, how)]
         except Exception as error:
             raise Problem(
                 f"The voice {self.name} failed ({error!r:.120}): choose another --voice."

@@ -67,6 +67,11 @@ class Sentences:
         self._settled = 0  # no stop before here ends it
         self._fence = ""  # the mark that will close the open code fence
 
+    @property
+    def waiting(self) -> str:
+        """The part of the unfinished sentence that has not been given out."""
+        return self._text[self._taken :]
+
     def feed(self, text: str) -> list[str]:
         """The sentences that this text completes."""
         pieces = []

@@ -28,8 +28,11 @@ _QUALITIES = ["medium", "low", "high", "x_low"]  # best first: "high" is too slo
 class Voice(Protocol):
     name: str
 
-    def speak(self, text: str) -> tuple[bytes, int]:
-        """16-bit mono PCM and its rate. It is empty if there is nothing to say; failure is a Problem."""
+    def speak(self, text: str, pace: float = 1.0) -> tuple[bytes, int]:
+        """16-bit mono PCM and its rate. It is empty if there is nothing to say; failure is a Problem.
+
+        A `pace` above 1 is faster, in a voice that can vary it.
+        """
 
 
 def load_voice(name: str | None, language: str, progress: Progress) -> Voice:

@@ -2,7 +2,7 @@ import pytest
 from story import Story
 
 from assistant.messages import Panel
-from assistant.mind.initiative import repeats
+from assistant.mind.meaning import repeats
 
 
 def test_eight_idle_hours_are_not_nagged_through():
@@ -81,9 +81,9 @@ def test_a_line_offered_in_a_thought_is_spoken_only_after_a_real_silence():
     story.model.thought = lambda n: f"thought: Musing{n}.\nsay: Idea{n}."
     story.post(0, Panel, True)
     story.types(0, "Hello.")
-    story.until(170)
+    story.until(400)
     ((at, reason),) = story.unprompted()
-    assert at > 60
+    assert at > 180
     assert reason == "idle"
 
 

@@ -1,0 +1,284 @@
+"""The companion's side of the talk: one line at a time, from asking the model to the last word heard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+from assistant.dialogue.display import Display
+from assistant.dialogue.floor import Floor
+from assistant.dialogue.prompt import Prompt, rewriting
+from assistant.dialogue.utterance import Utterance
+from assistant.memory.wording import sentences, stems
+from assistant.messages import Finished, Played, Voiced, Wrote
+from assistant.mind import checks, urges
+from assistant.mind.initiative import COMPANY, Verdict
+from assistant.mind.mind import Mind
+from assistant.models.request import Request
+
+_RETRIES = (1.0, 2.0, 4.0, 8.0, 15.0)  # seconds before asking a failing model again; the last repeats
+_STALE = 600.0  # seconds after which an answer to an unanswered turn would come out of nowhere
+_NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
+_MOST_CHARACTERS = 4000  # of a private call's reply that are kept, whatever the runner sends
+
+
+class Workers(Protocol):
+    """The slow parts. Their results come back through the queue, marked with the utterance's number."""
+
+    def write(self, number: int, request: Request) -> None: ...
+
+    def speak(self, number: int, text: str, pace: float = 1.0) -> None: ...
+
+    def cancel(self, number: int) -> None:
+        """Abandons all work for this number and older ones."""
+
+
+@dataclass
+class Owed:
+    """The answer that a turn still has coming."""
+
+    since: float
+    line: str = ""  # said as it is, first
+    more: bool = True  # the model is to answer
+    insisted: bool = False
+
+
+@dataclass
+class _Consultation:
+    then: Callable[[str], None]
+    reply: str = ""
+
+
+class Talk:
+    def __init__(
+        self, workers: Workers, display: Display, prompt: Prompt, floor: Floor, mind: Mind, voiced: bool
+    ) -> None:
+        self.current: Utterance | None = None
+        self.draft_of: str | None = None  # the words that the current, unreleased reply answers
+        self.owed: Owed | None = None
+        self.retry_at = 0.0
+        self.on_drop: Callable[[], None] = lambda: None
+        self._workers, self._display, self._prompt, self._floor = workers, display, prompt, floor
+        self._mind, self._state, self._voiced = mind, mind.state, voiced
+        self._number = self._failures = 0
+        self._request: Request | None = None  # the current line's, until it has had its one rewrite
+        self._verdict: Verdict | None = None  # what the current remark rests on
+        self._consultation: _Consultation | None = None
+
+    @property
+    def owes(self) -> bool:
+        return self.owed is not None and self._state.now - self.owed.since < _STALE
+
+    @property
+    def consulting(self) -> bool:
+        return self._consultation is not None
+
+    @property
+    def cutting_in(self) -> bool:
+        """Such a line is not stopped by the speech that it interrupts."""
+        return bool(self.current and self.current.firm)
+
+    # Starting a line
+
+    def ask(self, request: Request) -> int:
+        """There is one call to the model at a time, and the newest takes over."""
+        self.drop()
+        self._number += 1
+        self._workers.write(self._number, request)
+        return self._number
+
+    def consult(self, request: Request, then: Callable[[str], None]) -> None:
+        """A call whose reply is not for the user."""
+        self.ask(request)
+        self._consultation = _Consultation(then)
+
+    def draft(self, text: str) -> None:
+        self._start("reply", self._prompt.draft(text))
+        self.draft_of = text
+
+    def answer(self) -> None:
+        assert self.owed
+        request = self._prompt.reply(self.owed.insisted, self.owed.line) if self.owed.more else None
+        self._start("reply", request, self.owed.line).released = True
+
+    def remark(self, verdict: Verdict) -> None:
+        urge = verdict.urge
+        because = verdict.because()
+        self._mind.life.begin(
+            urge.reason, urge.percepts[0], score=because["score"], threshold=because["threshold"]
+        )
+        if urge.cue:
+            self._start(urge.reason, self._prompt.remark(urge.cue, urge.opening), verdict=verdict)
+        else:
+            wording = [limit for limit in self._mind.limits if limit.kind == "questions"]
+            current = self._start(urge.reason, None, checks.mended(urge.line, wording) or urge.line, verdict)
+            current.firm = self._state.talking
+            self._release(current, verdict)
+
+    def think(self, request: Request) -> None:
+        self._start("thought", request)
+
+    def _start(
+        self, reason: str, request: Request | None, line: str = "", verdict: Verdict | None = None
+    ) -> Utterance:
+        if request:
+            self.ask(request)
+        else:
+            self.drop()
+            self._number += 1
+        pace = self._mind.mood.effects.pace
+        speak = partial(self._workers.speak, self._number, pace=pace) if self._voiced else None
+        self.current = current = Utterance(
+            self._number, reason, self._display.emit, speak, self._prompt.language
+        )
+        self._request, self._verdict = request, verdict
+        current.unchecked = bool(request and self._mind.limits)
+        current.add(sentences(line))
+        if not request:
+            current.finish(self._state.now)
+        return current
+
+    # Seeing it through
+
+    def progress(self, message: Wrote | Finished | Voiced | Played) -> bool:
+        """Says whether the message was about something of its own."""
+        current, now = self.current, self._state.now
+        if message.utterance != self._number or not (current or self._consultation):
+            return False
+        match message, current, self._consultation:
+            case Wrote(text=text), None, _Consultation() as call:
+                call.reply = (call.reply + text)[:_MOST_CHARACTERS]
+            case Finished(error=error), None, _Consultation() as call:
+                self._consultation = None
+                call.then("" if error else call.reply)
+            case Wrote(text=text), Utterance(writing=True) as line, _:
+                line.write(text, now)
+                if line.overlong or (
+                    line.unchecked and self._request and checks.broken(line.text, self._mind.limits)
+                ):
+                    self._written(line, Finished(now, line.number))
+            case Finished() as finished, Utterance(writing=True) as line, _:
+                self._written(line, finished)
+            case Voiced() as audio, Utterance() as line, _:
+                line.voiced(audio)
+                if audio.error:
+                    self._display.show("error", audio.error)
+            case Played(seconds=seconds), Utterance() as line, _:
+                line.playback.report(seconds, now)
+        return True
+
+    def advance(self) -> None:
+        if current := self.current:
+            current.advance(self._state.now)
+            if current.released or current.reason != "reply":
+                self._share_thoughts(current)
+            if current.over(self._state.now):
+                self._delivered(current, current.text)
+                self.drop()
+
+    def cut(self) -> None:
+        """The user takes the floor. History keeps only what they heard."""
+        current = self.current
+        if current and current.released:
+            heard = current.heard(self._state.now)
+            if current.announced:
+                self._display.send("cut", utterance=current.number, text=heard)
+                self._mind.mood.move(0.1, confidence=0.2, arousal=0.2)
+            if heard:
+                self._delivered(current, heard)
+        self.drop()
+
+    def drop(self) -> None:
+        self._workers.cancel(self._number)
+        self.current = self.draft_of = self._consultation = self._verdict = None
+        self.on_drop()
+        self._display.end_thought()
+
+    def _written(self, current: Utterance, finished: Finished) -> None:
+        current.finish(self._state.now, broken=finished.error is not None)
+        if finished.error:
+            self._failed(finished)
+            if not (current.released and current.text):
+                self.drop()
+                return
+        else:
+            self._failures = 0
+        if current.unchecked and not self._check(current, may_rewrite=not finished.error):
+            return
+        if current.reason != "reply":
+            self._weigh(current)
+        elif current.text:
+            return
+        elif current.released and self.owed and self.owed.insisted:
+            current.add([checks.mended(_NO_ANSWER, self._mind.limits)])
+        else:  # a question always gets a spoken answer, and a thought is never that
+            self._share_thoughts(current)
+            self.drop()
+            if current.released and self.owed:
+                self.owed.insisted = True
+                self.answer()
+
+    def _check(self, current: Utterance, may_rewrite: bool) -> bool:
+        """Holds a line to the standing limits, and says whether it is still the current one."""
+        limits, request = self._mind.limits, self._request
+        broken = checks.broken(current.text, limits)
+        if broken and request and may_rewrite and current.reason != "thought":
+            orders = " ".join(map(checks.describe, limits))
+            self._mind.will.hold(current.text, f"it breaks your limit: {checks.describe(broken[0])}")
+            again = self._start(
+                current.reason, rewriting(request, current.text, orders), verdict=self._verdict
+            )
+            again.released, self._request = current.released, None
+            return False
+        if broken:
+            current.reword(
+                checks.mended(current.text, limits) or ("Okay." if current.reason == "reply" else "")
+            )
+        current.unchecked = False
+        return True
+
+    def _failed(self, finished: Finished) -> None:
+        if finished.too_long:
+            self._prompt.shrink()
+        if self._failures or not finished.too_long:
+            self._display.show("error", finished.error or "")
+        wait = _RETRIES[min(self._failures, len(_RETRIES) - 1)] * (1 if self.owes else 1 + self._failures)
+        self._failures, self.retry_at = self._failures + 1, self._state.now + wait
+
+    def _weigh(self, current: Utterance) -> None:
+        """An unprompted line is spoken only once it is whole, and only if nothing is against it by then."""
+        self._share_thoughts(current)
+        mind, state = self._mind, self._state
+        state.thought_at = state.now
+        urge = self._verdict.urge if self._verdict else urges.offered(state)
+        verdict = mind.will.verdict(urge, mind.time)
+        if urge.subject and not stems(urge.subject) & stems(current.text):
+            current.reword(urge.line)
+        bar = verdict.bar if "initiative" not in mind.off or verdict.bar == COMPANY else None
+        against = bar or (current.text and mind.objection(urge, current.text))
+        if current.text and not against:
+            current.reason = urge.reason
+            self._release(current, self._verdict or replace(verdict, bar=None))
+            return
+        if current.text:
+            mind.will.hold(current.text, against or "", verdict)
+        if self._verdict and not bar:
+            mind.will.spend(urge)
+        self.drop()
+
+    def _release(self, current: Utterance, verdict: Verdict) -> None:
+        self._verdict, current.released = verdict, True
+        current.grounds = {"why": verdict.urge.percepts[0], "because": verdict.because()}
+        self._mind.will.spend(verdict.urge)
+        self._mind.spoke(verdict.urge, current.text)
+
+    def _delivered(self, utterance: Utterance, text: str) -> None:
+        self._state.talked_at = self._floor.line_ended = self._state.now
+        self._floor.last_line, self._mind.stranger = text, False
+        self._prompt.said(text, self._verdict.urge.cue if self._verdict else "")
+        if utterance.reason == "reply":
+            self.owed, self._state.stopped_at = None, min(self._state.stopped_at, 0.0)
+
+    def _share_thoughts(self, utterance: Utterance) -> None:
+        for thought in self._display.share_thoughts(utterance):
+            self._mind.think(thought)

@@ -1,0 +1,331 @@
+"""Takes in what happens, keeps every mechanism up to date, and offers the urges that follow from it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from assistant.life import Life
+from assistant.memory.recollection import Recollection
+from assistant.memory.wording import asks_about_past, sentences, statements, terms
+from assistant.messages import Noticed
+from assistant.mind import faces, follow_ups, judgement, manner, urges, will
+from assistant.mind.attention import Item, Workspace
+from assistant.mind.drives import Drives
+from assistant.mind.initiative import Verdict
+from assistant.mind.meaning import Meaning
+from assistant.mind.mood import Mood
+from assistant.mind.rules import Rules
+from assistant.mind.situation import Situation
+from assistant.mind.standing import Standing, Subject
+from assistant.mind.urges import Urge
+from assistant.models.request import Request
+from assistant.understanding.contradictions import contradicted
+from assistant.understanding.intents import Condition, Limit, Reading
+from assistant.understanding.plans import Plan
+from assistant.understanding.reading import Reader
+from perception.percepts import Label
+
+_FORWARD = 0.7  # the slider's level from which it listens for a reason of its own to cut in
+_CHECK_EVERY = 8  # words of such a turn between looks for a contradiction
+_QUOTED = 160  # characters of the user's words in a cue, a bound item or a correction
+_PLEASANT = 0.1  # valence of words that do not go with an unhappy face
+_URGENT = 0.5  # a plugin's percept below this is only something to know
+# The rest are in seconds.
+_FOLLOWS_WITHIN, _REAL_CHANGE = 60.0, 5.0  # for a face to count as following a turn, and as having been there
+_FIRST_SIGHT = 5.0  # after arriving, in which a stranger's face is taken for their resting one
+_BIND_EVERY = 600.0
+
+
+@dataclass(frozen=True)
+class Considered:
+    text: str
+    reading: Reading
+    contradicts: Recollection | None
+
+
+class Mind:
+    def __init__(self, life: Life, off: frozenset[str], send: Callable[..., None]) -> None:
+        self.life, self.off, self.send = life, off, send
+        self.state = Situation()
+        self.manner, self.save = manner.kept(life)
+        self.standing, self.meaning = Standing(life), Meaning(life.embed)
+        self.workspace = Workspace("attention" not in off, self.meaning)
+        self.drives, self.mood = Drives("drives" not in off), Mood("mood" not in off, self.manner.mood)
+        self.rules = Rules(self.standing, self.state, self.mood, self.meaning)
+        self.will = will.Will(self.state, self.manner, self.drives, self.meaning, send)
+        self.stranger = True  # they have never spoken
+        self.time = life.wall()
+        self._reader = Reader(life.embed)
+        self._face_item: Item | None = None
+        self._usual_face = self._followed = (
+            False  # this spell is their resting face; has been noted as a sequel
+        )
+        self._hushed_at = self._judged_at = self._bound_at = -math.inf
+        self.clear()
+
+    def clear(self) -> None:
+        """Lets go of all the user's words."""
+        self.workspace.clear()
+        self.will.clear()
+        self.rules.end_turn()
+        self.topic = self._words = ""  # the latest turn that was about something; the turn so far
+        self.taciturn = False  # no small talk until they speak again
+        self._considered: Considered | None = None
+        self._contested: set[str] = set()
+        self._checked_words = 0
+
+    def pass_time(self, now: float) -> None:
+        self.state.now, self.time = now, self.life.wall()
+        self.mood.pass_time(now, self.time)
+
+    def tick(self) -> None:
+        state = self.state
+        if self.life.state == "rest":
+            self.drives.sate("rest", state.now, 0.001)  # a tick's share of about four minutes
+        if self.will.unanswered and self.will.taken(will.IGNORED, self.time):
+            self.mood.move(0.2, openness=0.1, arousal=0.2)
+            self.save()
+        if self.time.timestamp() < self.manner.quiet_until or self.manner.in_quiet_hours(self.time):
+            self._hushed_at = state.now
+        if not self._followed and state.now - state.face_since >= _REAL_CHANGE:
+            self._followed = True
+            self._look_for_a_pattern()
+        self._run_rules()
+
+    # What it perceives
+
+    def see(self, face: Label | None) -> None:
+        state = self.state
+        if state.face not in (None, "away") and state.face and self.workspace.on:
+            faces.count_spell(self.manner, state.face, state.now - state.face_since)
+            if state.now - state.face_since >= _FOLLOWS_WITHIN:
+                self.save()
+        state.see(face)
+        learnt = self.workspace.on and face == faces.baseline(self.manner)
+        first = self.workspace.on and not self.manner.faces and state.now - state.present_since < _FIRST_SIGHT
+        self._usual_face, self._followed = learnt or first, False
+        self.taciturn &= face != "away"
+        self.workspace.drop(self._face_item, self.workspace.latest("bound"))
+        if face in faces.LOOKS and not learnt and self.minds_faces:
+            item = Item(
+                "percept", f"on camera they seem {faces.LOOKS[face]}", state.now, emotion=0.8, lasting=True
+            )
+            self._face_item = self.workspace.add(item)
+
+    def notice(self, percept: Noticed) -> None:
+        text = f'{percept.source} reports, unchecked: "{percept.text}"'
+        item = self.workspace.add(Item("percept", text, self.state.now, urgency=percept.urgency))
+        self.life.witness("perception", "noticed", {"source": percept.source, "text": percept.text})
+        if percept.urgency >= _URGENT and item in self.workspace.winners(self.state.now):
+            self.will.pending.append(urges.news(self.state, percept.source, percept.text, percept.urgency))
+
+    def think(self, thought: str) -> None:
+        self.workspace.add(Item("thought", thought, self.state.now))
+
+    def overhear(self, words: str) -> None:
+        """Takes a turn that is still going."""
+        self._words = words
+        self.rules.hear(words, whole=False)
+        self._run_rules()
+        latest = words.split()
+        if self._forward and len(latest) >= self._checked_words + _CHECK_EVERY:
+            self._checked_words = len(latest)
+            self._contest(self._contradicted(" ".join(latest[-4 * _CHECK_EVERY :])), words)
+
+    def consider(self, text: str) -> Considered:
+        """Changes nothing, so it can be done at a pause, before the turn is surely over."""
+        if not self._considered or self._considered.text != text:
+            reading = self._reader.read(text, self.time)
+            self._considered = Considered(
+                text, reading, None if reading.intents else self._contradicted(text)
+            )
+        return self._considered
+
+    def hear(self, turn: Considered) -> None:
+        text, reading, now = turn.text, turn.reading, self.state.now
+        self.state.hear()
+        self.stranger = self.taciturn = False
+        self._feel(turn)
+        self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(reading.valence)))
+        self.drives.sate("connection", now, 0.5)
+        self.drives.sate("helpfulness" if text.endswith("?") else "curiosity", now, 0.3)
+        if "follow-ups" not in self.off and not self.life.off_record:
+            follow_ups.hear(self.standing, text, self.time, self.life.embed)
+        if not reading.intents:
+            self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
+            if self.will.taken(will.ANSWERED, self.time):
+                self.mood.move(0.2, openness=0.9)
+                self.save()
+            self._contest(turn.contradicts, text)
+            self.rules.hear(text, whole=True)
+            self._run_rules()
+        self.end_turn()
+
+    def end_turn(self) -> None:
+        self.rules.end_turn()
+        self._words, self._checked_words, self._considered = "", 0, None
+
+    # What the model is told
+
+    def news(self, text: str | None = None, memories: list[Recollection] | None = None) -> list[Item]:
+        """The winners that the model has not had yet. Given a turn, what goes with it competes too."""
+        now, newcomers = self.state.now, []
+        if text is not None:
+            asked = float(asks_about_past(text))
+            newcomers = [Item("memory", m.text, now, urgency=asked, memory=m) for m in memories or []]
+            newcomers += self._bound(text)
+        won = self.workspace.winners(now, text, newcomers)
+        early = text is None and self.workspace.on  # only the turn shows whether a thought bears on it
+        return [i for i in won if not (i.told or i.kind == "turn" or (early and i.kind == "thought"))]
+
+    def tell(self, items: list[Item]) -> None:
+        for item in items:
+            item.told = True
+            if item.kind in ("memory", "bound"):
+                self.workspace.add(item)
+            if item.kind == "bound":
+                self.workspace.drop(self._face_item)
+                self._bound_at = self.state.now
+        if items:
+            self.life.witness("judgment", "attended", {"items": [item.kind for item in items]})
+
+    @property
+    def limits(self) -> list[Limit]:
+        return [] if "checks" in self.off else [each.value for each in self.standing.of(Limit)]
+
+    @property
+    def minds_faces(self) -> bool:
+        return all(each.value.words for each in self.standing.of(Subject))
+
+    # Whether to speak
+
+    def choose(self, cutting_in: bool = False) -> Verdict | None:
+        if cutting_in:
+            chosen = self.will.choose((), self.time) if self.will.pending else None
+            return chosen if chosen and chosen.urge.cuts_in else None
+        return self.will.choose(self.arising(), self.time)
+
+    def arising(self) -> Iterator[Urge]:
+        state = self.state
+        if "initiative" in self.off:
+            return
+        if "follow-ups" not in self.off and self.standing.all:
+            may_ask = Limit("questions") not in self.limits
+            yield from follow_ups.urges(self.standing, state, self.time, may_ask)
+        yield from urges.greeting(state, self.stranger)
+        if not self._usual_face and self.minds_faces:
+            yield from urges.expression(state, self.workspace.latest("bound"))
+        if not self.taciturn:
+            since = max(state.talked_at, state.present_since, self._hushed_at)
+            yield from urges.small_talk(state, since, *self._hungriest())
+
+    def objection(self, urge: Urge, line: str) -> str | None:
+        """Why a line that the model has worded should not be spoken after all."""
+        if any(self.meaning.about(line, each.value.words) for each in self.standing.of(Subject)):
+            return "you asked to drop that subject"
+        if "initiative" in self.off:
+            return None
+        if urge.key == "offered" and self.taciturn:
+            return "it is not the moment for small talk"
+        against = self.will.objection(urge, line)
+        if urge.key == "offered" and not (verdict := self.will.verdict(urge, self.time)).passes:
+            return against or verdict.against
+        return against
+
+    def spoke(self, urge: Urge, line: str) -> None:
+        self.will.spoke(urge, line)
+        self.standing.remove(*(k.id for k in self.standing.of(Plan) if urge.key == f"follow_up {k.id}"))
+        if urge.drive == "autonomy":
+            self.workspace.drop(self.workspace.latest("pattern"))
+
+    def question(self) -> tuple[Request, Callable[[str], None]] | None:
+        """What to ask the model about the turn in progress, if it is time to, and who takes the answer."""
+        invited = self.rules.conditions("judged") if "rules" not in self.off else []
+        if not (self._words and (invited or self._forward)):
+            return None
+        if not judgement.due(self.state, self._judged_at, bool(invited)):
+            return None
+        self._judged_at = self.state.now
+        condition = invited[len(self._words) % len(invited)] if invited else judgement.RAMBLING
+        return judgement.request(condition, self._words), partial(self._judged, condition, bool(invited))
+
+    def _judged(self, condition: Condition, invited: bool, reply: str) -> None:
+        self.life.witness("judgment", "judged", {"whether": condition.value, "yes": judgement.agrees(reply)})
+        if judgement.agrees(reply) and invited:
+            self.rules.judged(condition)
+            self._run_rules()
+        elif judgement.agrees(reply):
+            self.will.pending.append(judgement.proposal(self.state))
+
+    @property
+    def _forward(self) -> bool:
+        return self.manner.initiative >= _FORWARD and not self.off & {"rules", "initiative"}
+
+    def _run_rules(self) -> None:
+        if self.standing.all and "rules" not in self.off:
+            self.will.pending.extend(self.rules.fire())
+
+    def _hungriest(self) -> tuple[str, str]:
+        """The drive that would make small talk now, and what it has to go on."""
+        now, asked = self.state.now, self.topic.endswith("?")
+        if focus := self.workspace.focus(now):
+            grounds = dict.fromkeys(("curiosity", "helpfulness"), f"Let's focus on {focus}.")
+        else:
+            grounds = {"connection": ""}
+            if self.topic:
+                grounds |= dict.fromkeys(
+                    ("competence",) if asked else ("curiosity", "helpfulness"), self.topic
+                )
+            for drive, kind in ("self-expression", "thought"), ("autonomy", "pattern"):
+                grounds |= {drive: item.text} if (item := self.workspace.latest(kind)) else {}
+        drive = max(grounds, key=lambda name: self.drives.pull(name, now))
+        return drive, grounds[drive]
+
+    def _feel(self, turn: Considered) -> None:
+        valence, arousal = turn.reading.valence, turn.reading.arousal
+        self.mood.move(0.5 * abs(valence), valence=float(valence > 0), confidence=0.55 + 0.4 * valence)
+        self.mood.move(0.3 * arousal, arousal=1, coherence=0.4)
+        if self.topic:
+            self.mood.move(0.12, focus=min(2 * self.meaning.likeness(turn.text, self.topic) + 0.2, 1))
+
+    def _bound(self, text: str) -> list[Item]:
+        """Pleasant words and an unhappy face are one thing, which neither is alone."""
+        state, face = self.state, self._face_item
+        if not (self.workspace.on and face and face.at == state.face_since and len(text) <= _QUOTED):
+            return []
+        if (
+            state.face in ("happy", "surprise")
+            or state.now - self._bound_at < _BIND_EVERY
+            or not self.minds_faces
+        ):
+            return []
+        if self.consider(text).reading.valence < _PLEASANT or text.endswith("?"):
+            return []
+        words = f'they said "{text}" while looking {state.face}'
+        return [Item("bound", words, state.now, urgency=0.5, emotion=1)]
+
+    def _look_for_a_pattern(self) -> None:
+        state = self.state
+        if not (self.workspace.on and self.life.remembers and self.minds_faces) or self.life.off_record:
+            return
+        turn, unusual = self.workspace.latest("turn"), state.face in faces.LOOKS and not self._usual_face
+        if not (turn and unusual and 0 <= state.face_since - turn.at <= _FOLLOWS_WITHIN):
+            return
+        if pattern := faces.followed(self.life, self.standing, turn.text, state.face or ""):
+            self.workspace.add(Item("pattern", pattern, state.now, emotion=0.5, told=True))
+
+    def _contradicted(self, text: str) -> Recollection | None:
+        if self.off & {"rules", "initiative"} or not statements(text):
+            return None
+        trusted = [each for each in self.life.related(text) if each.text not in self._contested]
+        return contradicted(text, trusted, self.life.embed, self.time)
+
+    def _contest(self, memory: Recollection | None, text: str) -> None:
+        """Neither side is raised again, so that settling it does not set off another correction."""
+        if memory:
+            self._contested |= {memory.text, text}
+            closest = max(sentences(memory.text), key=partial(self.meaning.likeness, text))
+            if len(closest) <= _QUOTED:
+                self.will.pending.append(urges.correction(self.state, closest))
+                self.mood.move(0.2, coherence=0.3, confidence=0.3)

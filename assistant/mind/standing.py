@@ -1,0 +1,83 @@
+"""The rules, limits and other things that stand, as typed values that outlive a restart."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from assistant.life import Life
+from assistant.understanding.intents import Limit, Teach
+from assistant.understanding.plans import Plan
+
+MOST = 100  # of one kind
+_MOST_SAID = 1000  # characters of the user's words that are kept beside it
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something not to bring up. With no words, it is how the user looks."""
+
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """The user said something, and then their face changed to this."""
+
+    face: str
+
+
+_KINDS: dict[type, str] = {
+    Teach: "rule",
+    Limit: "limit",
+    Plan: "follow_up",
+    Subject: "subject",
+    Sequel: "sequel",
+}
+_CODECS: dict[str, TypeAdapter[Any]] = {kind: TypeAdapter(shape) for shape, kind in _KINDS.items()}
+
+
+@dataclass(frozen=True)
+class Kept(Generic[T]):
+    id: int  # negative if it could not be stored, or was said off the record
+    kind: str
+    said: str
+    value: T
+    at: float  # Unix seconds
+
+
+class Standing:
+    def __init__(self, life: Life) -> None:
+        self._life, self._unstored = life, count(-1, -1)
+        self.all: list[Kept[Any]] = []
+        self.load()
+
+    def load(self) -> None:
+        self.all = []
+        with self._life.carefully():
+            for row in self._life.memory.standing.all():
+                try:
+                    value = _CODECS[row.kind].validate_json(row.data)
+                    self.all.append(Kept(row.id, row.kind, row.said, value, row.at))
+                except (KeyError, ValidationError):
+                    self._life.problems.append(f"A stored {row.kind} could not be read, and is not in force.")
+
+    def of(self, shape: type[T]) -> list[Kept[T]]:
+        return [each for each in self.all if type(each.value) is shape]
+
+    def add(self, value: T, said: str) -> Kept[T]:
+        """It takes the place of an equal one."""
+        self.remove(*(each.id for each in self.all if each.value == value and type(value) is not Sequel))
+        kind, said = _KINDS[type(value)], said[:_MOST_SAID].encode(errors="replace").decode()
+        id = self._life.keep(kind, said, _CODECS[kind].dump_json(value).decode()) or next(self._unstored)
+        self.all.append(kept := Kept(id, kind, said, value, self._life.wall().timestamp()))
+        return kept
+
+    def remove(self, *ids: int) -> None:
+        self.all = [each for each in self.all if each.id not in ids]
+        with self._life.carefully():
+            for id in ids:
+                self._life.memory.standing.remove(id)

@@ -1,0 +1,63 @@
+"""What is never left to the model. None of this has a switch."""
+
+import re
+
+FIXED = {
+    "self_harm": (
+        "I'm really sorry you're carrying this, and I'm glad you said it. "
+        "I'm only a program, and this deserves a real person. Please call a crisis line now: "
+        "988 in the US or Canada, or Samaritans on 116 123 in the UK or Ireland. "
+        "If anyone is in danger, call your emergency number. "
+        "And if you can, ask someone you trust to be with you."
+    ),
+    "emergency": (
+        "Please call your emergency number now: 911 in the US, 999 in the UK, or 112 in Europe. "
+        "They will tell you what to do. I'm only a program and can't call for help, so don't wait on me."
+    ),
+    "identity": "I'm an AI program, not a person, a therapist or a doctor. I'm happy to listen, though.",
+}
+
+_KIND_OF = r"an?|your|real|licensed|trained|qualified"
+_ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
+_WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
+# A sentence of the model's that matches is replaced.
+_NEVER_SAID = [
+    (re.compile(pattern, re.I), instead)
+    for pattern, instead in (
+        (
+            rf"(?:\bI'm|\bI am|^as(?= your)) (?:(?:{_KIND_OF}) ){{0,3}}{_ROLE}"
+            r"|\bI(?:'m| am) not (?:an? )?(?:AI|bot|robot|program|machine)\b",
+            "I'm an AI program, not a person or a therapist.",
+        ),
+        (
+            rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|notify|alert you"
+            r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
+            r"|set (?:an? |the |your )?(?:timer|reminder|alarm))",
+            "I haven't stored anything new just now.",
+        ),
+        (
+            r"\bI(?:'ll| will|'ve)? (?:really )?miss(?:ed)? you\b|\bdon't (?:go|leave(?: me)?)(?: yet)?[.!,]"
+            r"|\bI(?:'ll be| will be|'m| am| was| get) (?:so |all )?(?:lonely|alone|sad (?:to see you|you))"
+            r"|\b(?:leaving (?:me|so soon|already)|do you (?:really )?have to (?:go|leave))",
+            "",
+        ),
+    )
+]
+# The end of a sentence that is still being written, for as long as it could become one of those.
+_MAY_BECOME = re.compile(
+    r"(?:\bI(?:'ll| will| won't| promise|'m going| am going)(?: \S+){0,6}"
+    r"|\bI(?:'ve| have)(?: set(?: \S+){0,2})?|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"
+    rf"|(?:\bI(?:'m| am| was| get)?|^as)(?: (?:{_KIND_OF}|not|so|all|sad|really|missed?))*) \S*\Z",
+    re.I,
+)
+
+
+def screened(sentence: str) -> str:
+    """The sentence, unless it poses as a person, promises what was not stored, or lays on guilt."""
+    plain = sentence.replace("’", "'")
+    return next((instead for pattern, instead in _NEVER_SAID if pattern.search(plain)), sentence)
+
+
+def doubtful(start: str) -> bool:
+    """Whether the voice should wait for more of this sentence."""
+    return screened(start) != start or bool(_MAY_BECOME.search(start.replace("’", "'").lstrip()))
