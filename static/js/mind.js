@@ -23,9 +23,9 @@ function lasting(seconds) {
   return new Intl.RelativeTimeFormat("en").format(Math.max(1, Math.round(seconds / size)), unit);
 }
 
-function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus }) {
+function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus, off }) {
   const about = `What passes the mark at ${figure(threshold)} and fits reaches the model: ${tokens} of ${budget} tokens.`;
-  patch(byId("workspace-about"), [new Text(about)]);
+  patch(byId("workspace-about"), [new Text(off.includes("attention") ? "Nothing competes for a place." : about)]);
   patch(byId("focus-topic"), [new Text(focus && `Focused on “${focus}”`)]);
   byId("focus").hidden = !focus;
   const rows = items.map(({ kind, text, salience, parts, won }) => {
@@ -58,7 +58,7 @@ function inferenceRows({ patterns, conclusions, baseline, company }) {
   return [
     ...patterns.map((text) => [text, "Inferred pattern"]),
     ...conclusions.map((text) => [`You seem ${text}`, "From a rule"]),
-    baseline && [`Your resting face reads as ${baseline}`, "Baseline"],
+    baseline !== "neutral" && [`Your resting face reads as ${baseline}`, "Baseline"], // neutral is assumed, not learnt
     company && ["Someone else is in view, so it raises nothing personal", "Company"],
   ]
     .filter(Boolean)

@@ -25,7 +25,7 @@ function showPlot({ now, emotion, emotions, history }) {
     const anchor = valence < 0.1 ? "start" : valence > 0.9 ? "end" : "middle";
     const label = {
       x,
-      y: y + (arousal > 0.88 ? 15 : -9),
+      y: y + (arousal > 0.88 || arousal < 0.5 ? 16 : -9), // away from the middle, where the mood rests
       "text-anchor": anchor,
       class: name === emotion ? "near" : "",
     };
