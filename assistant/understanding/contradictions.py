@@ -38,7 +38,8 @@ _UPDATE = re.compile(
 _CHANGED = re.compile(r"\b(?:now|nowadays|these days|any ?more|no longer|new(?! york)|this (?:year|time))\b")
 _UNSURE = re.compile(
     r"\b(?:if|unless|whether|when|might|maybe|perhaps|wish|hope|would|could|should|used to|thought|thinks?"
-    r"|(?:said|says?) (?:i|we|my|the|that)|suppose|imagine|pretend|dream\w*|or|also|too|another|other|ago|last|yesterday|back then)\b"
+    r"|(?:said|says?) (?:i|we|my|the|that)|suppose|imagine|pretend|dream\w*|or|also|too|another|other|ago"
+    r"|last|yesterday|back then)\b"
 )
 _WORD = (
     r"(?!(?:is|are|was|were|has|have|will|and|or|at|on|in|to|for|from|with|about|of|that|it|i|you|as|an?|the"
@@ -46,7 +47,8 @@ _WORD = (
     r"|always|never|just|often|\w+n't)\b)[^\W\d][\w'-]*"
 )
 _OWN = (
-    rf"\b(?P<whose>my |our |the |(?=\w+'s ))(?P<thing>{_WORD}(?: {_WORD}){{0,3}}?)"
+    rf"\b(?P<whose>my |our |the |(?!(?:wh\w+|how|it|that|s?he|t?here|let|name|\w+(?:one|thing))'s)(?=\w+'s ))"
+    rf"(?P<thing>{_WORD}(?: {_WORD}){{0,3}}?)"
     rf"(?P<which> (?:to|with|for|of|from) (?:my |the )?{_WORD}(?: {_WORD})??)?"
 )
 _LASTING = (
@@ -57,17 +59,18 @@ _SHAPES = [
     re.compile(pattern, re.I)
     for pattern in (
         # "My flight is ..."
-        rf"{_OWN}(?:'s| is| are| will be| (?:start|begin|leave|cost|depart)s?"
+        rf"{_OWN}(?:'s| is| are| will be| (?:has|needs) to be| (?:start|begin|leave|cost|depart)s?"
         r"| (?P<verb>take|end|close|land|arrive|expire|ha(?=s \d))s?) (?=(?P<rest>.+))",
         # "We have a budget of ..."
         r"\b(?:i|we)(?:'ve)?(?: only| still)? (?:have got|have|got) (?:(?P<some>an?)|my|our|the) "
         rf"(?P<thing>{_WORD}(?: {_WORD}){{0,2}}?)(?P<which> (?:to|with) {_WORD})? "
         rf"(?=(?P<rest>(?:of|on|at|called|named|tomorrow|{WEEKDAY})\b.*))",
         # "Nervous about my interview on ..."
-        rf"(?:^|\b(?:about|forward to|given|luck (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d|tomorrow).*))",
+        rf"(?:^|\b(?:about|forward to|given|luck (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
+        rf"|tomorrow).*))",
         # "My brother lives ..."
         r"\b(?:i|we|my (?P<thing>\w+))(?:'m|'re|'s| am| are| is| was| were)?(?: still| only)? "
-        rf"(?P<verb>{_LASTING})s? (?=(?P<rest>.+))",
+        rf"(?P<verb>{_LASTING})s?(?P<which> to {_WORD})? (?=(?P<rest>.+))",
         # "I have 2 kids", "I'm 34"
         r"\b(?:i|we)(?:'ve)?(?: only)? (?P<verb>have|got|own) (?=(?P<rest>\d+ (?:kid|child|son|daughter|cat"
         r"|dog|brother|sister|sibling|car|employee|bedroom|grand).*))",
@@ -76,7 +79,8 @@ _SHAPES = [
 ]
 _AMOUNT = re.compile(
     r"(?P<rough>about |around |roughly |nearly |like )?(?:in |on |at )?(?:the )?"
-    r"(?P<label>(?:room|gate|floor|flat|number|platform) )?[$£€]?(?P<value>\d[\d,]{0,14}(?:\.\d{1,6})?)"
+    r"(?P<label>(?:room|gate|floor|flat|number|platform) )?(?P<sign>[$£€])?"
+    r"(?P<value>\d[\d,]{0,14}(?:\.\d{1,6})?)"
     r"(?P<k> ?k| grand)?(?:st|nd|rd|th)?\b(?! \d| and (?:a |\d)| to \d|[:.,-]\d)"
     rf"(?P<unit>(?: (?:an? |per )?{_WORD}){{0,2}})"
 )
@@ -96,19 +100,19 @@ _POLAR = re.compile(
 )
 # What one has or is for years. "I have time" and "I'm not tired" can both be true in one day.
 _TRAITS = re.compile(
-    r"allerg|vegan|vegetarian|married|diabet|asthma|handed|pet$|dog$|cat$|kid$|sibl|sister|brother|son$"
+    r"allerg|vegan|vegetarian|married|diabet|asthma|pet$|dog$|cat$|kid$|sibl|sister|brother|son$"
     r"|daughter|car$|bik$|licen[cs]|passport|garden|tattoo|smoker|religious|retir|twin"
 )
 _IN_PART = re.compile(  # a denial of one thing or one time, and not of all
     r"\b(?:it|that|this|them|you|the|today|tonight|much|yet|with|when|at|on|in|before|after)\b| to$"
 )
-_SAME = {
+_SAME = dict.fromkeys(("dollars", "pounds", "euros", "quid", "bucks"), "money") | {
     "fly": "flight", "flying": "flight", "mom": "mum", "mother": "mum", "father": "dad", "children": "kids",
     "child": "kids", "favorite": "favourite", "color": "colour", "gray": "grey", "allergies": "allergic",
     "allergy": "allergic", "living": "live", "manager": "boss", "siblings": "sibling",
 }  # fmt: skip
 _KINDS_OF = {"pet": {"dog", "cat"}, "kid": {"son", "daughter"}, "sibl": {"sister", "brother"}}
-_EMPTY = stems("appointment name total whole own years old each per dollars pounds euros quid bucks")
+_EMPTY = stems("appointment name total whole own years old each per")
 _PLACED = stems("live born grew work")
 _YEARLY = stems("birthday anniversary")
 _FLEETING = stems("time score temperature battery count weather page line answer result price problem point")
@@ -163,7 +167,9 @@ def _claims(text: str, said: datetime, now: datetime, *, updates: bool = True) -
         clause = re.sub(r"(?: has|'s)?(?: been| got)? (?:moved|pushed|changed) to", " is on", clause)
         for match in (match for shape in _SHAPES for match in shape.finditer(clause)):
             words = {name: value or "" for name, value in match.groupdict().items()}
-            thing = _stems(f"{words.get('thing', '')} {words.get('verb', '')}") or frozenset({"i"})
+            thing = _stems(f"{words.get('thing', '')} {words.get('verb', '')}") or frozenset(
+                {words.get("thing", "").lower() or "i"}
+            )
             if thing & _FLEETING or (words.get("whose", "").lower() == "the " and now - said > _STALE):
                 continue
             rest = f"called {match['rest']}" if re.search(r"\bname\b", match[0]) else match["rest"]
@@ -211,7 +217,7 @@ def _values(thing: frozenset[str], rest: str) -> Iterator[_Claim]:
     """The number, colour, name, choice or place in what follows "my car is"."""
     if amount := _AMOUNT.match(rest.lower()):
         number = float(amount["value"].replace(",", "")) * (1000 if amount["k"] else 1)
-        unit = _stems(f"{amount['label'] or ''} {amount['unit']}")
+        unit = _stems(f"{amount['label'] or ''} {amount['unit']} {'money' * bool(amount['sign'])}")
         yield _Claim(thing, "number", str(number), unit, bool(amount["rough"]))
     elif re.fullmatch(_COLOUR, rest):
         yield _Claim(thing, "colour", _SAME.get(rest, rest))
@@ -222,7 +228,9 @@ def _values(thing: frozenset[str], rest: str) -> Iterator[_Claim]:
             if not homely and not thing <= _PEOPLE:  # people get about
                 yield _Claim(thing, f"place {lead}", value)
         elif thing & stems("favourite drive study") or lead.startswith("as "):
-            if not value.endswith(("ly", "ing")) and (lead or "driv" not in thing):
+            if not re.search(r"(?:ly|ing|ive|ful|ous|ble|ed|good|great|gone|back)$", value) and (
+                lead or "driv" not in thing
+            ):
                 yield _Claim(thing, "choice", value)
         elif lead in ("called", "named") or (
             not lead and re.match(r"[A-Z](?!\w*(?:ish|ese|i[ac]a?n|ch)\b)", value)
@@ -232,7 +240,7 @@ def _values(thing: frozenset[str], rest: str) -> Iterator[_Claim]:
 
 def _polar(clause: str) -> Iterator[_Claim]:
     """What the user says that they are, have, like or do, or that they do not."""
-    match = _POLAR.search(re.sub(r"(?<=m )right.handed", "not left-handed", clause))
+    match = _POLAR.search(clause)
     if not match or _IN_PART.search(match["rest"]):
         return
     verb, what = match["verb"] or "", _stems(re.sub(r"\b(?:every|all|daily)\b.*", "", match["rest"]))
@@ -281,7 +289,7 @@ def _differ(old: _Claim, new: _Claim, embed: Embed | None) -> bool:
         return False  # one may have two sisters
     if _is_country(first) != _is_country(second):
         return False  # Leeds is in England
-    if old.kind == "choice" and embed:
+    if old.kind == "choice" and embed and new.value.islower():
         return float(np.dot(*embed([first, second]))) > _ALIKE
     if old.kind == "choice" or old.thing & _PLACED or old.kind == "place ":
         return True

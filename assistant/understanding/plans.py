@@ -24,18 +24,18 @@ _ALIKE = 0.62  # "the dentist" and "dental checkup" are above this; "interview" 
 # Examples that mark out two regions of meaning. Without an embedder, only their own words are known.
 _OCCASIONS = (
     "job interview|exam, test|doctor|dentist|physio|surgery, operation|hospital scan|therapy session|vet"
-    "|presentation, pitch|speech|meeting|call|one-on-one with my manager|performance review, appraisal"
-    "|date|dinner with friends|party|wedding|funeral|concert, gig, stand-up|audition|match, game|race, marathon|flight"
-    "|trip|court hearing|house viewing|first day at new job|lesson, class|family visit|viva, thesis defence"
-    "|product launch, demo|appointment"
+    "|presentation, pitch|speech|meeting|call|one-on-one with my manager|asking for a raise|appointment"
+    "|performance review, appraisal|date|dinner with friends|party|wedding|funeral|concert, gig, stand-up"
+    "|audition|match, game|race, marathon|flight|trip|court hearing|house viewing|first day at new job"
+    "|lesson, class|family visit|viva, thesis defence|product launch, demo"
 )
 _CHORES = (
-    "going to bed|waking up, alarm|eating lunch|cooking food|laundry, cleaning|buying groceries|bins|bus, train"
-    "|parcel delivery|rent, bill due|shop opening|watching tv|weather, sunset|working|day off, free time|gym"
-    "|taking a break|taking pills|going home|sending an email|phone battery|having a cold|election, news"
-    "|world cup, super bowl|reading, studying, preparing"
+    "going to bed|waking up, alarm|eating lunch|cooking food|laundry, cleaning|buying groceries|bins|gym"
+    "|bus, train|parcel delivery|rent, bill due|shop opening|watching tv|weather, sunset|working"
+    "|day off, free time|taking a break|taking pills|going home|sending an email|phone battery"
+    "|having a cold|election, news|world cup, super bowl, oscars|reading, studying, preparing"
 )
-_VAGUE = stems("first day new job house friends family product one manager up")
+_VAGUE = stems("first day new job house friends family product one manager up asking")
 
 _BREAK = re.compile(
     r"[,;:](?!\d)|\s[-–—]\s|—|\b(?:but|so|because|cause|since|anyway|though|although|which|plus|um|uh)\b"
@@ -50,16 +50,23 @@ _GOVERNS = re.compile(  # the clause after one of these is not a statement by it
 _UNREAL = re.compile(
     r"(?<!ca)n't\b|\b(?:not|no|never|dont|if|unless|whether|when|might|maybe|perhaps|would|could|should|wish"
     r"|suppose|imagine|pretend|dream\w*|was|were|had|went|did|every|usually|always|normally|often|\w+days"
-    r"|remind\w*|cancel\w*|until|till|thinking (?:of|about \w+ing)|hoping|let's say|(?<=i )got \w+ \w+ from|watch\w*)\b",
+    r"|remind\w*|cancel\w*|until|till|thinking (?:of|about \w+ing)|hoping|let's say|(?<=i )got \w+ \w+ from"
+    r"|watch\w*)\b",
     re.I,
 )
 _WORD = (
-    r"(?!(?:is|are|has|have|will|and|or|at|on|in|to|for|from|with|about|of|that|it|i|you|as|coming|starts?|begins?"
-    r"|later|then|now|too|again|booked|scheduled|planned|lined|just|near|wish|the|my|an?|\w{3,}(?<!fami)ly)"
+    r"(?!(?:is|are|has|have|will|and|or|at|on|in|to|for|from|with|about|of|that|it|i|we|s?he|they|you|as"
+    r"|coming|starts?"
+    r"|begins?"
+    r"|later|then|now|too|again|booked|scheduled|planned|lined|just|lot|lots|near|wish|the|my|an?"
+    r"|\w{3,}(?<!fami)ly)"
     r"(?![\w-]))[\w'&-]+"
 )
 _THING = rf"{_WORD}(?: {_WORD}){{0,3}}"
-_PHRASE = rf"{_THING}(?: (?:with|at|for|to|in|of|on) (?:(?:my|our|the|an?) )?{_WORD}(?: {_WORD})?)?"
+_PHRASE = (
+    rf"{_THING}(?: (?:with|at|for|in|of|on|to(?= (?:my|our|the|(?-i:[A-Z])|\w+$)))"
+    rf" (?:(?:my|our|the|an?) )?{_WORD}(?: {_WORD})?)?"
+)
 _OWNED = rf"(?P<thing>(?:(?:my|our|the|an?|this|that|another) )?{_PHRASE})"
 _I = (
     r"(?:^|\b(?:i|we))(?:'?m|'re|'?ve|'ll| am| are| will)?"
@@ -72,25 +79,28 @@ _VERB = (
 )
 _ATTEND = (
     r"(?:hav(?:e|ing)(?: got)?|got|(?:do|sitt?|giv|tak|attend|host|runn?|teach|lead)(?:e|ing)?"
-    r"|(?:go|going|off|heading|in|booked)(?: in| out)? (?:to|for|on)|due (?:in|at)|(?<='ve)(?= an? ))"
+    r"|(?:go|going|off|heading|in|booked)(?: in| out)? (?:to|for|on)|(?<='ve)(?= an? ))"
 )
 _SHAPES = [  # each is matched against a clause whose time has been taken out
     re.compile(pattern, re.I)
     for pattern in (
         # "I've got an exam"
         rf"{_I}{_WILL}{{0,2}}{_ATTEND} (?!(?:to|been)\b|\w+ \w+ to (?:the|a) )"
-        rf"(?:(?=(?:my|our|the|an?) )|(?<=have )|(?<=got )|(?<=having )|(?<=due in )){_OWNED}",
+        rf"(?:(?=(?:my|our|the|an?) )|(?<=have )|(?<=got )|(?<=having )){_OWNED}",
         # "My son has his recital"
-        r"\b(?P<who>(?:my |our )\w+?|m[uo]m|dad|gran\w*|nan)(?:'s| is| has)? (?:having|has|got|sitting|taking) "
-        rf"(?:her |his |an? |(?=surg))(?P<thing>{_THING})",
+        r"\b(?P<who>(?:my |our )\w+?|m[uo]m|dad|gran\w*|nan)(?:'s| is| has)? (?:having|has|have|got|sitting"
+        r"|taking) "
+        rf"(?:her |his |their |an? |(?=surg))(?P<thing>{_THING})",
         # "The call with Priya is"
         rf"(?:^|\b(?=my |our |the )){_OWNED}(?:'s| is| are| starts?| begins?| kicks off| leaves| will be)"
         r"(?: (?:coming up|booked|scheduled|set|happening|starting|now|finally|actually)(?: for)?)?$",
         # "Nervous about my viva"
-        r"\b(?:(?:nervous|worried|anxious|excited|stressed|scared|pumped|\w+ing(?: out)?) (?:about|for)"
-        rf"|dreading|forward to|there's|(?:luck|ready|crossed) (?:for|with|on|in)|^is(?= my| our| the)|before(?= my| our)) (?!\w+ing\b){_OWNED}",
+        r"\b(?:(?:feel(?:ing)? \w+|nervous|worried|anxious|excited|stressed|scared|pumped"
+        r"|\w+ing(?: out)?) (?:about|for)"
+        rf"|dreading|forward to|there's|(?:luck|ready|crossed) (?:for|with|on|in)|^is(?= my| our| the)"
+        rf"|before(?= my| our)) (?!\w+ing\b){_OWNED}",
         # "My parents are coming"
-        rf"^(?P<who>(?:my )?{_THING}?)(?:'s| is| are) (?:coming|visiting)(?: over| round| to stay| to visit)?$",
+        rf"^(?P<who>(?:my )?{_THING}?)(?:'s| is| are) (?:coming|visiting)(?: over| round| to \w+)?$",
         # "I have to talk to my boss"
         rf"(?:\b(?:i|we)(?:'ll| will)? |{_I}{_WILL})(?P<verb>{_VERB})\b(?P<deed>.*)",
         # "Presenting to the board"
@@ -102,8 +112,10 @@ _SHAPES = [  # each is matched against a clause whose time has been taken out
     )
 ]
 _OFF = re.compile(
-    r"\b(?:cancell?(?:ed|ing)|called (?:\w+ ){0,3}off|(?:is|'s) off|fell through|scrapped|pulled out|no longer"
-    r"|postponed|rescheduled|skipping)\b|(?:not|n't) (?:going(?! well| to (?!the|my))|happening|doing (?:it|the))"
+    r"\b(?:cancell?(?:ed|ing)|called (?:\w+ ){0,3}off|(?:is|'s) off|fell through|scrapped|pulled out"
+    r"|no longer"
+    r"|postponed|rescheduled|skipping)\b|(?:not|n't) (?:going(?! well| to (?!the|my))|happening|doing (?:it"
+    r"|the))"
     r"|n't have (?:the|my|an?) .*(?:any ?more|after all)"
 )
 _MOVED = re.compile(r"\b(?:mov|push|reschedul|postpon|delay|chang|bump|shift|switch|brought|put back|rebook)")
@@ -132,7 +144,8 @@ class Plan:
 
 def warm(embed: Embed) -> None:
     """Embeds the examples, which the first plan would otherwise wait for."""
-    _examples(_OCCASIONS, embed), _examples(_CHORES, embed)
+    for examples in (_OCCASIONS, _CHORES):
+        _examples(examples, embed)
 
 
 def clauses(text: str) -> list[str]:
@@ -281,6 +294,8 @@ def _over(when: Moment, clause: str) -> datetime:
 
 
 def _matters(subject: str, embed: Embed | None) -> bool:
+    if re.match(r"(?:lunch|dinner|coffee|drinks) with |meeting |proposing |presenting ", subject):
+        return True  # whoever it is with
     if embed is None:
         return bool(stems(subject) & stems(_OCCASIONS) - _VAGUE)
     vector = embed([re.sub(r"\byour ", "", subject)])[0]

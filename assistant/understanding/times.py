@@ -66,12 +66,13 @@ _DATE = re.compile(
     r"|this (?:coming )?|the (?=weekend))?"
     rf"(?P<weekday>{WEEKDAY}|(?<=on )(?:mon|tue|wed|thu|fri|sat|sun)|tues|thurs|weekend)"
     r"(?P<week> next week)?|(?P<after>(?:the )?day after )?(?P<tomorrow>tomm?orr?ow|tmrw?)"
-    r"|(?:later )?today|(?P<gone>yesterday)|next (?P<period>week|month)|in (?P<months>a|\d\d?) months?)\b(?:'s)?"
+    r"|(?:later )?today|(?P<gone>yesterday)|next (?P<period>week|month)|in (?P<months>a"
+    r"|\d\d?) months?)\b(?:'s)?"
 )
 _PART = re.compile(
     r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )"
     r"|(?<=until )|(?<=till )|(?<=til )|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
-    rf"(?P<part>{'|'.join(filter(None, _PARTS))})(?: ?time)?\b"
+    rf"(?P<part>{'|'.join(filter(None, _PARTS))})(?: ?time)?\b(?:'s)?"
 )
 
 _EARLY = re.compile(r"\b(?:wake|waking|get(?:ting)? up|alarm|breakfast)\b")
