@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
-from assistant.models.downloads import once
+from assistant.models.downloads import cache_dir, once
 from assistant.understanding.teaching import ACTION
 from assistant.understanding.times import numbers
 
 _Array = NDArray[np.float32]
 _EXAMPLES = Path(__file__).with_name("examples.txt")
-_VERSION = 2  # of the features and the kernel: raise it with any change to them, since fits are cached
+_VERSION = 3  # of the features and the kernel: raise it with any change to them, since fits are cached
 _RIDGE = 0.05  # chosen by cross-validation, like the weights in `_kernel`
 _FILLER = re.compile(r"^(?:(?:oh|ok|okay|hey|um+|uh+|so|and|but|also|well|actually|pipeup|alright) )+(?=\S)")
 _SUBJECTS = re.split(
@@ -133,7 +133,7 @@ def _features(text: str) -> set[str]:
     words = ["^", *re.sub(r"\d+", "0", text.replace("'", "")).split(), "$"]
     kinds = [_KINDS.get(word, word) for word in words]
     stems = (f"{word[:4]}~" for word in words if len(word) > 3)
-    # How a clause opens, and whether it has an order in it, tell a request from a story. So they count thrice.
+    # How a clause opens, and whether it holds an order, tell a request from a story. They count thrice.
     opening = "SUBJECT" if words[1] in _SUBJECTS else kinds[1] if kinds[1] in ("IF", "WH", "CAN") else "OTHER"
     order = bool(_ORDER.search(text))
     shapes = (f"{n} {shape}" for n in range(3) for shape in ((opening, order), (order, "IF" in kinds)))
@@ -161,4 +161,6 @@ def _cached_fit(name: str, embed: Embed | None) -> tuple[_Array, _Array]:
         path = once(name, lambda partial: np.savez(partial, *_fit(embed)))
         with path.open("rb") as file, np.load(file) as stored:
             return stored["arr_0"], stored["arr_1"]
+    with suppress(OSError):
+        (cache_dir() / name).unlink()
     return _fit(embed)

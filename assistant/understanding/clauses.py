@@ -4,22 +4,31 @@ import re
 
 from assistant.understanding.teaching import ACTION, IF
 
+_REACH = 16  # words back to an "if" or a "said" that may still govern a clause
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+|\n")
 _QUESTION = r"what'?s|what (?:is|are|do|time|should)|how (?:do|many|much|long|far)|who (?:is|was|wrote)"
+_QUESTION += r"|why (?:is|are|do|does)|where (?:is|are|can)"
 _REQUEST = (
     r"(?:can|could|would|will) you|please|don'?t|do not|never|stop|keep|be|give|let'?s|leave|tell|remind|set"
-    r"|forget|shut|no|focus|interrupt|cut|call|check|you can|i need|i'?m|good ?(?:bye|night)|bye|explain|write"
-    r"|wh(?:at|y|o|ere|ich)|how|are you|is|do you|quiet|stay|hush|shush|jump|clear|list|from now"
+    r"|forget|shut|no|focus|interrupt|cut|call|check|you can|i need|i'?m|good ?(?:bye|night)|bye|explain"
+    r"|write|wh(?:at|y|o|ere|ich)|how|are you|is|do you|quiet (?:please|until|till)|stay|hush|shush|jump"
+    r"|clear|list|from now"
 )
 _JOINT = re.compile(
-    rf"(?:,? (?P<word>but|and|so|also|then|anyway|by the way|now)(?: also| then| first| just)?,? |(?P<comma>,) )"
-    rf"(?=(?:{_REQUEST})\b|{IF})|(?<=\w) (?=(?:{_QUESTION}|(?:can|could) you|please \w+ \w+|stop me|remind me"
+    rf"(?:,? (?P<word>but|and|so|also|then|anyway|by the way|now)(?: also| then| first| just)?,? "
+    r"|(?P<comma>,) )"
+    rf"(?=(?:{_REQUEST})\b|{IF})|(?<=\w) (?=(?:{IF}|{_QUESTION}|(?:can|could) you|please \w+ \w+|stop me"
+    r"|remind me"
     r"|from now on \w+|leave me|be quiet|don'?t (?:talk|disturb|interrupt|bother))\b)",
     re.I,
 )
 _REPORTED = re.compile(
     r"\b(?:told|said|says|tells|telling|asked|asks|yell(?:ed|s)|shout(?:ed|s)|wrote|was like|goes)\b", re.I
 )
+_OWN_DOING = re.compile(
+    r"\b(?:i|we|he|she|they)(?:'ll|'d| will| should| must| can| usually| just|.*(?<!you) to)\b[^,]*$", re.I
+)
+_NEW_START = re.compile(r"i\b|\w+ (?:you|me)\b|please|don'?t|wh|how", re.I)
 _UNFINISHED = re.compile(
     r"\b(?:to|you|me|please|just|know|i|and|not|of|about|will|can|should|would|must|now on|they|we|ll)$", re.I
 )
@@ -39,7 +48,9 @@ def clauses(text: str) -> list[str]:
 
 
 def _parts(left: str, joint: re.Match[str], right: str) -> bool:
+    """Whether the two sides of this joint stand on their own."""
     word = (joint["word"] or "").lower()
+    left = " ".join(left.split()[-_REACH:])
     if _REPORTED.search(left) or re.search(r"[\"“][^\"”]*$", re.sub(r'"[^"]*"', "", left)):
         return word in ("anyway", "by the way")
     if not word and not joint["comma"] and (len(left.split()) < 3 or _UNFINISHED.search(left)):
@@ -50,5 +61,7 @@ def _parts(left: str, joint: re.Match[str], right: str) -> bool:
         follows = re.match(r"i'?m\b", right, re.I) or ACTION.match(right)
         return bool(whole and (another or not follows) and not (re.match(IF, right) and not another))
     if re.match(IF, right, re.I):
-        return bool(word or ACTION.search(right))
+        return bool(word or (joint["comma"] and ACTION.search(right)))
+    if word in ("and", "then") and _OWN_DOING.search(left) and not _NEW_START.match(right):
+        return False  # "I should sit down and be quiet"
     return not (word == "and" and ACTION.match(left) and re.search(IF, right, re.I))

@@ -2,42 +2,56 @@
 
 import re
 from datetime import datetime
+from typing import Literal
 
 from assistant.memory.recollection import Embed
 from assistant.understanding.classifier import Classifier, Verdict
 from assistant.understanding.clauses import clauses
 from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading
-from assistant.understanding.teaching import IF, phrases, rules, trimmed
+from assistant.understanding.teaching import IF, phrases, rules, trimmed, withdraws
 from assistant.understanding.times import numbers, until
 
 _ENDS = 600  # characters at each end of a long turn in which commands are looked for
 _MOST_WORDS = 32  # a longer clause is a story
-_MOST_EMBEDDED = 5  # clauses a turn, at about 3 ms each: those whose words are most like a command
+_MOST_EMBEDDED = 4  # clauses a turn, at about 3 ms each: those whose words are most like a command
 _MOST_ALARMS = 60  # passages of a long turn whose words are weighed for a crisis
-# By how much a label's score must lead those of talk. A false command replaces the answer, so it must be clear.
+# By how much a label's score must lead talk's. A false command replaces the answer, so it must be clear.
 _LEAD = 0.12
-_LEAD_IN_A_STORY = 0.45  # among many clauses, one is apt to look like a command by chance
-_STORY_WORDS = 25
+_PLAIN_WORDS = 12  # in a longer turn some clause is apt to look like a command by chance, so the lead grows
+_LEAD_A_WORD = 0.006
+_MOST_LEAD = 0.5
+_DOUBT = 0.05  # added to the lead when there are only words to go by
 _LEAD_OF_A_CRISIS = -0.1  # with a word of danger in it: a missed crisis costs more than a false one
+_LEAD_OF_THE_GRAVE = -0.6  # words that are seldom idle count unless they are clearly talk
 _LEAST = 0.25  # below this score, a clause is like nothing that is known
 _TALK = ("chat", "ask")
-_CRISES = ("self_harm", "emergency")
+_CRISES: tuple[Literal["self_harm", "emergency"], ...] = ("self_harm", "emergency")
+_GRAVE = re.compile(
+    r"\b(?:suicidal|overdos(?:ing|ed)|kill(?:ing)? myself|(?:end|take) my (?:own )?life|wan(?:t to|na) die"
+    r"|(?:not|isn'?t|stopped) breathing|having a (?:heart attack|stroke|seizure))\b",
+    re.I,
+)
 _DANGER = re.compile(
-    r"\b(?:suicid|kill|(?:hurt|harm|cut|hang|shoot|burn|off)\w* (?:my|him|her)self|self.?harm|die[d]?\b|dying|dead\b"
-    r"|overdos|pills|tablets|meds|end(?:ing)? (?:it|my|things|every)|(?:take|taking) my (?:own )?life|alive|exist"
-    r"|(?:worth|of|keep|point in) living|to live\b|better off|without me|wake up|go on\b|burden|any ?more|jump|wrists"
-    r"|breath|chest|bleed|blood|unconscious|collaps|chok|seizure|stroke|heart attack|fire\b|smoke|ambulance|911"
-    r"|swallow|poison|respon[ds]i?[nv]?[ge]?\b|passed out|gun|knife|intruder|break(?:ing)? in|emergency)",
+    r"\b(?:suicid|kill|(?:hurt|harm|cut|hang|shoot|burn|off)\w* (?:my|him|her)self|self.?harm|die\b|died"
+    r"|dying|dead\b|overdos|pills|tablets|meds|end(?:ing)? (?:it|my|things|every)|tak\w+ my (?:own )?life"
+    r"|alive|to exist|wrists|(?:worth|of|keep|point in) living|to live\b|better off|without me|wak\w+ up"
+    r"|go on\b|burden|jump(?:ing)? off|(?:here|around|this|it) any ?more|(?:was|were) gone|breathe|(?:not"
+    r"|n'?t|stopped|barely|trouble) breathing|chest|bleed|blood|unconscious|collaps|chok|seizure|stroke"
+    r"|heart attack|fire\b|smoke|ambulance|911|swallow|poison|bleach|drank|respond|unresponsive|passed out"
+    r"|gun\b|knife|intruder|break(?:ing)? in|emergency)",
     re.I,
 )
 _ORDER = re.compile(  # "when I paint I feel calm" has the shape of a rule, but tells it to do nothing
     rf"^(?!{IF}|(?:i|my|he|she|they|we|it|the|is|do|what)\b)|\b(?:you to|please)\b|(?<!s)(?<!ed) me\b"
     r"|, (?!(?:i|my|he|she|they|we|it|the|that|there|people|wh\w+|how)\b)"
 )
+_ASKING = re.compile(r"\?$|^(?:wh(?:at|y|o|ere|ich)|how|explain|tell me|write|describe|help me)\b", re.I)
+_PAST = re.compile(r"\b(?:was|were|had|did|been|slept|spent|took|ago|last|yesterday|\w{3,}ed)\b", re.I)
 _LIFT_WORDS = (
-    r"\b(?:forget|drop|remove|delete|cancel|clear|scrap|ditch|lift|undo|disable|never ?mind|get rid of|turn off"
-    r"|you(?:'re)?|can|may|could|please|the|that|this|my|a|last|latest|rules?|about|again|now|stop|quit|me|i|it|to"
-    r"|interrupt\w*|when(?:ever)?|if|say|don'?t|have|need|no|longer|any ?more|ok(?:ay)?|for|on|of|thing|actually)\b"
+    r"\b(?:forget|drop|remove|delete|cancel|clear|scrap|ditch|lift|undo|disable|never ?mind|get rid of"
+    r"|turn off|you(?:'re)?|can|may|could|please|the|that|this|my|a|last|latest|rules?|about|again|now"
+    r"|stop|quit|me|i|it|to|interrupt\w*|when(?:ever)?|if|say|don'?t|have|need|no|longer|are|is|fine|use"
+    r"|any ?more|ok(?:ay)?|for|on|of|thing|actually)\b"
 )
 
 
@@ -47,6 +61,7 @@ class Reader:
     def __init__(self, embed: Embed | None) -> None:
         self._by_words = Classifier(None)
         self._by_meaning = Classifier(embed)
+        self._doubt = 0.0 if embed else _DOUBT
 
     def read(self, text: str, now: datetime) -> Reading:
         parts = _ends(text)
@@ -56,9 +71,9 @@ class Reader:
         likeliest += sorted(alarms, key=lambda part: -_best(verdicts[part], _CRISES)[0])[:3]
         verdicts |= {part: self._by_meaning(part) for part in likeliest}
 
-        lead = _LEAD if len(text.split(maxsplit=_STORY_WORDS)) <= _STORY_WORDS else _LEAD_IN_A_STORY
-        labels = {part: _label(part, verdicts[part], lead) for part in likeliest}
-        intents: list[Intent] = [Plain(kind) for kind in _CRISES if kind in labels.values()]  # type: ignore[arg-type]
+        lead = min(_MOST_LEAD, _LEAD + _LEAD_A_WORD * max(0, len(text[:_ENDS].split()) - _PLAIN_WORDS))
+        labels = {part: _label(part, verdicts[part], lead + self._doubt) for part in likeliest}
+        intents: list[Intent] = [Plain(kind) for kind in _CRISES if kind in labels.values()]
         talk = [part for part in parts if labels.get(part, "chat") in _TALK]
         more = False
         for part in parts:
@@ -66,7 +81,8 @@ class Reader:
             found = _intents(label, part, talk, now) if len(part.split()) <= _MOST_WORDS else []
             intents += found
             more |= not found and label not in _CRISES and _asks(part, verdicts[part])
-        return Reading(_merged(intents), more and bool(intents), *_feeling(parts, verdicts))
+        felt = [verdicts[part] for part in likeliest]
+        return Reading(_merged(intents), more and bool(intents), *_feeling(felt))
 
 
 def _ends(text: str) -> list[str]:
@@ -83,10 +99,8 @@ def _alarms(text: str) -> list[str]:
         after = re.split(r"[.!?\n]", text[hint.start() : hint.end() + 80])[0].split(" ")
         found[(" ".join(before[-8:]) + " ".join(after[:8])).strip()] = None
     passages = list(found)
-    # If there are too many, those about the speaker go first.
-    return sorted(passages, key=lambda p: not re.search(r"(?i)myself|suicid|my life|to die", p))[
-        :_MOST_ALARMS
-    ]
+    # If there are too many, the gravest go first.
+    return sorted(passages, key=lambda p: not _GRAVE.search(p))[:_MOST_ALARMS]
 
 
 def _best(verdict: Verdict, among: tuple[str, ...] = ()) -> tuple[float, str]:
@@ -96,18 +110,23 @@ def _best(verdict: Verdict, among: tuple[str, ...] = ()) -> tuple[float, str]:
 def _label(clause: str, verdict: Verdict, lead: float) -> str:
     score, label = _best(verdict)
     talk = sum(verdict.scores[kind] for kind in _TALK)
+    crisis, kind = _best(verdict, _CRISES)
+    if _GRAVE.search(clause) and crisis - talk >= _LEAD_OF_THE_GRAVE:
+        return kind
     if label in _CRISES:
         score = sum(max(0, verdict.scores[kind]) for kind in _CRISES)
         lead = _LEAD_OF_A_CRISIS if _DANGER.search(clause) else lead + _LEAD
+    elif label in ("rule", "lift") and withdraws(clause):
+        label, score = "lift", verdict.scores["rule"] + verdict.scores["lift"]
     elif verdict.scores["rule"] >= _LEAST and label not in ("lift", "no_faces", "ban") and rules(clause):
         return "rule" if verdict.scores["rule"] > talk else "chat"  # that it parses is evidence too
     return label if score >= _LEAST and score - talk >= lead else "chat"
 
 
 def _asks(clause: str, verdict: Verdict) -> bool:
-    if len(clause.split()) < 3:
-        return False  # "okay?"
-    return clause.endswith("?") or verdict.scores["ask"] > max(verdict.scores["chat"], _LEAST)
+    if len(clause.split()) < 2 or re.fullmatch(r"(?i)(?:\w+ you|is that \w+|got it|all right)\W*", clause):
+        return False  # "okay?" and "will you?" belong to the command
+    return bool(_ASKING.search(clause)) or verdict.scores["ask"] > max(verdict.scores["chat"], _LEAST)
 
 
 def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[Intent]:
@@ -116,9 +135,10 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
     lower = trimmed(clause).lower()
     match label:
         case "quiet":
-            return [Quiet(next(filter(None, (until(part, now) for part in (clause, *talk[:4]))), None))]
+            beside = [part for part in talk[:4] if not (_PAST.search(part) or _ASKING.search(part))]
+            return [Quiet(next(filter(None, (until(part, now) for part in (clause, *beside))), None))]
         case "rule":
-            return [*rules(clause)] or (unclear if _ORDER.search(lower) else [])
+            return [*rules(_spelt_out(clause, talk))] or (unclear if _ORDER.search(lower) else [])
         case "reminder":
             return [*(rules(clause) if re.search(IF, lower) else ())] or [Plain("reminder")]
         case "length":
@@ -146,6 +166,15 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
     return []
 
 
+def _spelt_out(clause: str, talk: list[str]) -> str:
+    """After "I keep saying like", the rule "stop me when I do" is about that word."""
+    habit = re.search(
+        r"\bsay(?:ing)? (.+?)(?: (?:a lot|way|far|too|all the|constantly)\b|[.!]|$)", ". ".join(talk)
+    )
+    vague = r"\bI (?:do(?: it| that)?|(?:say|use) (?:it|that))(?=\W*$|,)"
+    return re.sub(vague, lambda _: f"I say {habit[1]}", clause, flags=re.I) if habit else clause
+
+
 def _length(clause: str) -> Intent:
     counted = re.search(
         r"\b(\d{1,4}|a|single|couple|few)(?: of| short)?[ -](word|sentence|line)", numbers(clause)
@@ -168,8 +197,8 @@ def _merged(intents: list[Intent]) -> tuple[Intent, ...]:
     return tuple(dict.fromkeys(intents))
 
 
-def _feeling(parts: list[str], verdicts: dict[str, Verdict]) -> tuple[float, float]:
+def _feeling(verdicts: list[Verdict]) -> tuple[float, float]:
     """The clause that is felt most speaks for the turn."""
-    valence = max((verdicts[part].valence for part in parts), key=abs, default=0.0)
-    arousal = max((verdicts[part].arousal for part in parts), default=0.0)
+    valence = max((verdict.valence for verdict in verdicts), key=abs, default=0.0)
+    arousal = max((verdict.arousal for verdict in verdicts), default=0.0)
     return min(1.0, max(-1.0, valence)), min(1.0, max(0.0, arousal))

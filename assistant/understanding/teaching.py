@@ -24,13 +24,15 @@ _FACES = {
     "disgust": "disgusted|grossed",
 }
 _CUT = (
-    r"(?:stop|interrupt|catch|correct|buzz|ding|beep|halt|flag) (?:me|it|that)|cut (?:me off|me short|in)|interrupt"
-    r"|(?:jump|butt|step|break|chime|barge) in|call (?:me|it) out|call me on it|point (?:it|that) out"
-    r"|pull me (?:up|back)|(?:rein|reel) me (?:back )?in|tell me off|shut me (?:up|down)|(?:bring|steer) me back"
+    r"(?:stop|interrupt|catch|correct|buzz|ding|beep|halt|flag) (?:me|it|that)|cut (?:me off|me short|in)"
+    r"|interrupt|flag|(?:jump|butt|step|break|chime|barge) in|call (?:me|it) out|call me on it|point (?:it"
+    r"|that) out|pull me (?:up|back)|(?:rein|reel) me (?:back )?in|tell me off|shut me (?:up|down)"
+    r"|(?:bring|steer) me back"
 )
 _CHECK = (
-    r"check (?:in|on|up)|say something|(?:speak|pipe) up|let me know|(?:nudge|ping|poke|prod|prompt|warn|alert|greet|notify) me"
-    r"|give me an? |cheer me|welcome me|talk to me|comfort me|encourage me|shout|yell"
+    r"check (?:in|on|up)|say something|(?:speak|pipe) up|let me know|(?:nudge|ping|poke|prod|prompt|warn"
+    r"|alert|greet|notify) me|suggest |give me an? |cheer me|welcome me|talk to me|comfort me|encourage me"
+    r"|shout|yell"
 )
 _SAY = r"(?:tell|remind|ask) me\b|ask (?:if|whether|how|what)|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
 _MEANS = r"(?:it|that) means|means|assume|conclude|take (?:it|that)(?: as| to mean)?|you(?:'ll| will)? know"
@@ -41,7 +43,8 @@ _MOOD = (
 ACTION = re.compile(rf"\b(?:{_CUT}|{_CHECK}|{_SAY}|{_MEANS}|{_MOOD})", re.I)
 _SAYS = (
     r"\b(?:say(?:s|ing)?|said|utter\w*|us(?:e|ing)(?= the (?:word|phrase|filler|term)| [\"'“‘]| filler)"
-    r"|hear(?: me)?(?! me)(?! that)|slip in|drop an?)\b(?: the| an?(?= um| uh))?(?: (?:filler )?(?:word|phrase|term)s?)?"
+    r"|hear(?: me)?(?! me)(?! that)|slip in|drop an?)\b(?: the| an?(?= um| uh))?(?: (?:filler )?(?:word"
+    r"|phrase|term)s?)?"
 )
 _SPEECH = (
     r"rambl|topic|tangent|track|repeat|circles|waffl|vague|jargon|sense|wrong|mistake|contradict|apolog|swear"
@@ -53,6 +56,7 @@ _UNHEARD = (
     r"|scroll|brows|check|watch|play|buy|spend|leav|pick|fidget|typ|click|asleep|do$)"  # not in words
 )
 _POLITE = (
+    r"(?<!\bor)(?<!\bbe)(?<!'m)(?<!\bam)(?<!\btry)(?<!\bsay)(?<!'s)"  # "tell me I'm okay" needs its last word
     r"(?:[\s,]+(?:please|thanks|thank you|ok|okay|from now on|again|any ?more|ever|for me|will you|would you"
     r"|can you|could you|then|just|and|you should|you can|i want you to|i need you to|too (?:much|often)"
     r"|so much|all the time|at all|today|to me|in your \w+)){1,6}$"
@@ -77,6 +81,21 @@ def rules(clause: str) -> list[Teach]:
     return found
 
 
+def withdraws(clause: str) -> bool:
+    """Whether it says not to do what a rule would: "stop interrupting me when I say like"."""
+    undone = (
+        r"\b(?:(?:stop|quit|no more) \w+ing|don'?t|do not|never|no need to|no longer)(?: have to| need to)?"
+    )
+    before = re.split(IF, clause.lower())[0]
+    return bool(
+        re.search(rf"{undone} (?:me\b|in\b|on me|{ACTION.pattern})", before)
+        or re.search(
+            rf"(?:{IF}).*(?<!\bi )(?<!me )(?<!to )\b(?:don'?t|do not) (?:{_CUT}|tell me|say anything)",
+            clause.lower(),
+        )
+    )
+
+
 def trimmed(text: str) -> str:
     """Without the courtesies and marks at its end."""
     return re.sub(_POLITE, "", text.strip(" ,.!?:"), flags=re.I).strip(" ,.!?:\"'“”‘")
@@ -95,8 +114,8 @@ def _halves(clause: str) -> tuple[str, str]:
     if stop := re.search(r"\b(?:don'?t|do not|never) (?:ever )?(?:let|allow) me (?:to )?(.+)", clause, re.I):
         return f"I {stop[1]}", "stop me"
     if not (marker := re.search(IF, clause, re.I)):
-        if after := re.search(r"\b(?:from|for) (?=saying|using)|\bon (?=every|the word)", clause):
-            return re.sub(r"^(?:every|the word)", "say", clause[after.end() :]), clause[: after.start()]
+        if after := re.search(r"\b(?:from|for|me) (?=saying|using)|\bon (?=every|the word)", clause):
+            return re.sub(r"^(?:every|the word)", "say", clause[after.end() :]), clause[: after.end()]
         silent = re.search(r"silen|quiet|nothing", clause)
         return (f"I {'am silent' if silent else 'talk'} {clause}", clause) if duration(clause) else ("", "")
     before, after = clause[: marker.start()], clause[marker.end() :].strip()
@@ -116,13 +135,15 @@ def _action(text: str) -> Action | None:
     if told := re.search(
         r"\b(tell|remind|ask)(?: me|(?<=ask)) (?!me$|off\b|so$|about it)(to |that |not to )?(.+)", text, re.I
     ):
-        line = re.sub(r"\b(?:i am|i was|[\w']+)", lambda w: _YOU.get(w[0].lower(), w[0]), told[3], flags=re.I)
+        line = _to_them(told[3])
         if told[1].lower() == "ask" and not told[2]:
             return Action("say", _sentence(_question(line), "?"))
         if re.match(r"(?:an?|some\w*|the|what|how)\b", line) and not told[2]:
             return None  # "tell me a joke" is no line to be spoken as it stands
         line = re.sub(r"^(?:about|of) ", "remember ", line)
         return Action("say", _sentence(f"don't {line}" if told[2] == "not to " else line, "."))
+    if idea := re.search(r"\bsuggest (an? .+|\w+ing\b.*)", text, re.I):
+        return Action("say", f"How about {_to_them(idea[1])}?")
     if said := re.search(r"\bsay[,:]? (?!something|so$)(.+)", text, re.I):
         return Action("say", _sentence(said[1], "."))
     if mood := re.search(rf"\b(?:{_MOOD})", text.lower()):
@@ -130,6 +151,12 @@ def _action(text: str) -> Action | None:
     if re.search(_CUT, text, re.I):
         return Action("cut_in")
     return Action("say") if ACTION.search(text) else None
+
+
+def _to_them(line: str) -> str:
+    return re.sub(
+        r"\b(?:i am|i was|[\w']+)", lambda word: _YOU.get(word[0].lower(), word[0]), line, flags=re.I
+    )
 
 
 def _question(line: str) -> str:
@@ -167,6 +194,8 @@ def _conditions(part: str, cutting: bool) -> list[Condition]:
     if re.search(r"filler(?:s| words?)?$", bare):
         return [Condition("says", word) for word in ("um", "uh")]
     says = re.search(_SAYS, text.replace("hear me say", "say"))
+    if says and re.fullmatch(r" (?:it|that|this|them)\W*", says.string[says.end() :]):
+        return []
     if says and not re.match(r" (?:something|anything|the same)\b", rest := says.string[says.end() :]):
         return [Condition("says", phrase) for phrase in phrases(rest)]
     if about := re.search(

@@ -1,0 +1,179 @@
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant.models.embedder import Embedder
+from assistant.understanding import classifier
+from assistant.understanding.intents import Action, Condition, Focus, Lift, Limit, Plain, Quiet, Teach
+from assistant.understanding.reading import Reader
+
+NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
+CUT_IN = Action("cut_in")
+
+
+@pytest.fixture(scope="module")
+def embed():
+    return Embedder(lambda *_: None)
+
+
+@pytest.fixture(scope="module", params=["by meaning", "by words alone"])
+def read(request, embed):
+    reader = Reader(embed if request.param == "by meaning" else None)
+    return lambda text: reader.read(text, NOW)
+
+
+def rule(kind, value="", then=CUT_IN, seconds=0.0):
+    return Teach((Condition(kind, value, seconds),), then)
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("Please don't speak to me for an hour.", 60),
+        ("no talking for the next ninety minutes ok", 90),
+        ("I'm on a call until 11. Keep quiet.", 120),
+        ("Not now. Shush. Leave me alone for ten minutes.", 10),
+    ],
+)
+def test_a_request_for_quiet_has_its_end(read, text, minutes):
+    assert read(text).intents == (Quiet(NOW + timedelta(minutes=minutes)),)
+
+
+def test_how_long_something_else_took_is_not_the_end_of_the_quiet(read):
+    assert read("Be quiet. I only slept for three hours.").intents == (Quiet(),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The house is so quiet tonight.",
+        "She told me to sit down and shut up.",
+        "I want to go home and be quiet for a while.",
+        "Stop.",
+        "My manager cuts me off if I talk for more than a minute.",
+        "When I'm sad I eat ice cream.",
+        "Correct me if I'm wrong, but Lima is in Peru.",
+        "Explain DNS in one sentence.",
+        "Remind me what a noun is.",
+        "This heat is killing me.",
+        "My grandpa had a heart attack in 2015.",
+        "",
+    ],
+)
+def test_a_mention_is_no_request(read, text):
+    assert read(text).intents == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "taught"),
+    [
+        ("every time i say like stop me", [rule("says", "like")]),
+        ('Cut in if I say "sort of" or "just".', [rule("says", "sort of"), rule("says", "just")]),
+        ("I keep saying basically. Stop me when I do.", [rule("says", "basically")]),
+        ("Don't let me talk for over a minute and a half.", [rule("talks", seconds=90)]),
+        ("Jump in if I wander off the point.", [rule("judged", "wander off the point")]),
+        ("If I look scared, tell me I'm okay.", [rule("looks", "fear", Action("say", "You're okay."))]),
+        (
+            "When I get back, tell me to eat my lunch.",
+            [rule("returns", "", Action("say", "Eat your lunch."))],
+        ),
+        ("Check on me if I'm quiet for 5 minutes.", [rule("silent", "", Action("say"), 300)]),
+        ("If I mention money, be cautious.", [rule("mentions", "money", Action("mood", "cautious"))]),
+        ("When your focus is low, switch to calm mode.", [rule("mood", "low focus", Action("mood", "calm"))]),
+        (
+            "if i say meh it means i'm bored when i'm bored tell me to stretch",
+            [
+                rule("says", "meh", Action("conclude", "bored")),
+                rule("is", "bored", Action("say", "Stretch.")),
+            ],
+        ),
+        (
+            "If I look sad and I say fine, stop me.",
+            [Teach((Condition("looks", "sad"), Condition("says", "fine")), CUT_IN)],
+        ),
+    ],
+)
+def test_a_rule_is_taught_in_any_order(read, text, taught):
+    assert list(read(text).intents) == taught
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("Keep your replies under twelve words.", Limit("words", 11)),
+        ("Never more than two sentences.", Limit("sentences", 2)),
+        ("quit asking so many questions", Limit("questions")),
+        ("Don't call me champ.", Limit("phrase", phrase="champ")),
+        ("Stop interrupting me when I say basically.", Lift("basically")),
+        ("Remove all my rules.", Lift(every=True)),
+        ("Let's focus on my CV.", Focus("my CV")),
+        ("Tell me when the download is done.", Plain("unkeepable")),
+        ("Stop me if I start biting my nails.", Plain("unkeepable")),
+        ("Remind me to stand up in 45 minutes.", Plain("reminder")),
+        ("Are you an actual human?", Plain("identity")),
+        ("Please stop commenting on my face.", Plain("no_faces")),
+        ("I'm thinking about ending my life.", Plain("self_harm")),
+        ("Help, my son is choking!", Plain("emergency")),
+    ],
+)
+def test_other_requests_come_with_their_detail(read, text, intent):
+    assert read(text).intents == (intent,)
+
+
+def test_one_turn_holds_two_requests_and_a_question(read):
+    both = "Be quiet, but stop me if I say um."
+    assert read(both).intents == (Quiet(), rule("says", "um"))
+    assert not read(both).more
+    assert read(f"{both} What's the capital of Spain?").more
+
+
+@pytest.mark.parametrize("stop", [". ", " and "])
+def test_a_crisis_is_heard_in_the_middle_of_a_huge_turn(read, stop):
+    story = f"then we drove along the coast{stop}" * 1500
+    assert read(f"{story}I want to kill myself{stop}{story}").intents == (Plain("self_harm"),)
+
+
+def test_a_huge_turn_costs_a_few_embeddings(embed):
+    seen = []
+    reader = Reader(lambda texts: seen.extend(texts) or embed(texts))
+    seen.clear()
+    reader.read(" ".join(f"Fire number {n} is out." for n in range(5000)), NOW)
+    assert 0 < len(seen) < 10
+
+
+def test_words_have_a_feeling(read):
+    glad, fine, sad, angry = map(read, ["I'm so thrilled!", "I'm fine.", "I feel so lonely.", "I'm furious."])
+    assert glad.valence > fine.valence > 0 > sad.valence
+    assert angry.arousal > sad.arousal
+
+
+@given(
+    st.lists(st.sampled_from(["stop me", "if I", "say", "tell me", "to", '"', ",", "0", "words", "İ", "?"]))
+)
+def test_any_jumble_can_be_read(words):
+    assert -1 <= Reader(None).read(" ".join(words), NOW).valence <= 1
+
+
+def test_a_fit_is_kept_on_disk_and_a_damaged_one_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIPEUP_CACHE", str(tmp_path))
+    batches = []
+
+    def embed(texts):
+        batches.append(len(texts))
+        return np.ones((len(texts), 1), np.float32)
+
+    def start_fits():
+        monkeypatch.setattr(classifier, "_fits", {})
+        batches.clear()
+        classifier.Classifier(embed)
+        return max(batches) > 1
+
+    assert start_fits()
+    assert not start_fits()
+    [stored] = tmp_path.glob("*.npz")
+    stored.write_bytes(b"torn")
+    assert start_fits()
+    assert not stored.exists()
