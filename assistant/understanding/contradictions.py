@@ -20,7 +20,7 @@ from assistant.understanding.plans import clauses
 from assistant.understanding.times import MONTH, WEEKDAY, moment, numbers
 
 _MOST_MEMORIES = 20
-_MOST_CHARACTERS = 1000  # read of each memory
+_MOST_CHARACTERS = 1000  # read of each memory, and of the end of an unfinished turn
 _MOST_CLAIMS = 30  # read from one text
 _ROUGHLY = 0.2  # "about 40" does not clash with 45
 _ALIKE = 0.3  # "pizza" and "sushi" are more alike than this; "pizza" and "expensive" are not
@@ -38,13 +38,14 @@ _UPDATE = re.compile(
 _CHANGED = re.compile(r"\b(?:now|nowadays|these days|any ?more|no longer|new(?! york)|this (?:year|time))\b")
 _UNSURE = re.compile(
     r"\b(?:if|unless|whether|when|might|maybe|perhaps|wish|hope|would|could|should|used to|thought|thinks?"
-    r"|(?:said|says?) (?:i|we|my|the|that)|suppose|imagine|pretend|dream\w*|or|also|too|another|other|ago"
+    r"|(?:said|says?) (?:i|we|my|the|that)|doubt|not sure|suppose|imagine|pretend|dream\w*|or|also|too"
+    r"|another|other|ago"
     r"|last|yesterday|back then)\b"
 )
 _WORD = (
     r"(?!(?:is|are|was|were|has|have|will|and|or|at|on|in|to|for|from|with|about|of|that|it|i|you|as|an?|the"
     r"|my|our|called|named|not|who|this|next|tomorrow|today|tonight|here|there|still|only|really|very|right"
-    r"|always|never|just|often|\w+n't)\b)[^\W\d][\w'-]*"
+    r"|we|always|never|just|often|\w+n't)\b)[^\W\d][\w'-]*"
 )
 _OWN = (
     rf"\b(?P<whose>my |our |the |(?!(?:wh\w+|how|it|that|s?he|t?here|let|name|\w+(?:one|thing))'s)(?=\w+'s ))"
@@ -65,6 +66,8 @@ _SHAPES = [
         r"\b(?:i|we)(?:'ve)?(?: only| still)? (?:have got|have|got) (?:(?P<some>an?)|my|our|the) "
         rf"(?P<thing>{_WORD}(?: {_WORD}){{0,2}}?)(?P<which> (?:to|with) {_WORD})? "
         rf"(?=(?P<rest>(?:of|on|at|called|named|tomorrow|{WEEKDAY})\b.*))",
+        # "With a budget of ..."
+        rf"\b(?:with|on|given) an? (?P<thing>{_WORD}(?: {_WORD})?) of (?=(?P<rest>.?\d.*))",
         # "Nervous about my interview on ..."
         rf"(?:^|\b(?:about|forward to|given|luck (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
         rf"|tomorrow).*))",
@@ -130,9 +133,23 @@ class _Claim:
 
 
 def contradicted(
-    text: str, memories: Sequence[Recollection], embed: Embed | None, now: datetime | None = None
+    text: str,
+    memories: Sequence[Recollection],
+    embed: Embed | None,
+    now: datetime | None = None,
+    *,
+    unfinished: bool = False,
 ) -> Recollection | None:
-    """The trusted memory that this turn goes against. Without `now`, it is the newest memory's time."""
+    """The trusted memory that this turn goes against. Without `now`, it is the newest memory's time.
+
+    In an `unfinished` turn, a number at the end is not yet judged: "three" may become "three thirty".
+    """
+    if unfinished:
+        text = re.sub(
+            r"(?:\s(?:\S*\d\S*|and|an?|oh|half|quarter|past|to|point)){1,9}$",
+            "",
+            numbers(text[-_MOST_CHARACTERS:]).rstrip(),
+        )
     trusted = [m for m in memories[:_MOST_MEMORIES] if m.trust == "user" and m.superseded_by is None]
     if not trusted:
         return None

@@ -39,12 +39,17 @@ _VAGUE = stems("first day new job house friends family product one manager up as
 
 _BREAK = re.compile(
     r"[,;:](?!\d)|\s[-–—]\s|—|\b(?:but|so|because|cause|since|anyway|though|although|which|plus|um|uh)\b"
-    r"|\band(?= (?:i|we|my|our|the|it|then|he|she|they)\b)|(?<!and)(?= (?:i|we|it's|it is|wish me)\b)",
+    r"|\band(?= (?:i|we|my|our|the|it|then|he|she|they|that|if|there|\w+ (?:is|will|would|should))\b)"
+    r"|\bthat(?= i'm| i (?:don't|haven't))"
+    r"|(?= (?:i|we|it's|it is|wish me|(?:can|could) you|what (?:should|do)|how do|any (?:tips|advice))\b)"
+    r"|(?<! of)(?<! to)(?<! in)(?<! at)(?<! on)(?<!for)(?<!with)(?<!about)"
+    r"(?= (?:my|our|the) (?:(?!my |the )\w+ ){0,2}?\w+(?: is | are |'s (?:at|on|tomorrow)))",
     re.I,
 )
 _GOVERNS = re.compile(  # the clause after one of these is not a statement by itself
-    r"\b(?:if|unless|whether|when|once|until|wish|hope|that|said|says?|thought|suppose|imagine|pretend|say"
-    r"|dreamt|dreamed|maybe|perhaps|think|remind me|do|did|am|are|can|could|should|shall|will|would|was)$",
+    r"\b(?:if|unless|whether|when|once|until|wish|hope|that|said|says?|thought|doubt|sure|suppose|imagine"
+    r"|pretend"
+    r"|dreamt|dreamed|maybe|perhaps|thinks?|remind me|do|did|am|are|can|could|should|shall|will|would|was)$",
     re.I,
 )
 _UNREAL = re.compile(

@@ -45,7 +45,7 @@ _LENGTH = re.compile(
     r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
     r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?"
     r"|(?<!\d{4})(?<=\d)[smd]|h)"
-    r"(?![a-z'])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
+    r"(?![a-z])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
     r"(?![ -]?(?:min|sec|[:%])))?"
 )
 _CLOCK = re.compile(
@@ -53,7 +53,7 @@ _CLOCK = re.compile(
     r"(?<![\w:.$£€/])(?:(?:a )?(?P<offset>half|quarter|[12]?[05]|\d\d?(?= min))(?: min(?:ute)?s?)? "
     r"(?P<way>past|after|to) |(?P<half>half ))?(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
     r"|(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. -]?)(?P<minute>[0-5]\d))?"
-    r"(?: ?(?P<meridiem>[ap])\.? ?m\b|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
+    r"(?: ?(?P<meridiem>[ap])(?:\. ?m\b\.?| ?m\b)|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
     rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar"
     rf"|pound|euro|degree|mile|people|point|thing|of|{MONTH})s?\b)"
 )
@@ -230,8 +230,9 @@ def _is_clock(match: re.Match[str]) -> bool:
     lead = (match["lead"] or " ").split(" ")[0]
     if match["noon"] or match["meridiem"] or match["oclock"] or match["mark"] == ":" or match["half"]:
         return True
-    if match["way"]:  # but not "from 5 to 6" or "5 to 10 pages"
-        return match["way"] != "to" or match["offset"] == "quarter" or lead not in ("", "from")
+    if match["way"]:  # but not "from 10 to 6" or "5 to 10 pages"
+        rising = match["offset"].isdigit() and int(match["offset"]) <= int(match["hour"] or 0)
+        return match["way"] != "to" or (lead != "from" and (lead != "" or not rising))
     if re.search(r"\b(?:look\w*|good|bad|aged?|priced|valued) $", before) or re.search(
         r"^ and a half", after
     ):

@@ -88,3 +88,9 @@ def test_a_day_that_has_passed_no_longer_counts_but_a_birthday_does():
 def test_what_has_been_put_right_since_is_not_raised():
     for since in ("Actually it's moved to Saturday", "My flight is on Saturday"):
         assert contradicted(SLIP, [memory(FLIGHT), memory(since, timedelta(minutes=5))], None, NOW) is None
+
+
+def test_a_number_still_being_spoken_is_not_judged():
+    call = memory("The call is at 3:30")
+    assert contradicted("so the call is at three", [call], None, NOW, unfinished=True) is None
+    assert contradicted("so the call is at three and then", [call], None, NOW, unfinished=True) == call

@@ -26,6 +26,7 @@ def embed():
         ("Dinner with my sister tonight.", "dinner with your sister", "Wed 00:00"),
         ("okay so the call with Priya is at two and i haven't slept", "the call with Priya", "Tue 15:00"),
         ("I have a three hour exam at 9", "your three hour exam", "Tue 12:00"),
+        ("i did not sleep my exam is at nine can you help", "your exam", "Tue 10:00"),
     ],
 )
 def test_a_plan_is_noticed_with_or_without_an_embedder(text, subject, ask_from, embed):
