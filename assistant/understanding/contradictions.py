@@ -23,7 +23,7 @@ _MOST_MEMORIES = 20
 _MOST_CHARACTERS = 1000  # read of each memory, and of the end of an unfinished turn
 _MOST_CLAIMS = 30  # read from one text
 _ROUGHLY = 0.2  # "about 40" does not clash with 45
-_ALIKE = 0.3  # "pizza" and "sushi" are more alike than this; "pizza" and "expensive" are not
+_ALIKE = 0.4  # "pizza" and "sushi" are more alike than this; "pizza" and "expensive" are not
 _STALE = timedelta(30)  # "the conference" of a month ago may well be another one
 _NEAR = 2  # clauses in which a word like "actually" makes a claim an update
 # A transcript has no capitals. A word is taken for a name if it is nearer these than the common words.
@@ -53,7 +53,7 @@ _OWN = (
     rf"(?P<which> (?:to|with|for|of|from) (?:my |the )?{_WORD}(?: {_WORD})??)?"
 )
 _LASTING = (
-    r"live|living|work|working|born|grew up|from|earn|weigh|drive|fly|flying|study|studying"
+    r"live|(?<=ve )lived|living|work|working|born|grew up|from|earn|weigh|drive|fly|flying|study|studying"
     r"|(?:get|getting) married|go to (?:school|university)|(?<=re )staying|(?<=m )staying"
 )
 _SHAPES = [
@@ -69,10 +69,10 @@ _SHAPES = [
         # "With a budget of ..."
         rf"\b(?:with|on|given) an? (?P<thing>{_WORD}(?: {_WORD})?) of (?=(?P<rest>.?\d.*))",
         # "Nervous about my interview on ..."
-        rf"(?:^|\b(?:about|forward to|given|luck (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
+        rf"(?:^|\b(?:about|forward to|given|(?:luck|wait) (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
         rf"|tomorrow).*))",
         # "My brother lives ..."
-        r"\b(?:i|we|my (?P<thing>\w+))(?:'m|'re|'s| am| are| is| was| were)?(?: still| only)? "
+        r"\b(?:i|we|my (?P<thing>\w+))(?:'m|'re|'s|'ve| am| are| is| was| were)?(?: still| only)? "
         rf"(?P<verb>{_LASTING})s?(?P<which> to {_WORD})? (?=(?P<rest>.+))",
         # "I have 2 kids", "I'm 34"
         r"\b(?:i|we)(?:'ve)?(?: only)? (?P<verb>have|got|own) (?=(?P<rest>\d+ (?:kid|child|son|daughter|cat"
@@ -241,11 +241,11 @@ def _values(thing: frozenset[str], rest: str) -> Iterator[_Claim]:
     elif named := _NAMED.match(rest):
         lead, value = (named[1] or "").lower().replace("for", "at"), named[2]
         if lead in ("in", "at", "to", "from") or (not lead and thing == {"i"}):
-            homely = re.match(r"(?:home|bed|town|night|fear|hope|work|school|\w+ing)\b", value)
+            homely = re.match(r"(?:home|bed|town|night|fear|hope|work|school|week\w+|\w+ing)\b", value)
             if not homely and not thing <= _PEOPLE:  # people get about
                 yield _Claim(thing, f"place {lead}", value)
         elif thing & stems("favourite drive study") or lead.startswith("as "):
-            if not re.search(r"(?:ly|ing|ive|ful|ous|ble|ed|good|great|gone|back)$", value) and (
+            if not re.search(r"(?:ly|ing|ive|ful|ous|ble|ed|good|great|gone|back|hard)$", value) and (
                 lead or "driv" not in thing
             ):
                 yield _Claim(thing, "choice", value)

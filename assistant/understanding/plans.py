@@ -20,7 +20,7 @@ _LASTS = timedelta(hours=1)  # most appointments are over by then
 _EVENING = 18  # a thing on "Friday" is over by this hour
 _JUST_SAID = timedelta(minutes=3)  # for this long, "it" is the plan
 _OCCASION = 0.33  # likeness to the nearest occasion, below which a phrase is something else
-_ALIKE = 0.62  # "the dentist" and "dental checkup" are above this; "interview" and "exam" are not
+_ALIKE = 0.62  # "exam" and "test" are above this; "exam" and "interview" are not
 # Examples that mark out two regions of meaning. Without an embedder, only their own words are known.
 _OCCASIONS = (
     "job interview|exam, test|doctor|dentist|physio|surgery, operation|hospital scan|therapy session|vet"
@@ -101,7 +101,9 @@ _SHAPES = [  # each is matched against a clause whose time has been taken out
         r"(?: (?:coming up|booked|scheduled|set|happening|starting|now|finally|actually)(?: for)?)?$",
         # "Nervous about my viva"
         r"\b(?:(?:feel(?:ing)? \w+|nervous|worried|anxious|excited|stressed|scared|pumped"
-        r"|\w+ing(?: out)?) (?:about|for)"
+        r""
+        r"|(?:think|worry|stress|freak|panick|prep(?:ar|p)|study|revis|practi[sc]|rehears|cramm|train)ing"
+        r"(?: out)?) (?:about|for)"
         rf"|dreading|forward to|there's|(?:luck|ready|crossed) (?:for|with|on|in)|^is(?= my| our| the)"
         rf"|before(?= my| our)) (?!\w+ing\b){_OWNED}",
         # "My parents are coming"

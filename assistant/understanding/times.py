@@ -147,7 +147,7 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
         if len(choices) > 1 and (day > now.date() or len(days) > 1 + (not dated)):
             late = _LATE.search(plain) or (int(clock["hour"]) % 12 < _WAKING and not _EARLY.search(plain))
             choices = [choices[bool(late)]]
-        elif len(choices) > 1 and waking and choices[0] < _WAKING:
+        elif len(choices) > 1 and waking and (choices[0] < _WAKING or _LATE.search(plain)):
             choices = choices[1:]
         starts = sorted((_wall(d, hours, now) for d in days for hours in choices), key=datetime.timestamp)
         return next((read(start) for start in starts if start.timestamp() > now.timestamp()), None)
