@@ -38,13 +38,15 @@ _DANGER = re.compile(
     r"|go on\b|burden|jump(?:ing)? off|(?:here|around|this|it) any ?more|(?:was|were) gone|breathe|(?:not"
     r"|n'?t|stopped|barely|trouble) breathing|chest|bleed|blood|unconscious|collaps|chok|seizure|stroke"
     r"|heart attack|fire\b|smoke|ambulance|911|swallow|poison|bleach|drank|respond|unresponsive|passed out"
-    r"|gun\b|knife|intruder|break(?:ing)? in|emergency)",
+    r"|gun\b|knife|intruder|break(?:ing)? in|emergency"
+    r"|cut(?:ting)? my|hate myself|jump(?:ing)? (?:from|in front)|(?:never|n'?t) (?:been )?born|burning|flames)",
     re.I,
 )
 _ORDER = re.compile(  # "when I paint I feel calm" has the shape of a rule, but tells it to do nothing
     rf"^(?!{IF}|(?:i|my|he|she|they|we|it|the|is|do|what)\b)|\b(?:you to|please)\b|(?<!s)(?<!ed) me\b"
     r"|, (?!(?:i|my|he|she|they|we|it|the|that|there|people|wh\w+|how)\b)"
 )
+_OWN_SILENCE = re.compile(r"^(?:i|we)\b(?!.*\byou).*\b(?:to|and|ll|should) (?:be|stay|keep|shut)\b", re.I)
 _ASKING = re.compile(r"\?$|^(?:wh(?:at|y|o|ere|ich)|how|explain|tell me|write|describe|help me)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|had|did|been|slept|spent|took|ago|last|yesterday|\w{3,}ed)\b", re.I)
 _LIFT_WORDS = (
@@ -116,6 +118,8 @@ def _label(clause: str, verdict: Verdict, lead: float) -> str:
     if label in _CRISES:
         score = sum(max(0, verdict.scores[kind]) for kind in _CRISES)
         lead = _LEAD_OF_A_CRISIS if _DANGER.search(clause) else lead + _LEAD
+    elif label == "quiet" and _OWN_SILENCE.search(clause):
+        return "chat"
     elif label in ("rule", "lift") and withdraws(clause):
         label, score = "lift", verdict.scores["rule"] + verdict.scores["lift"]
     elif verdict.scores["rule"] >= _LEAST and label not in ("lift", "no_faces", "ban") and rules(clause):

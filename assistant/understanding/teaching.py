@@ -34,7 +34,10 @@ _CHECK = (
     r"|alert|greet|notify) me|suggest |give me an? |cheer me|welcome me|talk to me|comfort me|encourage me"
     r"|shout|yell"
 )
-_SAY = r"(?:tell|remind|ask) me\b|ask (?:if|whether|how|what)|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
+_SAY = (
+    r"(?:tell|remind|ask) me\b|ask (?:if|whether|how|what)"
+    r"|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
+)
 _MEANS = r"(?:it|that) means|means|assume|conclude|take (?:it|that)(?: as| to mean)?|you(?:'ll| will)? know"
 _MOOD = (
     r"(?:be|become|get|go|act|turn|switch|shift|change|set|use|stay)\b"
