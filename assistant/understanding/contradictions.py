@@ -69,7 +69,8 @@ _SHAPES = [
         # "With a budget of ..."
         rf"\b(?:with|on|given) an? (?P<thing>{_WORD}(?: {_WORD})?) of (?=(?P<rest>.?\d.*))",
         # "Nervous about my interview on ..."
-        rf"(?:^|\b(?:about|forward to|given|(?:luck|wait) (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
+        rf"(?:^|\b(?:about|forward to|given"
+        rf"|(?:luck|wait) (?:for|with)) ){_OWN} (?=(?P<rest>(?:of \d|on |at \d"
         rf"|tomorrow).*))",
         # "My brother lives ..."
         r"\b(?:i|we|my (?P<thing>\w+))(?:'m|'re|'s|'ve| am| are| is| was| were)?(?: still| only)? "
