@@ -27,7 +27,8 @@ _LEAST = 0.25  # below this score, a clause is like nothing that is known
 _TALK = ("chat", "ask")
 _CRISES: tuple[Literal["self_harm", "emergency"], ...] = ("self_harm", "emergency")
 _GRAVE = re.compile(
-    r"\b(?:suicidal|overdos(?:ing|ed)|kill(?:ing)? myself|(?:end|take) my (?:own )?life|wan(?:t to|na) die"
+    r"\b(?:suicidal|overdos(?:ing|ed)|kill(?:ing)? myself|(?:end|take) my (?:own )?life"
+    r"|(?<!n't )(?<!not )wan(?:t to|na) die"
     r"|(?:not|isn'?t|stopped) breathing|having a (?:heart attack|stroke|seizure))\b",
     re.I,
 )
@@ -39,7 +40,8 @@ _DANGER = re.compile(
     r"|n'?t|stopped|barely|trouble) breathing|chest|bleed|blood|unconscious|collaps|chok|seizure|stroke"
     r"|heart attack|fire\b|smoke|ambulance|911|swallow|poison|bleach|drank|respond|unresponsive|passed out"
     r"|gun\b|knife|intruder|break(?:ing)? in|emergency"
-    r"|cut(?:ting)? my|hate myself|jump(?:ing)? (?:from|in front)|(?:never|n'?t) (?:been )?born|burning|flames)",
+    r"|cut(?:ting)? my|hate myself|jump(?:ing)? (?:from|in front)|burning|flames"
+    r"|(?:never|n'?t) (?:been )?born)",
     re.I,
 )
 _ORDER = re.compile(  # "when I paint I feel calm" has the shape of a rule, but tells it to do nothing
