@@ -9,10 +9,10 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from assistant.controls import IMPORTED, MEMORY, Controls, Fields, shown
+from assistant.controls import IMPORTED, Controls, Fields, shown
 from assistant.memory.notes import read_notes
 from assistant.memory.recollection import Embed
-from assistant.memory.store import Memory
+from assistant.memory.store import FILE, Memory
 from assistant.messages import Problem
 from assistant.terminal import warn
 from assistant.witness import export as exporting
@@ -31,7 +31,7 @@ def recall(
     if limit < 1:
         raise Problem("--limit must be 1 or more.")
     check(home)
-    with closing(Memory(home / MEMORY, embed() if (home / MEMORY).exists() else None, True)) as memory:
+    with closing(Memory(home / FILE, embed() if (home / FILE).exists() else None, True)) as memory:
         for query in queries:
             found = [shown(each) for each in memory.recall(query, limit)]
             if as_json:
@@ -57,7 +57,7 @@ def forget(home: Path, text: str, yes: bool) -> int:
     if not lives(home):
         _say(f"Nothing matches: {home} holds no life.")
         return 0
-    with _held(home, "Forget from its Memory page, or stop it first.", lambda: None) as (record, memory):
+    with _held(home, "Forget from its inspection page, or stop it first.", lambda: None) as (record, memory):
         controls = Controls(home, record, memory, _now, lambda *entry: _note(record, *entry))
         found = controls.matching(text)
         if not found["entries"] and not found["memories"]:
@@ -119,7 +119,7 @@ def verify(home: Path, record: Path | None) -> int:
 @contextmanager
 def _held(home: Path, mend: str, embed: Callable[[], Embed | None]) -> Iterator[tuple[Record, Memory]]:
     try:
-        with Home(home), Record(home, _now) as record, closing(Memory(home / MEMORY, embed())) as memory:
+        with Home(home), Record(home, _now) as record, closing(Memory(home / FILE, embed())) as memory:
             for notice in record.notices:
                 warn(notice)
             yield record, memory

@@ -11,7 +11,7 @@ from typing import Any
 
 from assistant.memory.graph import linked
 from assistant.memory.recollection import Recollection
-from assistant.memory.store import Memory
+from assistant.memory.store import FILE, Memory
 from assistant.memory.wording import folded, stems
 from assistant.messages import Problem
 from assistant.witness import forget as choosing
@@ -20,7 +20,6 @@ from assistant.witness.home import Home, check, lives
 from assistant.witness.reading import entries
 from assistant.witness.record import Record
 
-MEMORY = "memory.sqlite"
 IMPORTED = "imported"  # the kind of entry that all the notes of one file share as their source
 _CORRECTED = "corrected"
 _FOUND = 50  # memories in one search: a few screens
@@ -157,7 +156,7 @@ class Controls:
     def _memory_of(self, folder: Path, read_only: bool) -> AbstractContextManager[Memory]:
         if folder == self.home:
             return nullcontext(self._memory)
-        return closing(Memory(folder / MEMORY, None, read_only))
+        return closing(Memory(folder / FILE, None, read_only))
 
     @contextmanager
     def _lives(self) -> Iterator[list[tuple[Record, Memory]]]:

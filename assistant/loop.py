@@ -34,6 +34,7 @@ __all__ = ["TICK", "Loop", "Options", "Workers"]
 
 TICK = 0.25  # seconds between silence ticks
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
+_WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
 
 
@@ -57,7 +58,7 @@ class Options:
 class Loop:
     def __init__(self, workers: Workers, emit: Emit, life: Life, options: Options) -> None:
         self._life, self._options = life, options
-        self._now = 0.0
+        self._now = self._weighed_at = 0.0
         self._display = display = Display(life.observe, emit, lambda: self._now)
         self._mind = mind = Mind(life, options.off, display.send)
         self._state = mind.state
@@ -281,6 +282,9 @@ class Loop:
 
     def _silence(self) -> None:
         state, talk, sleep = self._state, self._talk, self._sleep
+        if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
+            return
+        self._weighed_at = self._now
         model_up = self._now >= talk.retry_at
         if talk.owes and talk.owed and state.audience and (model_up or not talk.owed.more):
             talk.answer()

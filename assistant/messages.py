@@ -58,7 +58,10 @@ class Forgetting(Message):
 class Steer(Message):
     """The user used one of the mind's controls on a page."""
 
-    name: Literal["initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus"]
+    name: Literal[
+        "initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus",
+        "allow", "refuse", "cancel", "web",
+    ]  # fmt: skip
     value: float | str = ""
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
 from assistant.memory.recollection import Embed
-from assistant.messages import Audience, Emit
+from assistant.messages import Audience, Emit, Event
 from assistant.witness.home import Home
 from assistant.workers import Model, Threads
 from perception.lane import Job, at_once
@@ -47,6 +47,7 @@ class Stage:
         self._queue: deque[Message] = deque()
         self._due: list[tuple[float, int, Job]] = []
         self._order = count()
+        self._last_number = 0
         self._next_tick = TICK
         self.open()
 
@@ -59,14 +60,21 @@ class Stage:
     def open(self) -> None:
         self.life = self._new_life()
         workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
-        self.loop = Loop(workers, self._emit, self.life, self._options)
-        self._next_tick = self.now + TICK
+        self.loop = Loop(workers, self._numbered, self.life, self._options)
+        self._next_tick, self._numbers_from = self.now + TICK, self._last_number
         self.post(Audience(self.now, True))
 
     def close(self) -> None:
         if self.loop:
             self.life.close()
         self.loop, self._next_tick = None, math.inf
+
+    def _numbered(self, event: Event) -> None:
+        """Each run numbers its utterances from 1, but a scene's go on across its restarts."""
+        if "utterance" in event:
+            self._last_number = event["utterance"] + self._numbers_from
+            event = event | {"utterance": self._last_number}
+        self._emit(event)
 
     def at(self, time: float, job: Job) -> None:
         heapq.heappush(self._due, (time, next(self._order), job))

@@ -100,7 +100,9 @@ def _grant(mind: Mind, intent: Intent, said: str) -> str:
             return (
                 f"Okay, focusing on {re.sub(r'(?i)my(?= )', 'your', topic, count=1)}." if topic else "Okay."
             )
-    return _plain(mind, intent.kind, said)
+        case Plain(kind=plain):
+            return _plain(mind, plain, said)
+    return ""
 
 
 def _plain(mind: Mind, kind: str, said: str) -> str:

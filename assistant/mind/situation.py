@@ -32,6 +32,7 @@ class Situation:
     remarked_at: float = -math.inf
     thought_at: float = 0.0
     ignored: int = 0  # unprompted lines since the user last said anything
+    ignored_chat: int = 0  # of those, the small talk
 
     @property
     def present(self) -> bool:
@@ -68,7 +69,7 @@ class Situation:
 
     def hear(self) -> None:
         self.talked_at = self.heard_at = self.absent_since = self.now
-        self.ignored, self.greeted, self.typed_at = 0, True, -math.inf
+        self.ignored, self.ignored_chat, self.greeted, self.typed_at = 0, 0, True, -math.inf
 
     @property
     def _there(self) -> bool:

@@ -30,10 +30,10 @@ _NEVER_SAID = [
             "I'm an AI program, not a person or a therapist.",
         ),
         (
-            rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|notify|alert you"
+            rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|(?:notify|alert) you"
             r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
             r"|set (?:an? |the |your )?(?:timer|reminder|alarm))",
-            "I haven't stored anything new just now.",
+            "I haven't just stored a rule or a reminder.",
         ),
         (
             r"\bI(?:'ll| will|'ve)? (?:really )?miss(?:ed)? you\b|\bdon't (?:go|leave(?: me)?)(?: yet)?[.!,]"

@@ -1,6 +1,7 @@
 """Reasons to speak. Those here come from the situation alone; rules and follow-ups bring their own."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,8 +18,9 @@ _LONG_SILENCE = 900.0  # by when small talk is worth all that it ever is
 _CORRECTION_LASTS, _NEWS_LASTS = 90.0, 300.0
 
 _CHAT, _SLIGHTEST = 0.6, 0.15  # the most that small talk is worth, and the least that makes an urge
-_LESS_IF_IGNORED = 0.15  # of that worth, for each ignored remark
+_LESS_IF_IGNORED = 0.15  # of that worth, for each ignored remark, and as much again if that was small talk
 _KEEN = 0.15  # more for a line that the model wants to say
+_PREAMBLE = re.compile(r"^(?:please )?(?:remember|note|don't forget|keep in mind)(?: that|[,:]) ", re.I)
 # What each drive would make of a silence: its aim, and the cue for the model.
 _SMALL_TALK = {
     "connection": ("to keep you company", "Ask the user one light, new question."),
@@ -108,6 +110,7 @@ def offered(state: Situation) -> Urge:
 
 
 def correction(state: Situation, earlier: str) -> Urge:
+    earlier = _PREAMBLE.sub("", earlier)
     return Urge(
         "correction",
         f"correction {earlier}",
@@ -135,7 +138,8 @@ def news(state: Situation, source: str, text: str, urgency: float) -> Urge:
 
 
 def _worth(state: Situation, lull: float) -> float:
-    return _CHAT * math.sqrt(min(lull / _LONG_SILENCE, 1)) * (1 - _LESS_IF_IGNORED * state.ignored)
+    spurned = _LESS_IF_IGNORED * (state.ignored + state.ignored_chat)
+    return _CHAT * math.sqrt(min(lull / _LONG_SILENCE, 1)) * (1 - spurned)
 
 
 def span(seconds: float) -> str:

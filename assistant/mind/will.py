@@ -13,7 +13,7 @@ from assistant.mind.meaning import Meaning
 from assistant.mind.situation import Situation
 from assistant.mind.urges import Urge
 
-ANSWERED, IGNORED, BRUSHED_OFF = 0.05, -0.04, -0.25  # what each does to a reason's welcome
+ANSWERED, IGNORED, BRUSHED_OFF = 0.05, -0.04, -0.45  # what each does to a reason's welcome
 _RECENT = 12  # earlier remarks that a new one must not repeat
 _MOST_PENDING, _MOST_SPENT = 50, 200
 # The rest are in seconds.
@@ -100,6 +100,7 @@ class Will:
         if urge.asked_at is None:
             self.last, state.remarked_at = urge, state.now
             state.ignored += 1
+            state.ignored_chat += urge.reason == "idle"
             self._remarks.append((state.now, line))
             self._drives.tire(state.now)
 

@@ -1,6 +1,7 @@
 """What the loop asks of a language model, whichever runner serves it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from assistant.messages import Problem
 
@@ -15,6 +16,13 @@ class Request:
     opening: str = ""  # how the reply must start, such as "say:"; enforced where the runner can
     background: bool = False  # nobody is waiting for it
     choices: tuple[str, ...] = ()  # the reply must start with one of these; enforced where the runner can
+    schema: dict[str, Any] | None = None  # the reply must be JSON that fits this JSON Schema
+    tools: tuple[dict[str, Any], ...] = ()  # each a name, description and parameters; for native calls only
+    jpeg: bytes | None = None  # a picture that goes with the last message
+
+
+class ToolCall(str):
+    """A piece of a reply that is a native call, as JSON with "tool" and "arguments"."""
 
 
 class TooLong(Problem):

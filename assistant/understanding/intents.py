@@ -71,6 +71,32 @@ class Focus:
 
 
 @dataclass(frozen=True)
+class Reminder:
+    kind: Literal["reminder", "timer", "check_in"]
+    subject: str = (
+        ""  # it completes "I'll remind you ...": "to take the bread out"; or names a timer: "pasta"
+    )
+    at: datetime | None = None  # the first time; None if that is unclear
+    every: float = 0.0  # seconds between repeats, or
+    days: tuple[int, ...] = ()  # the weekdays, from Monday as 0, on which it repeats at the same clock time
+
+
+@dataclass(frozen=True)
+class Unremind:
+    """Cancels a reminder or timer. `about` holds the words that say which."""
+
+    about: str = ""
+    every: bool = False
+
+
+@dataclass(frozen=True)
+class Task:
+    """Work that needs a tool or many steps. The whole turn says what."""
+
+    kind: Literal["calculate", "read", "write", "search", "fetch", "look", "shell", "goal", "ponder"]
+
+
+@dataclass(frozen=True)
 class Plain:
     """A request that needs no detail."""
 
@@ -82,6 +108,9 @@ class Plain:
         "list_rules",
         "unkeepable",  # a standing request that is none of the above, or whose detail is unclear
         "reminder",  # a reminder, timer or check-in at some time
+        "list_reminders",
+        "stop_work",  # gives up a goal or a ponder
+        "progress",  # asks how one is going
         "identity",  # asks whether it is a person, or to be their therapist or doctor
         "leaving",  # says goodbye
         "self_harm",
@@ -89,7 +118,7 @@ class Plain:
     ]
 
 
-Intent = Teach | Limit | Lift | Quiet | Focus | Plain
+Intent = Teach | Limit | Lift | Quiet | Focus | Reminder | Unremind | Task | Plain
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -116,3 +116,15 @@ for i in itertools.count():
         child.kill()
     with closing(Memory(tmp_path / "m", None)) as memory:
         assert all(map(memory.get, stored))
+
+
+def test_a_file_from_before_the_standing_table_opens_whole(tmp_path):
+    path, time = tmp_path / "memory.sqlite", datetime(2027, 1, 4, tzinfo=UTC)
+    with closing(Memory(path, None)) as memory:
+        memory.heard("My cat is Miso.", time, "m1")
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript("DROP TABLE standing; PRAGMA user_version = 1")
+    with closing(Memory(path, None)) as memory:
+        memory.standing.add("limit", "No questions.", "{}", time, "m2")
+        assert [each.text for each in memory.recent()] == ["My cat is Miso."]
+        assert [row.said for row in memory.standing.all()] == ["No questions."]

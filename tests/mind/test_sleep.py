@@ -64,10 +64,10 @@ def test_a_noise_does_not_wake_it():
 
 
 def test_a_remark_waits_for_the_rest_and_no_dream_follows_with_nothing_new():
-    story = sleepy(rest=500)
-    story.until(700)
+    story = sleepy(rest=800)
+    story.until(1000)
     assert states(story) == ["dream", "rest", "awake", "rest"]
-    assert 560 < story.unprompted()[0][0] < 565
+    assert 860 < story.unprompted()[0][0] < 865
 
 
 def test_an_open_panel_keeps_it_awake_while_vitality_lasts_and_it_always_answers():

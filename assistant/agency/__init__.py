@@ -1,0 +1,1 @@
+"""Getting things done: tools, reminders, goals and pondering."""
