@@ -1,16 +1,17 @@
 """Streams replies from any runner through Chat Completions."""
 
+import base64
 import json
 import re
 from collections.abc import Generator, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import httpx2
 import openai
 
 from assistant.models import failures
 from assistant.models.cancel import Cancel
-from assistant.models.request import Request
+from assistant.models.request import Request, ToolCall
 from assistant.models.servers import Runner, identify
 from assistant.models.wire import interruptible, open_client
 
@@ -24,16 +25,29 @@ REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its gr
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
 STOCK_OPENERS, OPENER_BIAS = (" Sure", " Absolutely", " Certainly", " Okay", " Of"), -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
+_ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
 
 
 class Chat:
     """Calls may come from several threads. A failed call raises Problem and is not retried."""
 
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, tool_calls: Literal["auto", "native", "routed"] = "auto") -> None:
         self.runner = runner  # replaced once, if the server was down or had no model at the start
         self._client = open_client(runner)
         self._completions = self._client.chat.completions  # imported on first use, which is slow
         self._refused: set[str] = set()
+        self._tool_calls = tool_calls
+
+    @property
+    def calls_tools(self) -> bool:
+        """Whether to offer `Request.tools`, and not to route with a schema."""
+        wanted = self.runner.calls_tools if self._tool_calls == "auto" else self._tool_calls == "native"
+        return wanted and "tools" not in self._refused
+
+    @property
+    def sees(self) -> bool:
+        """Whether the model takes `Request.jpeg`."""
+        return self.runner.sees
 
     @property
     def caches(self) -> bool:
@@ -60,7 +74,7 @@ class Chat:
             yield from self._warm(request)
             return
         self._resolve()
-        if self.caches and request.opening:
+        if self.caches and request.opening and _prose(request):
             yield from self._opened(request)
         else:
             yield from self._call(self._body(request))
@@ -109,13 +123,21 @@ class Chat:
             "max_tokens": request.max_tokens,
             "temperature": request.temperature,
         }
+        if request.jpeg:
+            body["messages"] = [*request.messages[:-1], _pictured(request.messages[-1], request.jpeg)]
+        if request.schema is not None:  # llama.cpp, Ollama and LM Studio turn it into a grammar
+            named = {"name": "reply", "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
+        elif request.tools:
+            body["tools"] = [{"type": "function", "function": tool} for tool in request.tools]
         if self.caches:
+            body["chat_template_kwargs"] = {"enable_thinking": False}
+            body["return_progress"] = True  # the server notices a hang-up only when it has something to send
+        if self.caches and _prose(request):
             if opening := request.opening.rstrip():  # a trailing space would split the next word's token
                 body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
             if request.choices:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
-            body["chat_template_kwargs"] = {"enable_thinking": False}
-            body["return_progress"] = True  # the server notices a hang-up only when it has something to send
             body["repeat_penalty"] = REPEAT_PENALTY
             body["logit_bias"] = [[opener, OPENER_BIAS] for opener in STOCK_OPENERS]
         elif self.runner.kind == "ollama":
@@ -137,9 +159,17 @@ class Chat:
                 return self._completions.create(
                     model=self.runner.model, messages=extra.pop("messages"), stream=True, extra_body=extra
                 )
-            except openai.BadRequestError as error:
+            except openai.APIStatusError as error:
+                if error.status_code not in (400, 422, 500, 501):  # each is some server's "I cannot do that"
+                    raise
                 said = str(error.body).replace("think", "reasoning_effort")  # Ollama's word for it
+                if "response_format" in extra and any(word in said.lower() for word in _ABOUT_SCHEMA):
+                    # For this call only, since it may be this one schema that the server cannot use.
+                    body = {name: value for name, value in body.items() if name != "response_format"}
+                    continue
                 named = {name for name in ("temperature", "reasoning_effort") if name in said}
+                if "tools" in said and "support" in said:
+                    named.add("tools")
                 if "max_completion_tokens" in said:
                     named.add("max_tokens")
                 if not named & extra.keys():
@@ -147,15 +177,55 @@ class Chat:
                 self._refused |= named & extra.keys()
 
     def _call(self, body: dict[str, Any]) -> Generator[str]:
-        """The text of every chunk, which is empty for progress, reasoning and usage."""
+        """The text of every chunk, which is empty for progress, reasoning and usage. Then any calls."""
+        calls: list[dict[str, Any]] = []
         with self._open(body) as chunks:
             try:
                 for chunk in chunks:
                     choice = chunk.choices[0] if chunk.choices else None
                     text = choice and choice.delta and choice.delta.content
                     yield text if isinstance(text, str) else ""
+                    if choice and choice.delta and "tools" in body:
+                        _gather(calls, choice.delta.tool_calls or [])
                     if choice and choice.finish_reason:
+                        yield from _finished(calls, cut_short=choice.finish_reason == "length")
                         return
             except (openai.APIConnectionError, httpx2.HTTPError, ValueError, AttributeError, TypeError):
                 pass  # a cut connection, or something that is not a chunk
         raise failures.broke_off(self.runner)
+
+
+def _prose(request: Request) -> bool:
+    """Whether it may be steered by an opening, a grammar and penalties, which would spoil JSON or a call."""
+    return request.schema is None and not request.tools and not request.jpeg
+
+
+def _pictured(message: dict[str, str], jpeg: bytes) -> dict[str, Any]:
+    url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+    parts = [{"type": "text", "text": message["content"]}, {"type": "image_url", "image_url": {"url": url}}]
+    return message | {"content": parts}
+
+
+def _gather(calls: list[dict[str, Any]], fragments: list[Any]) -> None:
+    """A call's first fragment names it. Indexes alone will not do: Ollama has given every call index 0."""
+    for fragment in fragments:
+        if not (function := fragment.function):
+            continue
+        call = next((call for call in reversed(calls) if call["index"] == fragment.index), None)
+        if call is None or (function.name and fragment.id != call["id"]):
+            calls.append(
+                call := {"index": fragment.index, "id": fragment.id, "tool": function.name, "text": ""}
+            )
+        given = function.arguments or ""
+        call["text"] += given if isinstance(given, str) else json.dumps(given)
+
+
+def _finished(calls: list[dict[str, Any]], cut_short: bool) -> Iterator[ToolCall]:
+    """Half a call is dropped, since it is not what the model meant."""
+    for call in calls:
+        try:
+            arguments = json.loads(call["text"] or ("" if cut_short else "{}"))
+        except (ValueError, RecursionError):
+            continue
+        if call["tool"] and isinstance(arguments, dict):
+            yield ToolCall(json.dumps({"tool": call["tool"], "arguments": arguments}))

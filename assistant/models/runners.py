@@ -14,6 +14,7 @@ from assistant.models.weights import is_path
 __all__ = ["DEFAULTS", "Addresses", "Runner", "find_runner"]
 
 OPENAI_MODEL = "gpt-4.1-mini"  # quick, cheap, and it answers without reasoning first
+_OPENAI_BLIND = ("gpt-3", "gpt-4-0", "o1-mini", "o3-mini")  # its list of models does not say which can see
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def find_runner(
     for found in _running(model, environ, notice, addresses):
         if found.kind == "ollama" and not found.model and not model:
             try:
-                return replace(found, model=ollama.pull(found.url, progress, notice))
+                pulled = ollama.pull(found.url, progress, notice)
+                return replace(identify(found.url, "", pulled) or found, model=pulled)  # with what it can do
             except Problem as problem:
                 notice(str(problem))
         elif found.model:
@@ -68,7 +70,9 @@ def _chosen(url: str, model: str | None, environ: Mapping[str, str], addresses: 
     if openai:
         if not key:
             raise Problem("OpenAI needs a key. Set OPENAI_API_KEY.")
-        return Runner(url, key, model or OPENAI_MODEL, "openai", False, CONTEXT_TOKENS)
+        name = model or OPENAI_MODEL
+        sees = name != "gpt-4" and not name.startswith(_OPENAI_BLIND)
+        return Runner(url, key, name, "openai", False, CONTEXT_TOKENS, calls_tools=True, sees=sees)
     local = is_loopback(url) and not ollama.sounds_remote(model or "")
     found = identify(url, key, model) or Runner(url, key, "", "other", local, CONTEXT_TOKENS)
     return replace(found, model=found.model or model or "")  # a server may take names it does not list

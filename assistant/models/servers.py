@@ -27,6 +27,8 @@ class Runner:
     kind: Kind
     local: bool  # the conversation stays on this computer
     context: int  # tokens
+    calls_tools: bool = False  # the model was trained for native calls, by its server's account
+    sees: bool = False
 
 
 def api_url(given: str, source: str) -> str:
@@ -69,49 +71,66 @@ def identify(url: str, key: str, model: str | None) -> Runner | None:
         with connect(url, timeout=timeout, headers=headers) as client:
             tagged = _get(client, f"{root}/api/tags")  # some llama.cpp versions answer too, adding "data"
             if "data" not in tagged and (tags := _rows(tagged, "models")) is not None:
-                name, remote = _from_ollama(client, root, tags, model)
-                return Runner(url, key, name, "ollama", local and not remote, CONTEXT_TOKENS)
+                name, remote, can = _from_ollama(client, root, tags, model)
+                local = local and not remote
+                return Runner(
+                    url, key, name, "ollama", local, CONTEXT_TOKENS, "tools" in can, "vision" in can
+                )
             if (rows := _rows(_get(client, f"{root}/api/v1/models"), "models")) is not None:
-                name, context = _from_lmstudio(rows, model)
-                return Runner(url, key, name, "lmstudio", local, context)
+                name, context, about = _from_lmstudio(rows, model)
+                calls, sees = _says(about, "trained_for_tool_use"), _says(about, "vision")
+                return Runner(url, key, name, "lmstudio", local, context, calls, sees)
             listed = _rows(_get(client, f"{url}/models"), "data")
-            settings = _get(client, f"{root}/props").get("default_generation_settings")
+            props = _get(client, f"{root}/props")
     except httpx2.HTTPError:
         return None
     names = [str(row.get("id", "")) for row in listed or []]
     owners = [row.get("owned_by") for row in listed or []]
     name = _pick(names, model) if names else "" if model else UNNAMED
-    if isinstance(settings, dict) or "llamacpp" in owners:
-        return Runner(url, key, name, "llama.cpp", local, _context(settings, "n_ctx"))
+    if isinstance(settings := props.get("default_generation_settings"), dict) or "llamacpp" in owners:
+        sees = _says(props.get("modalities"), "vision")
+        return Runner(url, key, name, "llama.cpp", local, _context(settings, "n_ctx"), sees=sees)
     kind: Kind = "lmstudio" if "organization_owner" in owners else "other"  # LM Studio before 0.4
     return Runner(url, key, name, kind, local and not ollama.sounds_remote(model or name), CONTEXT_TOKENS)
 
 
 def _from_ollama(
     client: httpx2.Client, root: str, tags: list[dict[str, Any]], model: str | None
-) -> tuple[str, bool]:
-    """The model's name, and whether it runs on another computer."""
+) -> tuple[str, bool, list[str]]:
+    """The model's name, whether it runs on another computer, and its capabilities."""
     for tag in tags:
         name = str(tag.get("name") or tag.get("model") or "")
         remote = bool(tag.get("remote_host")) or ollama.sounds_remote(name)
-        if model and name.lower() in (model.lower(), f"{model.lower()}:latest"):
-            return name, remote
-        if not model and not remote and _for_chat(name):
+        named = model and name.lower() in (model.lower(), f"{model.lower()}:latest")
+        if named and remote:  # asking about it would make Ollama ask the other computer
+            return name, True, _capabilities(tag)
+        if named or (not model and not remote and _for_chat(name)):
             about = (
                 tag if "capabilities" in tag else _json(client.post(f"{root}/api/show", json={"model": name}))
             )
-            if "completion" in (about.get("capabilities") or ["completion"]) and not about.get("remote_host"):
-                return name, False
-    return "", ollama.sounds_remote(model or "")
+            can, remote = _capabilities(about), bool(about.get("remote_host"))
+            if named or ("completion" in can and not remote):
+                return name, remote, can
+    return "", ollama.sounds_remote(model or ""), []
 
 
-def _from_lmstudio(rows: list[dict[str, Any]], model: str | None) -> tuple[str, int]:
-    """The model's name and context. One that is loaded already comes first."""
+def _capabilities(about: dict[str, Any]) -> list[str]:
+    listed = about.get("capabilities")
+    return listed if listed and isinstance(listed, list) else ["completion"]
+
+
+def _from_lmstudio(rows: list[dict[str, Any]], model: str | None) -> tuple[str, int, object]:
+    """The model's name, context and capabilities. One that is loaded already comes first."""
     for row in sorted(rows, key=lambda row: not row.get("loaded_instances")):
         if row.get("type") in ("llm", "vlm") and model in (None, row.get("key")):
             loaded = _rows(row, "loaded_instances") or [{}]
-            return str(row.get("key", "")), _context(loaded[0].get("config"), "context_length")
-    return "", CONTEXT_TOKENS
+            context = _context(loaded[0].get("config"), "context_length")
+            return str(row.get("key", "")), context, row.get("capabilities")
+    return "", CONTEXT_TOKENS, None
+
+
+def _says(about: object, name: str) -> bool:
+    return isinstance(about, dict) and about.get(name) is True
 
 
 def _pick(names: list[str], model: str | None) -> str:

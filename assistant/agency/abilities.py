@@ -1,0 +1,53 @@
+"""A tool together with what runs it, and how one is made from a typed function."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from assistant.agency.steps import Fields, Tool
+
+SECONDS = 30.0  # for one call: longer than a slow site takes, and short enough to wait for
+
+
+@dataclass(frozen=True)
+class Ability:
+    """`run` and `asks` may raise Problem, with a sentence fit to be spoken and no outside content in it."""
+
+    tool: Tool
+    run: Callable[[Fields, bool], str]  # given the arguments, and whether the user agreed to `asks`
+    asks: Callable[[Fields], str | None] = lambda _: None  # what needs the user's yes, if anything does
+    seconds: float = SECONDS
+    online: bool = False  # it needs the web to be on
+    why_not: Callable[[], str] = str  # what else keeps it from being used just now
+
+
+def texts(*required: str, **optional: Fields) -> Fields:
+    """The schema of a built-in tool's arguments."""
+    properties = {name: {"type": "string"} for name in required} | optional
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*required],
+        "additionalProperties": False,
+    }
+
+
+def from_function(name: str, function: Callable[..., Any]) -> Ability:
+    """Its signature gives the schema, and its docstring the description."""
+    about = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+    if not inspect.isfunction(function) or inspect.iscoroutinefunction(function) or not about:
+        raise TypeError("a tool must be a plain function with a docstring")
+    adapter: TypeAdapter[Any] = TypeAdapter(function)
+    schema = adapter.json_schema()
+    if schema.get("type") != "object":
+        raise TypeError("a tool must take its arguments by name")
+
+    def run(arguments: Fields, _: bool) -> str:
+        given = adapter.validate_python(arguments)  # which converts them, and calls it
+        return given if isinstance(given, str) else "" if given is None else to_json(given).decode()
+
+    return Ability(Tool(name, about, schema), run)

@@ -1,0 +1,137 @@
+"""The tools that may be used now, what needs the user's yes, and the one way to run a call."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from contextlib import ExitStack
+
+from jsonschema import Draft202012Validator
+from jsonschema.validators import validator_for
+from referencing import Registry
+
+from assistant.agency.abilities import Ability
+from assistant.agency.calculator import CALCULATE
+from assistant.agency.steps import Call, Result, Tool
+from assistant.messages import Problem
+
+_LONGEST_RESULT = 20_000  # characters: more than a small model's whole context
+_LONGEST_QUESTION = 20_000  # characters. It is never cut, since the user must see all that they agree to.
+_MOST_ASKED = 100  # questions remembered while they wait for an answer
+_GRACE = 2.0  # seconds in which a tool that has run out of time may say so itself
+_NO_FOLDER = "I have no folder to work in. Start me with --folder to choose one."
+_NO_WEB = "The web is switched off. Turn it on with the switch on the page, or start me with --web."
+_MISSING = dict.fromkeys(("list_files", "read_file", "write_file", "append_file"), _NO_FOLDER) | {
+    "search": _NO_WEB,
+    "fetch": _NO_WEB,
+    "shell": "Shell commands are switched off. To allow them, put shell = true in my config file.",
+    "look": "This model cannot see. Start me with one that takes pictures.",
+}
+
+
+class Toolbox:
+    """Any thread may use it."""
+
+    def __init__(self, abilities: Iterable[Ability] = (), web: bool = False) -> None:
+        self.web = web
+        self.exits = ExitStack()  # what `close` undoes
+        self._abilities = {each.tool.name: each for each in (CALCULATE, *abilities)}
+        self._asked: dict[str, str | None] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        """Those usable now."""
+        return {name: each.tool for name, each in self._abilities.items() if not self.why_not(name)}
+
+    def why_not(self, name: str) -> str:
+        """A sentence to speak, or nothing if the tool is usable."""
+        if not (ability := self._abilities.get(name)):
+            return _MISSING.get(name, "I have no such tool.")
+        return _NO_WEB if ability.online and not self.web else ability.why_not()
+
+    def add(self, ability: Ability) -> None:
+        name = ability.tool.name
+        with self._lock:
+            if name in self._abilities or name in _MISSING:
+                raise Problem(f"There is already a tool named {name}.")
+            self._abilities = self._abilities | {name: ability}  # a new one, so that readers need no lock
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            self._abilities = {other: each for other, each in self._abilities.items() if other != name}
+
+    def question(self, call: Call) -> str | None:
+        """What the user must say yes to first. A call that is bound to fail needs nothing."""
+        try:
+            ability = self._checked(call)
+            question = _question(ability.asks(call.arguments), ability.tool, call)
+        except Exception:  # `use` meets it again, and reports it
+            question = None
+        with self._lock:
+            self._asked = dict([*self._asked.items(), (repr(call), question)][-_MOST_ASKED:])
+        return question
+
+    def use(self, call: Call, allowed: bool = False) -> Result:
+        """Blocks, for a limited time, and never raises."""
+        try:
+            ability = self._checked(call)
+            own = ability.asks(call.arguments)
+            question = _question(own, ability.tool, call)
+            with self._lock:
+                asked = self._asked.pop(repr(call), question)
+            if question and not allowed:
+                raise Problem("That needs your yes on the page, so I did not do it.")
+            if question and question != asked:
+                raise Problem("Something changed after I asked you, so I did not do it.")
+            text = _within(ability.seconds + _GRACE, lambda: ability.run(call.arguments, bool(own)))
+        except Problem as problem:
+            return Result(False, str(problem))
+        except TimeoutError:
+            return Result(False, "That took too long, so I stopped waiting for it.")
+        except PermissionError:
+            return Result(False, "The system did not permit that.")
+        except BaseException:  # a plugin's sys.exit() too. What it says may be outside content.
+            return Result(False, f"The {call.tool.replace('_', ' ')} tool failed.")
+        if len(text) > _LONGEST_RESULT:
+            text = f"{text[:_LONGEST_RESULT]}\n(cut short)"
+        return Result(True, text.encode(errors="replace").decode(), ability.tool.outside)
+
+    def close(self) -> None:
+        self.exits.close()
+
+    def _checked(self, call: Call) -> Ability:
+        if reason := self.why_not(call.tool):
+            raise Problem(reason)
+        ability = self._abilities[call.tool]
+        schema = ability.tool.parameters
+        # With an empty registry, a $ref in a server's schema cannot make it fetch anything.
+        if not validator_for(schema, Draft202012Validator)(schema, registry=Registry()).is_valid(
+            call.arguments
+        ):
+            raise Problem(f"I did not give the {call.tool.replace('_', ' ')} tool what it needs.")
+        return ability
+
+
+def _question(question: str | None, tool: Tool, call: Call) -> str | None:
+    if not question and call.swayed and not tool.harmless:
+        shown = json.dumps(call.arguments, ensure_ascii=False)
+        question = f"Something I read may have suggested this. Use {call.tool} with these arguments?\n{shown}"
+    if question and len(question) > _LONGEST_QUESTION:
+        raise Problem("That is too long to show you for a yes, so I did not do it.")
+    # Control and direction characters could make it read as something else.
+    return question and "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in question)
+
+
+def _within(seconds: float, work: Callable[[], str]) -> str:
+    """On a daemon thread, which unlike a pool's cannot hold up the exit if it never returns."""
+    outcome: Future[str] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="tool", daemon=True).start()
+    return outcome.result(seconds)
