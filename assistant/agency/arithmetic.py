@@ -1,0 +1,98 @@
+"""From words to an expression: by code where they are plain, and by the model for a word problem."""
+
+import ast
+import re
+
+from assistant.agency.quarantine import Steps, Stuck, fill, request, shape
+from assistant.understanding.times import numbers
+
+_N = r"(-?\d+(?:\.\d+)?)"
+_REWRITES = (
+    (r"[$£€]|\b(?:the|pounds?|dollars?|euros?|quid|bucks|please|equals?|exactly|for me)\b|[?!=,]|\.(?!\d)", " "),
+    (r"\s+", " "),
+    (r"^ ?(?:(?:hey|ok|okay|so|and|quick|can you|could you|tell me|do you know) )*", ""),
+    (r"^(?:what(?:['’]?s| is| are| does| do you get (?:if|when) you)|how much is|calculate|compute|work out)", ""),
+    (r"per ?cent", "%"), (r"\b(?:negative|(?<=^ )minus) ", "-"),
+    (rf"{_N} ?% off(?: of)? {_N}", r"(\2 * (1 - \1 / 100))"),
+    (rf"^ ?{_N} (?:plus|\+) {_N} ?% ?$", r"\1 * (1 + \2 / 100)"),
+    (rf"^ ?{_N} (?:minus|less|-) {_N} ?% ?$", r"\1 * (1 - \2 / 100)"),
+    (rf"{_N} ?% (?:of|tip on) {_N}", r"(\1 / 100 * \2)"),
+    (rf"square root of {_N}", r"sqrt(\1)"), (rf"cube root of {_N}", r"\1 ** (1 / 3)"),
+    (rf"half of {_N}", r"(\1 / 2)"), (rf"(?:double|twice) {_N}", r"(2 * \1)"),
+    (rf"(?:split|divide|share) {_N} (?:\w+ly )?(?:between|among|by|into)? ?{_N}(?: people| ways)?", r"(\1 / \2)"),
+    (rf"multiply {_N} (?:by|and|with) {_N}", r"\1 * \2"),
+    (rf"(?:subtract|take) {_N} (?:away )?from {_N}", r"(\2 - \1)"),
+    (rf"(?:add|sum of) {_N} (?:and|to) {_N}", r"(\1 + \2)"),
+    (r"(?:raised )?to power(?: of)?|\^", "**"), ("squared", "** 2"), ("cubed", "** 3"),
+    (r"times|multiplied by|×|(?<![a-z])x(?![a-z])", "*"), ("divided by|over|÷", "/"),
+    ("plus", "+"), ("minus|take away|−", "-"),
+)  # fmt: skip
+_SPOKEN = (
+    (r"sqrt\(([\d.]+)\)", r"the square root of \1"), ("sqrt", "the square root of "),
+    (r"([\d.]+) / 100 \* ", r"\1 percent of "), (r"\*\* ?2(?![\d.])", " squared"),
+    (r"\*\*", " to the power of "), (r"\*", " times "), ("/", " divided by "), (r"\+", " plus "),
+    ("-", " minus "), (r"\s+", " "),
+)  # fmt: skip
+_IMPLIED = {  # numbers that a problem may need without stating them
+    r"%|per ?cent": "1 100", "half|halve|twice|double|pair|couple|both|square|each way": "2",
+    "third|triple|cube": "3", "quarter": "4", "dozen|month|year|inch": "12", "week": "7 52", "day": "24 365",
+    "hour|minute": "60", r"kilo|gram|lit[re]{2}|met[re]{2}|\b(?:k[gm]|ml)\b": "100 1000", "cent|pence": "100",
+    "fahrenheit|celsius": "1.8 32 5 9", r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609", "circle": "2 3.14159",
+    "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
+}  # fmt: skip
+_TASK = "Turn the problem into one arithmetic expression. Do not work it out."
+_SHOWN = (
+    "I had 50 pounds and bought 3 books at 7 each. What is left?", '{"expression": "50 - 3 * 7"}',
+    "A 90 dollar fee rises 10% and 4 people share it. How much each?", '{"expression": "90 * (1 + 10 / 100) / 4"}',
+)  # fmt: skip
+
+
+def digits(words: str) -> str:
+    """Number words as digits, with no thousands separators."""
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(words))
+
+
+def plain(words: str) -> str | None:
+    """The expression, if the words are nothing but one."""
+    text = digits(words).lower()
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return _tidy(text)
+
+
+def expression(words: str, quoted: str = "") -> Steps[str]:
+    """The model may use only numbers that are in the words or the quoted text, or implied by a unit."""
+    if not quoted and (found := plain(words)):
+        return found
+    words = digits(words)
+    allowed = re.findall(r"\d+(?:\.\d+)?", f"{words} {digits(quoted)}")
+    allowed += [
+        n for cue, implied in _IMPLIED.items() if re.search(cue, words, re.I) for n in implied.split()
+    ]
+    if not allowed:
+        raise Stuck("I need the numbers for that. Say the whole sum.")
+    number = f"({'|'.join(n.replace('.', '[.]') for n in dict.fromkeys(allowed))})"
+    term = rf"{'(sqrt)?' * ('root' in words)}[(]{{0,2}}{number}[)]{{0,2}}"
+    schema = shape(expression={"type": "string", "pattern": f"^{term}( ([+*/]|-|[*][*]) {term}){{0,11}}$"})
+    reply = yield from fill(request(_TASK, words, 80, quoted, schema, _SHOWN))
+    written = str(reply.get("expression"))
+    found = _tidy(written)
+    if not found or not {*map(float, re.findall(r"\d+(?:\.\d+)?", written))} <= {*map(float, allowed)}:
+        raise Stuck("I couldn't turn that into a sum. Try it in other words.")
+    return found
+
+
+def spoken(formula: str) -> str:
+    for pattern, replacement in _SPOKEN:
+        formula = re.sub(pattern, replacement, formula)
+    return formula.strip()
+
+
+def _tidy(text: str) -> str | None:
+    """The text with even spacing, if it is arithmetic with at least one operation."""
+    if not re.fullmatch(r"(?:[\d.+*/() -]|sqrt){1,300}", text) or not re.search(r"[-+*/]|sqrt", text):
+        return None
+    try:
+        return ast.unparse(ast.parse(text.strip(), mode="eval"))
+    except SyntaxError:
+        return None
