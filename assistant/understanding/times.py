@@ -24,7 +24,7 @@ _WAKING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
 _PARTS = {  # the hours at which each begins and ends
     "": (9, 24), "morning": (9, 12), "first thing": (8, 10), "breakfast": (8, 9), "lunch": (12, 14),
     "afternoon": (14, 18), "after lunch": (14, 17), "after work": (18, 22), "dinner": (18, 21),
-    "evening": (18, 22), "night": (20, 24),
+    "evening": (18, 22), "night": (20, 24), "end": (17, 24),
 }  # fmt: skip
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "f": 14 * _DAY}
 _AMOUNTS = {"a": 1, "an": 1, "another": 1, "next": 1, "couple": 2, "few": 3, "half": 0.5, "quarter": 0.25}
@@ -40,8 +40,13 @@ _NUMBER = re.compile(
     rf"|(?:a (?=hundred|thousand|million))?{_NUMERAL}(?:[ -](?:and |point |oh )?{_NUMERAL}){{0,12}})",
     re.I,
 )
+_MILITARY = (  # "1700 hours" and "17h" are times of day, but not in "in 17h" or "a 16h fast"
+    r"(?<!\bin )(?<!for )(?<!\ba )(?<!\ban )(?<!ery )(?<!ter )(?<!ext )"
+    r"(?:(?:[01]\d|2[0-3])[0-5]\d ?h(?:ou)?rs|(?:0\d|1[3-9]|2[0-3]|(?<=at )\d\d?)h(?:[0-5]\d)?)\b"
+)
 _LENGTH = re.compile(
-    r"(?<![\d.:])(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
+    rf"(?<![\d.:])(?!{_MILITARY})"
+    r"(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
     r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
     r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?"
     r"|(?<!\d{4})(?<=\d)[smd]|h)"
@@ -52,7 +57,8 @@ _CLOCK = re.compile(
     r"(?P<lead>(?:\b(?:at|by|until|till?|before|after|around|from|for|to)|@) (?:about |around |like )?)??"
     r"(?<![\w:.$£€/])(?:(?:a )?(?P<offset>half|quarter|[12]?[05]|\d\d?(?= min))(?: min(?:ute)?s?)? "
     r"(?P<way>past|after|to) |(?P<half>half ))?(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
-    r"|(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. -]?)(?P<minute>[0-5]\d))?"
+    rf"|(?P<military>(?={_MILITARY}))?(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. h-]?)(?P<minute>[0-5]\d))?"
+    r"(?(military)(?: ?h(?:ou)?rs|h)?|(?<!h\d\d))"
     r"(?: ?(?P<meridiem>[ap])(?:\. ?m\b\.?| ?m\b)|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
     rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar"
     rf"|pound|euro|degree|mile|people|point|thing|of|{MONTH})s?\b)"
@@ -72,7 +78,9 @@ _DATE = re.compile(
 _PART = re.compile(
     r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )"
     r"|(?<=until )|(?<=till )|(?<=til )|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
-    rf"(?P<part>{'|'.join(filter(None, _PARTS))})(?: ?time)?\b(?:'s)?"
+    rf"(?P<part>{'|'.join(part for part in _PARTS if part not in ('', 'end'))})(?: ?time)?\b(?:'s)?"
+    r"|\b(?:(?:at|by|before) )?(?:the )?(?:end of (?:the |my )?(?:work(?:ing)? ?)?day|eod|close of business)\b"
+    r"(?!,? (?:it|i|we|you|they|that|s?he)\b)"  # "at the end of the day it's a job" names no time
 )
 
 _EARLY = re.compile(r"\b(?:wake|waking|get(?:ting)? up|alarm|breakfast)\b")
@@ -129,16 +137,16 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
             span = lead.start() if lead else left, right + (tail.end() if tail else 0)
             if seconds % _DAY or re.search(r"\dh| h", plain[left:right]):
                 found, dated = [span], True
-                return read(_later(now, seconds))
+                return read(later(now, seconds))
             day, dated = now.date() + timedelta(seconds=seconds), True
             found.append(span)
             break
     if not found and (bare := _bare_minutes("in", plain)):
         found, dated = [bare.span()], True
-        return read(_later(now, 60 * int(bare[1])))
+        return read(later(now, 60 * int(bare[1])))
     if not found or day is None:
         return None
-    part = part_said["part"] if part_said else ""
+    part = (part_said["part"] or "end") if part_said else ""
     days = [day] if dated else [day, day + timedelta(1)]
     if day_said and day_said["weekday"]:
         days.append(day + timedelta(7))  # "Friday at 9", said on Friday at noon
@@ -149,7 +157,7 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
             choices = [choices[bool(late)]]
         elif len(choices) > 1 and waking and (choices[0] < _WAKING or _LATE.search(plain)):
             choices = choices[1:]
-        starts = sorted((_wall(d, hours, now) for d in days for hours in choices), key=datetime.timestamp)
+        starts = sorted((wall(d, hours, now) for d in days for hours in choices), key=datetime.timestamp)
         return next((read(start) for start in starts if start.timestamp() > now.timestamp()), None)
     first, last = _PARTS[part]
     if day_said and day_said["period"]:
@@ -158,8 +166,20 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
         last += 24
     elif day_said and day_said["weekday"] and day == now.date() and not part and "this" not in day_said[0]:
         days = days[1:]  # on a Friday, today is not called "Friday"
-    ahead = [d for d in days if _wall(d, last, now) > now]
-    return read(max(now, _wall(ahead[0], first, now)), _wall(ahead[0], last, now)) if ahead else None
+    ahead = [d for d in days if wall(d, last, now) > now]
+    return read(max(now, wall(ahead[0], first, now)), wall(ahead[0], last, now)) if ahead else None
+
+
+def mentions(text: str) -> list[tuple[str, int, int]]:
+    """Every "length", "clock", "day" and "part" of a day in the text, in order, with its span."""
+    plain, places = _plain(text)
+    found = [("clock", *match.span()) for match in _CLOCK.finditer(plain) if _is_clock(match)]
+    taken = {place for _, left, right in found for place in range(left, right)}  # "10 minutes past 3"
+    found += [("length", left, right) for _, left, right in _lengths(plain) if left not in taken]
+    found += [("length", *bare.span(1)) for bare in [_bare_minutes("in", plain)] if bare]
+    found += [("day", *match.span()) for match in _DATE.finditer(plain)]
+    found += [("part", *match.span()) for match in _PART.finditer(plain)]
+    return [(kind, places[left], places[right]) for kind, left, right in sorted(found, key=lambda f: f[1])]
 
 
 def until(text: str, now: datetime) -> datetime | None:
@@ -173,13 +193,13 @@ def until(text: str, now: datetime) -> datetime | None:
                 end = moment(f"tomorrow {rest}", now) or end
             return end.time if end.time > now else end.end
     if (seconds := duration(text)) is not None:
-        return _later(now, seconds)
+        return later(now, seconds)
     if whole := re.search(
         r"\b(?:(?:rest|end) of (?:the|this|my)|all|for the|this) (day|week|night)\b", plain
     ):
-        return _wall(now.date(), 24 * (7 - now.weekday() if whole[1] == "week" else 1), now)
+        return wall(now.date(), 24 * (7 - now.weekday() if whole[1] == "week" else 1), now)
     if bare := _bare_minutes("(?:for|next|another|me)", plain):
-        return _later(now, 60 * int(bare[1]))
+        return later(now, 60 * int(bare[1]))
     end = moment(re.sub(r"\b(?:(?:of|for) the|all) (?=morning|afternoon|evening)", "this ", plain), now)
     return end.end if end else None
 
@@ -230,6 +250,8 @@ def _is_clock(match: re.Match[str]) -> bool:
     lead = (match["lead"] or " ").split(" ")[0]
     if match["noon"] or match["meridiem"] or match["oclock"] or match["mark"] == ":" or match["half"]:
         return True
+    if match["military"] is not None:
+        return True
     if match["way"]:  # but not "from 10 to 6" or "5 to 10 pages"
         rising = match["offset"].isdigit() and int(match["offset"]) <= int(match["hour"] or 0)
         return match["way"] != "to" or (lead != "from" and (lead != "" or not rising))
@@ -247,8 +269,14 @@ def _is_clock(match: re.Match[str]) -> bool:
         beside = re.match(
             rf" (?:tomorrow|tonight|today|this|in the (?:mor|aft|eve)|(?:on )?{WEEKDAY})", after
         )
-        booked = lead and re.search(r"\b(?:booked|set|scheduled|alarm|planned|rescheduled) $", before)
-        return bool(beside or booked or (match["minute"] and re.search(r"(?:day|tomorrow),? $", before)))
+        booked = lead and re.search(
+            r"\b(?:booked|set|scheduled|alarm|reminder|planned|rescheduled) $", before
+        )
+        ends = match["minute"] or re.match(
+            r" ?$|[,.!?]| (?:to|about|that|please|sharp|remind)\b(?! \d)", after
+        )
+        dated = re.search(r"(?:day|tomorrow|tonight|morning|afternoon|evening),? $", before)
+        return bool(beside or booked or (ends and dated and (match["minute"] or not lead)))
     return match["hour"] != "1" or not re.match(r" (?:another|stage|go|end|side|place)\b", after)
 
 
@@ -261,7 +289,7 @@ def _hours(clock: re.Match[str], part: str) -> list[float]:
         return [(24 if "night" in clock["noon"] else 12) + minutes / 60]
     hour = int(clock["hour"])
     early = hour % 12 + minutes / 60
-    if hour > 12 or (clock["hour"][0] == "0" and not clock["meridiem"]):
+    if hour > 12 or clock["military"] is not None or (clock["hour"][0] == "0" and not clock["meridiem"]):
         return [hour + minutes / 60]
     if part == "night" and hour % 12 < 5 and clock["meridiem"] != "p":
         return [early + 24]
@@ -302,15 +330,16 @@ def _day(said: re.Match[str], today: date) -> date | None:
     return today + timedelta(bool(said["tomorrow"]) + bool(said["after"]))
 
 
-def _wall(day: date, hours: float, now: datetime) -> datetime:
+def wall(day: date, hours: float, now: datetime) -> datetime:
     """The time at which the clock on the wall shows this."""
     naive = datetime.combine(day, time()) + timedelta(minutes=round(hours * 60))
     if _is_local(now):
         return naive.astimezone()
-    return _later(naive.replace(tzinfo=now.tzinfo, fold=now.fold if day == now.date() else 0), 0)
+    return later(naive.replace(tzinfo=now.tzinfo, fold=now.fold if day == now.date() else 0), 0)
 
 
-def _later(now: datetime, seconds: float) -> datetime:
+def later(now: datetime, seconds: float) -> datetime:
+    """The time when this many seconds have passed, whatever the clocks do meanwhile."""
     return (now.astimezone(UTC) + timedelta(seconds=seconds)).astimezone(
         None if _is_local(now) else now.tzinfo
     )

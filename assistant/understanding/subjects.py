@@ -1,0 +1,124 @@
+"""What a reminder is about, from a request whose time has been cut out."""
+
+import re
+
+from assistant.memory.wording import sentences, terms
+from assistant.understanding.intents import Reminder
+
+GAP = "¤"  # stands for each character that was cut out
+_MOST_WORDS = 30  # in a subject, which is to be spoken
+_SET = r"(?:(?:set|start|put|add|create|make|schedule|run|give|need|want)(?: me| up| on)? )?(?:(?:an?|another) )?"
+ASK = re.compile(
+    r"\b(?:(?P<check>check(?: back)?(?: in| up)? (?:on|with) me|(?<!to )check(?:[ -]in|[ -]back)(?! (?:for|to|at the))"
+    r"|(?:check|see)(?= how i| (?:if|whether|that) i)|ask me(?! to)|(?:come|get) back to me|look in on me)"
+    r"|(?P<timer>timer(?: on| going)?|count ?down|count me down|time me|pomodoro)|(?P<noun>reminder|alarm)"
+    r"|(?P<wake>wake (?:me|us)(?: up)?|get me up|wake.up call)"
+    r"|remind(?:ed| me| us)?|(?:ping|nudge|buzz|alert|notify|poke|prod|warn|bug|nag|prompt|beep|pester) (?:me|us)"
+    r"|(?:give|send|drop) (?:me|us) an? (?:\w+ )?(?:shout|nudge|ping|buzz|heads.up|poke|prod|yell|holler|warning|bell)"
+    r"|(?:don'?t|do not) (?:let me )?(?:forget|miss)|(?:help me|make sure i) (?:remember|don'?t forget)"
+    r"|jog my memory|(?P<weak>(?:tell|call|ring|message|text|stop|interrupt|get|grab) me|let me know|make sure(?: that)? i"
+    r"|(?:shout|yell|holler)(?: at me)?|remember))\b",
+    re.I,
+)
+_POLITE = (
+    r"(?:(?:can|could|would|will) (?:you|u)(?: mind)?|i(?:'d like| need| want) you to|please|pls|thanks|thank you"
+    r"|hey|hi|ok(?:ay)?|oh|um+|uh+|er|hmm+|yeah|yes|sure|actually|pipeup|cheers|sharp|alright)"
+)
+FILLER = re.compile(rf"\b(?:{_POLITE}|and|so|also|just|then|well|but)\b", re.I)
+_HEAD = re.compile(
+    rf"(?:[\s,.:;!?–—{GAP}-]|{FILLER.pattern}|(?:starting|again|from now on)\b|(?:for|on|at|from) (?={GAP}))*",
+    re.I,
+)
+_TAIL = re.compile(
+    rf"(?:[\s,.:;!?–—{GAP}-]|\b(?:{_POLITE}(?<!ok)(?<!okay)|and|so|but|then|just|for me|starting)\b|, ok(?:ay)?\b"
+    rf"|\b(?:for|at)(?= {GAP}))$",
+    re.I,
+)
+_VERB = re.compile(
+    r"(?:ask|book|bring|buy|call|cancel|charge|check|clean|close|collect|do|drink|eat|e-?mail|feed|finish|flip|get"
+    r"|give|go|grab|head|leave|lock|log|look|make|message|move|order|pack|pay|phone|pick|post|put|read|renew|reply"
+    r"|ring|send|stand|start|stir|stop|stretch|submit|switch|take|tell|text|turn|walk|wash|water|write)\b"
+    r"(?! with\b)|(?!(?:the|my|our|an?|\w+ing)\b)\w+ (?:the|my|our|an?|some|up|out|off|it|him|her|them)\b",
+    re.I,
+)
+_STATES = re.compile(
+    r"(?:i|we|it|s?he|they|there)(?:'?m)?\b|.*\b(?:is|are|has|will|needs|\w+'s (?:in|on|at|due))\b", re.I
+)
+_YOURS = {
+    "i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "i'm": "you're", "im": "you're",
+    "i've": "you've", "ive": "you've", "i'll": "you'll", "i'd": "you'd", "i am": "you are", "i was": "you were",
+    "am i": "are you", "we": "you", "our": "your", "we're": "you're", "we've": "you've",
+}  # fmt: skip
+_MINE = re.compile(rf"\b(?:{'|'.join(sorted(_YOURS, key=len, reverse=True))})(?![\w'-])", re.I | re.A)
+
+
+def asking(text: str) -> re.Match[str] | None:
+    """The words that ask. "Tell me" and its like count only if there are no plainer ones."""
+    return min(ASK.finditer(text), key=lambda ask: bool(ask["weak"]), default=None)
+
+
+def described(text: str) -> Reminder:
+    """The kind and the subject."""
+    ask = asking(text)
+    before, after = (text[: ask.start()], text[ask.end() :]) if ask else ("", text)
+    while (again := ASK.match(after := _trim(after))) and not again["noun"]:  # "a timer, and tell me to"
+        after = after[again.end() :]
+    if ask and (ask["timer"] or ask["noun"]):  # "set a pasta timer"
+        opening = rf"\b(?:(?:can i (?:have|get)|i(?:'d like| need| want)) )?{_SET}(?:[{GAP}-]+ )?"
+        made = re.search(
+            rf"(?:^|(?<=[,.] )|(?=\b(?:set|start|an?|put) )){opening}((?:[\w'-]+ ){{0,2}})$", before, re.I
+        )
+        if made:
+            before, after = before[: made.start()], after or _trim(FILLER.sub("", made[1]))
+    before = _trim(re.sub(r"(?i)\bi(?:'d like| need| want) (?:to be|an?) $", "", before))
+    after = _trim((sentences(after) or [""])[0])
+    if ask and ask["timer"] and not re.match(r"(?i)(?:to|that) ", after):
+        name = re.sub(
+            r"(?i)^(?:(?:for|on|called|named|call it|labell?ed|the|my|an?)\b ?)+", "", after or before
+        )
+        return Reminder("timer", _yours(name) if len(name.split()) <= 3 and not _STATES.match(name) else "")
+    empty = re.fullmatch(r"(?i)(?:(?:about|of|to|to do|do) ?)?(?:it|that|this|them|so)?", after)
+    subject = _worded((sentences(before) or [""])[-1] if empty else after, bool(empty))
+    if ask and ask["check"]:
+        return Reminder("check_in", subject if after else "")
+    return Reminder("reminder", "to wake up" if ask and ask["wake"] and empty else subject)
+
+
+def _trim(text: str) -> str:
+    head = _HEAD.match(text)
+    text = text[head.end() if head else 0 :][:400]
+    while tail := _TAIL.search(text, max(0, len(text) - 30)):
+        text = text[: tail.start()]
+    return re.sub(rf"(?:,? ?{GAP}+)+,?", "", text)
+
+
+def _worded(words: str, opens: bool) -> str:
+    """The words as they would follow "I'll remind you"."""
+    if not terms(words) and not re.match(r"(?i)to \w", words):
+        return ""
+    if (
+        opens
+        and re.match(r"[A-Z][a-z]", words)
+        and (_VERB.match(words) or re.match(r"(?:The|An?|It|There)\b", words))
+    ):
+        words = words[0].lower() + words[1:]
+    for pattern, lead in (
+        (
+            r"(?:to|(?:i|we)(?:'ve| really)? (?:need to|have to|got to|gotta|must|should)|need to|gotta|(?:it'?s )?time to) ",
+            "to",
+        ),
+        (r"(?:not to|don'?t) ", "to not"),
+        (r"(?:about|of|for|re:?|called|named) ", "about"),
+        (r"(?:that|saying|when|because) ", "that"),
+        (r"(?:to see )?(?:if|whether) ", "about whether"),
+        (r"(?=how |what )", "about"),
+    ):
+        if found := re.match(pattern, words, re.I):
+            return f"{lead} {_yours(words[found.end() :])}"
+    if _VERB.match(words) and not re.match(r"(?i)(?:i|we|it|\w+')\b", words):
+        return f"to {_yours(words[0].lower() + words[1:])}"
+    return f"{'that' if _STATES.match(words) else 'about'} {_yours(words)}"
+
+
+def _yours(words: str) -> str:
+    return " ".join(_MINE.sub(lambda mine: _YOURS[mine[0].lower()], words).split()[:_MOST_WORDS])
