@@ -1,6 +1,7 @@
-"""Installed plugins, found by their entry points: sources of percepts, and observers that can only read."""
+"""Installed plugins, found by their entry points: sources of percepts, tools, and read-only observers."""
 
 import json
+import re
 import threading
 import time
 from collections import deque
@@ -11,6 +12,7 @@ from importlib.metadata import EntryPoint, entry_points
 from queue import Full, Queue
 from typing import Any
 
+from assistant.agency.abilities import Ability, from_function
 from assistant.messages import Emit, Event, Noticed
 from perception.percepts import Clock, Post
 
@@ -37,6 +39,11 @@ class Plugins:
             observers.append(partial(_offer, waiting))
         return observers
 
+    def add_tools(self, add: Callable[[Ability], None]) -> None:
+        """Gives `add` each tool once it has loaded."""
+        for entry in entry_points(group="pipeup.tools"):
+            self._run(entry, partial(_add_tool, add, entry.name))
+
     def _run(self, entry: EntryPoint, use: Callable[[Any], None]) -> None:
         def guarded() -> None:
             try:
@@ -61,6 +68,12 @@ class Plugins:
             elif text:
                 posted.append(now)
                 self._post(Noticed(now, name, text, urgency))
+
+
+def _add_tool(add: Callable[[Ability], None], name: str, function: Callable[..., Any]) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):  # all that OpenAI takes
+        raise ValueError("a tool's name must be up to 64 letters, digits, dashes and underscores")
+    add(from_function(name, function))
 
 
 def _checked(percept: object) -> tuple[str, float]:

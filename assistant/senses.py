@@ -54,6 +54,16 @@ class Senses:
     def tick(self) -> None:
         if self.ears:
             self.ears.tick()
+        if self.sight:
+            self.sight.holds_frame(self._clock())  # so that a camera that went silent leaves no frame behind
+
+    @property
+    def seeing(self) -> bool:
+        return bool(self.sight and not self._paused and self.sight.holds_frame(self._clock()))
+
+    def jpeg(self) -> bytes | None:
+        """What the camera shows now."""
+        return self.sight.jpeg() if self.sight and self.seeing else None
 
     def see(self, jpeg: bytes) -> None:
         now = self._clock()

@@ -5,22 +5,44 @@ import difflib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from assistant.messages import Problem
 
 Mechanism = Literal[
-    "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "rules", "sleep"
-]
+    "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction", "reflection",
+    "rules", "sleep",
+]  # fmt: skip
 _WANTED = {"language": "Give a code such as en or de", "quiet_hours": "Give two times, as in 22:00-08:00"}
 _MOST_CONFIG_BYTES = 1_000_000
+_CONFIG_ONLY = ("shell", "mcpServers")  # they run programs, so no flag or inherited variable may set them
 
 
 def _listed(value: Any) -> Any:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+class _McpServer(BaseModel):
+    """In the shape other clients use. Keys that only they know are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    command: str | None = None
+    args: list[str] = []
+    env: dict[str, str] = {}
+    cwd: str | None = None
+    url: str | None = Field(None, pattern="^https?://")
+    headers: dict[str, str] = {}
+    disabled: bool = False
+
+    @model_validator(mode="after")
+    def _reached_one_way(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either a command or a url")
+        return self
 
 
 class Settings(BaseModel):
@@ -79,20 +101,41 @@ class Settings(BaseModel):
         pattern=r"^(([01]?\d|2[0-3]):[0-5]\d ?- ?([01]?\d|2[0-3]):[0-5]\d)?$",
         description="when it does not speak first, as in 22:00-08:00",
     )
+    folder: Path | None = Field(None, description="the one folder in which it may read and write files")
+    web: bool = Field(False, description="let it search and fetch; sets the page's switch")
+    search_url: str | None = Field(
+        None, description="a SearXNG address to search with, in place of Wikipedia"
+    )
+    allow_hosts: Annotated[list[str], BeforeValidator(_listed)] = Field(
+        [], description="hosts that it may fetch from although they are private, with commas between"
+    )
+    tool_calls: Literal["auto", "native", "routed"] = Field(
+        "auto", description="native lets the model call tools itself; auto does where it was trained to"
+    )
+    shell: bool = Field(False, strict=True)
+    mcpServers: dict[str, _McpServer] = Field({}, repr=False)
     off: Annotated[list[Mechanism], BeforeValidator(_listed)] = Field(
         [], description=f"switch a mechanism off ({', '.join(get_args(Mechanism))}); repeatable"
     )
 
+    @property
+    def servers(self) -> dict[str, dict[str, Any]]:
+        """The MCP servers to start."""
+        return {name: each.model_dump() for name, each in self.mcpServers.items() if not each.disabled}
+
+
+_FLAGGED = {name: field for name, field in Settings.model_fields.items() if name not in _CONFIG_ONLY}
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    for name, field in Settings.model_fields.items():
+    for name, field in _FLAGGED.items():
         action = "store_true" if field.annotation is bool else "append" if name == "off" else "store"
         parser.add_argument(_flag(name), action=action, default=argparse.SUPPRESS, help=field.description)
 
 
 def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
     given: dict[str, tuple[Any, str]] = {}  # each value, with where it came from
-    for name in Settings.model_fields:
+    for name in _FLAGGED:
         if flags.get(name) is not None:
             given[name] = flags[name], _flag(name)
         elif value := environ.get(f"PIPEUP_{name.upper()}"):
@@ -107,6 +150,9 @@ def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])
+        if name == "mcpServers" and len(error["loc"]) > 1:  # the value is not quoted, since it may hold a key
+            place, mend = ".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")
+            raise Problem(f"{place} in {config} is wrong: {mend}.") from None
         if error["type"] == "extra_forbidden":
             near = difflib.get_close_matches(name.lower(), Settings.model_fields, 1)
             mend = f"Did you mean {near[0]}?" if near else "See pipeup --help."

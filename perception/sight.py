@@ -1,9 +1,10 @@
-"""Frames in, a steady guess about the nearest face and about company out. No frame is kept."""
+"""Frames in, a steady guess about the nearest face and about company out. Only the newest frame is held."""
 
 import math
 import threading
 from collections.abc import Mapping
 
+import cv2
 from cv2.typing import MatLike
 
 from perception.camera import decode
@@ -11,6 +12,8 @@ from perception.faces import Faces
 from perception.percepts import Company, Expression, Label, Post
 
 _LARGEST_JPEG = 2_000_000  # bytes: several times a full HD frame
+_FRESH = 5.0  # seconds for which a frame is held: several missed frames mean that the camera has stopped
+_WIDEST = 1024  # pixels of a frame shown to a model, which would scale a larger one down anyway
 
 _LONGEST_STEP = 1.0  # seconds one frame can stand for: a gap in the frames is no evidence
 _PRESENCE_MEMORY = 2.0  # seconds over which the share of frames with a face is averaged
@@ -116,10 +119,25 @@ class Sight:
         self._faces, self._post = faces, post
         self._steady, self._second = Steady(), SecondFace()
         self._lock = threading.Lock()
+        self._newest: tuple[MatLike, float] | None = None
+
+    def holds_frame(self, now: float) -> bool:
+        """Drops one that is stale. It never waits."""
+        if (newest := self._newest) and now - newest[1] > _FRESH:
+            self._newest = None
+        return self._newest is not None
+
+    def jpeg(self) -> bytes | None:
+        if not (newest := self._newest):
+            return None
+        scale = min(1.0, _WIDEST / max(newest[0].shape))
+        frame = cv2.resize(newest[0], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return cv2.imencode(".jpg", frame)[1].tobytes()
 
     def look(self, frame: MatLike, at: float) -> None:
         """Takes a BGR frame."""
         with self._lock:
+            self._newest = frame, at
             if label := self._steady.add(self._faces.read(frame), at):
                 self._post(Expression(at, label))
             if self._second.due(at) and self._second.add(self._faces.another(frame), at):
@@ -134,6 +152,7 @@ class Sight:
     def blind(self, at: float) -> None:
         """The camera is no longer looking, which is not the same as seeing nobody."""
         with self._lock:
+            self._newest = None
             if self._second.present:
                 self._post(Company(at, False))
             self._steady, self._second = Steady(), SecondFace()

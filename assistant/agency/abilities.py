@@ -5,12 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from charset_normalizer import from_bytes
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from assistant.agency.steps import Fields, Tool
+from assistant.messages import Problem
 
 SECONDS = 30.0  # for one call: longer than a slow site takes, and short enough to wait for
+CUT_SHORT = "(cut short)"  # ends a result that was too long
+# Without a list, a few accents in a short Western text are taken for another alphabet.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,14 @@ def texts(*required: str, **optional: Fields) -> Fields:
         "required": [*required],
         "additionalProperties": False,
     }
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """Text as people save it, and its encoding."""
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if decoded is None or "\0" in str(decoded):
+        raise Problem("That is not text, so I cannot read it.")
+    return str(decoded).replace("\r\n", "\n"), decoded.encoding
 
 
 def from_function(name: str, function: Callable[..., Any]) -> Ability:

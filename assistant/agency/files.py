@@ -8,17 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from pathvalidate import is_valid_filename
 
-from assistant.agency.abilities import Ability, texts
+from assistant.agency.abilities import Ability, decode, texts
 from assistant.agency.steps import Fields, Tool
 from assistant.messages import Problem
 
 _MOST_BYTES = 1_000_000  # far more than a model can read
 _MOST_LISTED = 200
-# Without a list, a few accents in a short Western file are taken for another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 class Folder:
@@ -48,7 +45,7 @@ class Folder:
         ]
 
     def _inside(self, given: str) -> Path:
-        """The real path. Names are judged before the disk is asked, since a UNC path would reach the network."""
+        """The real path. Names are judged before the disk is asked: a UNC path would reach the network."""
         path = Path(given.strip().replace("\\", "/"))
         for _ in ("as written", "with links followed"):
             path = self._root / path
@@ -118,13 +115,10 @@ def _read(path: Path) -> tuple[str, str]:
         raise Problem("There is no such file in the folder.") from None
     if len(data) > _MOST_BYTES:
         raise Problem("That file is over a megabyte, which is too large for me.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if decoded is None or "\0" in str(decoded):
-        raise Problem("That is not a text file, so I cannot read it.")
-    encoding = decoded.encoding
+    text, encoding = decode(data)
     if encoding in ("utf_16", "utf_32"):  # which would write a second byte order mark
         encoding += "_le" if data.startswith(b"\xff") else "_be"
-    return str(decoded).replace("\r\n", "\n"), encoding
+    return text, encoding
 
 
 def _save(path: Path, data: bytes, overwrite: bool) -> None:

@@ -2,18 +2,28 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 from referencing import Registry
 
-from assistant.agency.abilities import Ability
+from assistant.agency.abilities import CUT_SHORT, Ability
 from assistant.agency.calculator import CALCULATE
-from assistant.agency.steps import Call, Result, Tool
+from assistant.agency.files import Folder
+from assistant.agency.look import BLIND, Eyes, looking
+from assistant.agency.mcp_tools import McpServer
+from assistant.agency.shell import Shell
+from assistant.agency.steps import Call, Fields, Result, Tool
+from assistant.agency.web import Web
 from assistant.messages import Problem
+
+if TYPE_CHECKING:
+    from assistant.models.chat import Chat
 
 _LONGEST_RESULT = 20_000  # characters: more than a small model's whole context
 _LONGEST_QUESTION = 20_000  # characters. It is never cut, since the user must see all that they agree to.
@@ -25,7 +35,7 @@ _MISSING = dict.fromkeys(("list_files", "read_file", "write_file", "append_file"
     "search": _NO_WEB,
     "fetch": _NO_WEB,
     "shell": "Shell commands are switched off. To allow them, put shell = true in my config file.",
-    "look": "This model cannot see. Start me with one that takes pictures.",
+    "look": BLIND,
 }
 
 
@@ -94,7 +104,7 @@ class Toolbox:
         except BaseException:  # a plugin's sys.exit() too. What it says may be outside content.
             return Result(False, f"The {call.tool.replace('_', ' ')} tool failed.")
         if len(text) > _LONGEST_RESULT:
-            text = f"{text[:_LONGEST_RESULT]}\n(cut short)"
+            text = f"{text[:_LONGEST_RESULT]}\n{CUT_SHORT}"
         return Result(True, text.encode(errors="replace").decode(), ability.tool.outside)
 
     def close(self) -> None:
@@ -135,3 +145,33 @@ def _within(seconds: float, work: Callable[[], str]) -> str:
 
     threading.Thread(target=run, name="tool", daemon=True).start()
     return outcome.result(seconds)
+
+
+def open_toolbox(
+    home: Path,
+    *,
+    folder: Path | None = None,
+    web: bool = False,
+    search_url: str | None = None,
+    allow_hosts: Collection[str] = (),
+    shell: bool = False,
+    servers: Mapping[str, Fields] | None = None,
+    chat: "Chat | None" = None,
+    eyes: Eyes | None = None,
+    notice: Callable[[str], None],
+) -> Toolbox:
+    """Returns at once: MCP servers join when they are ready. Raises Problem for a bad folder or URL."""
+    abilities = [
+        *(Folder(folder, home).abilities() if folder else ()),
+        *Web(search_url, allow_hosts).abilities(),
+    ]
+    commands = Shell((folder or Path("~")).expanduser().resolve())
+    if shell:
+        abilities.append(commands.ability())
+    if chat:
+        abilities.append(looking(chat, eyes))
+    toolbox = Toolbox(abilities, web)
+    toolbox.exits.callback(commands.close)
+    for name, config in (servers or {}).items():
+        toolbox.exits.callback(McpServer(name, config, toolbox, home, notice).close)
+    return toolbox
