@@ -59,7 +59,7 @@ class Room:
             kind = event["type"]
             if kind == "heard":
                 event = self._receipts.stamp(event)
-            if kind in ("presence", "manner") or (
+            if kind in ("presence", "manner", "agenda") or (
                 kind in ("progress", "error") and not self._status["ready"]
             ):
                 self._latest[kind] = event
@@ -79,8 +79,9 @@ class Room:
                 self.emit({"type": "status", **status})
 
     def restore(self, events: Iterable[Event]) -> None:
-        """Replaces the kept talk and thoughts, here and on every page."""
+        """Replaces the kept talk and thoughts, here and on every page, and drops the agenda."""
         with self._lock:
+            self._latest.pop("agenda", None)  # it may hold forgotten words
             self._transcript.replace(map(self._dated, events))
             for client in self._clients:
                 self.tell(client, {"type": "history", "events": self._transcript.events()})
@@ -110,7 +111,7 @@ class Room:
             self.tell(client, {"type": "history", "events": self._transcript.events()})
             self.tell(client, {"type": "status", **self._status})
             self.tell(client, {"type": "voice", "held": len(self._clients) == 1})
-            for kind in ("progress", "presence", "manner"):
+            for kind in ("progress", "presence", "manner", "agenda"):
                 if kind in self._latest:
                     self.tell(client, self._latest[kind])
             if len(self._clients) == 1:

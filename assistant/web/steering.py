@@ -11,7 +11,10 @@ _HOURS = re.compile(r"((?:[01][0-9]|2[0-3]):[0-5][0-9])-(?!\1)(?:[01][0-9]|2[0-3
 class Steering(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
 
-    name: Literal["initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus"]
+    name: Literal[
+        "initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus",
+        "allow", "refuse", "cancel", "web",
+    ]  # fmt: skip
     value: float | Annotated[str, Field(max_length=64)] = ""
 
     @model_validator(mode="after")
@@ -24,7 +27,9 @@ class Steering(BaseModel):
             wanted = 'two different times like "22:00-08:00", or "" for none'
         elif name == "mood":
             fits, wanted = isinstance(value, str), 'the name of a preset, or "" to reset'
-        elif name == "remove":
+        elif name == "web":
+            fits, wanted = value in (0, 1), "1 or 0"
+        elif name in ("remove", "allow", "refuse", "cancel"):
             fits, wanted = isinstance(value, str) and value != "", "an id, as a string"
         else:
             fits, wanted = value == "", "left out"

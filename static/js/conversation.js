@@ -66,7 +66,7 @@ function showPartial(text) {
 }
 
 /** Apart from the list, so that a screen reader gets each new piece once, and no history. */
-function announce({ text, written }) {
+export function announce({ text, written }) {
   appendBounded(byId("announcer"), element("p", "", written ?? text), MAX_ANNOUNCEMENTS);
 }
 

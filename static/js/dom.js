@@ -1,5 +1,13 @@
 export const byId = (id) => document.getElementById(id);
 
+export const brief = (text, most) =>
+  [...text].length > most
+    ? `${[...text]
+        .slice(0, most - 1)
+        .join("")
+        .trim()}…`
+    : text;
+
 /** Strings among `children` become text nodes, never markup. */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);

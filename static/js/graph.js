@@ -1,6 +1,6 @@
 // The graph of linked memories, and the same as a list.
 
-import { byId, element, shape } from "./dom.js";
+import { brief, byId, element, shape } from "./dom.js";
 import { memoryCard } from "./memory-card.js";
 import { ask } from "./owner.js";
 
@@ -14,14 +14,6 @@ const svg = byId("graph");
 let graph = { memories: [], links: [] };
 let chosen = null;
 let changed = null;
-
-const brief = (text, most) =>
-  [...text].length > most
-    ? `${[...text]
-        .slice(0, most - 1)
-        .join("")
-        .trim()}…`
-    : text;
 
 /** Near points repel, links pull, and all drift to the middle. No chance, so the picture is the same each time. */
 function layOut(width, height) {

@@ -1,5 +1,7 @@
 // Start. Each module subscribes to the socket's events that it needs.
 
+import "./agenda.js";
+import "./chime.js";
 import "./composer.js";
 import "./conversation.js";
 import "./keys.js";
@@ -7,6 +9,7 @@ import "./manner.js";
 import "./notify.js";
 import "./off-record.js";
 import "./presence.js";
+import "./question.js";
 import "./settings.js";
 import { byId } from "./dom.js";
 import { connect, on } from "./link.js";

@@ -1,4 +1,5 @@
-// A desktop notification when it speaks to a hidden tab. Only the tab that holds the voice gives one.
+// A desktop notification when it speaks or asks in a hidden tab, or reminds in one without the focus.
+// Only the tab that holds the voice gives one.
 
 import { byId } from "./dom.js";
 import { on } from "./link.js";
@@ -13,13 +14,16 @@ const wanted = () => permission() === "granted" && preferences.get("notify", tru
 let status = {};
 let holdsVoice = false;
 let latest = null;
+let question = null;
+const pending = new Set(); // lines whose notification is coming or on show
+const missed = (line) => document.hidden || (line.reminder && !document.hasFocus());
 
 function showSwitch() {
   box.checked = wanted();
   box.disabled = permission() === "denied";
   byId("notify-hint").textContent = box.disabled
     ? "The browser does not allow them for this page."
-    : "When it speaks while this tab is hidden.";
+    : "When it speaks or asks while this tab is hidden, and for reminders.";
 }
 
 async function choose(on) {
@@ -30,7 +34,7 @@ async function choose(on) {
 }
 
 function notify(line) {
-  if (line !== latest || !document.hidden) return;
+  if (!pending.has(line) || !missed(line)) return;
   if (wanted()) {
     // The system keeps notifications, so nothing off the record goes into one.
     const body = status.off_record ? "Said something off the record." : line.pieces.join(" ");
@@ -42,26 +46,41 @@ function notify(line) {
   }
 }
 
-function withdraw() {
-  latest?.shown?.close();
+function begin(line) {
+  if (holdsVoice && missed(line)) {
+    pending.add(line);
+    setTimeout(notify, GATHER_MS, line);
+  }
+  return line;
+}
+
+function withdraw(line) {
+  line?.shown?.close();
+  pending.delete(line);
+}
+
+/** Replaces the last question's notification, or with no text withdraws it. */
+export function notifyOfQuestion(text) {
+  withdraw(question);
+  question = text && begin({ pieces: [text] });
 }
 
 box.onchange = () => choose(box.checked);
 byId("settings-button").addEventListener("click", showSwitch);
-document.addEventListener("visibilitychange", () => document.hidden || withdraw());
+document.addEventListener("visibilitychange", () => document.hidden || pending.forEach(withdraw));
+addEventListener("focus", () => pending.forEach(withdraw));
 
 on("status", (event) => (status = event));
 on("voice", ({ held }) => (holdsVoice = held));
 on("heard", () => clearNotice("notify"));
 on("history", () => {
-  withdraw(); // its words may just have been forgotten
+  pending.forEach(withdraw); // their words may just have been forgotten
   latest = null;
 });
-on("say", ({ utterance, text, written }) => {
+on("say", ({ utterance, text, written, reason }) => {
   if (latest?.utterance !== utterance) {
-    withdraw();
-    latest = { utterance, pieces: [] };
-    if (holdsVoice && document.hidden) setTimeout(notify, GATHER_MS, latest);
+    if (!latest?.reminder) withdraw(latest); // a reminder stays until it is seen
+    latest = begin({ utterance, pieces: [], reminder: reason === "reminder" });
   }
   latest.pieces.push(written ?? text);
 });

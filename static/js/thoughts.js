@@ -16,6 +16,7 @@ export function toggleThoughts() {
   panel.hidden = !panel.hidden;
   button.ariaExpanded = !panel.hidden;
   send("panel", { open: !panel.hidden });
+  if (!panel.hidden) panel.dispatchEvent(new Event("opened"));
 }
 
 function addLine(className, ...parts) {

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from web.views import BECAUSE
+from web.views import AGENDA, BECAUSE, GOAL, PONDER, REMINDER
 
 from assistant.messages import Audience, Panel, Played, Steer, Typing
 from perception.percepts import Turn
@@ -408,3 +408,112 @@ def test_leave_to_notify_is_asked_for_only_by_a_click(stage, visit):
     page.get_by_role("button", name="Notify me next time").click()
     page.get_by_role("button", name="Settings").click()
     expect(page.get_by_role("switch", name="Desktop notifications")).to_be_checked()
+
+
+MARKUP = "<img src=x onerror=alert(1)>"
+CHIMES = """
+window.tones = 0;
+const begin = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) {
+  this.addEventListener("ended", () => (window.rangOut = true));
+  tones++;
+  begin.call(this, at);
+};
+"""
+
+
+def plan(stage, **fields):
+    stage.emit("agenda", **AGENDA | fields)
+
+
+def steered(stage, count):
+    return [(steer.name, steer.value) for steer in stage.posted(Steer, count)]
+
+
+def test_a_question_leaves_typing_alone_and_one_press_answers_only_one(stage, visit):
+    page = visit()
+    long = {"id": "1", "text": f"Overwrite {MARKUP} with\n" + "a line\n" * 500 + "the end?"}
+    masked = {"id": "2", "text": "Run \u202etxt.exe?"}
+    plan(stage, questions=[long, masked])
+    expect(page.get_by_role("button", name="Allow")).to_be_enabled()
+    expect(page.get_by_text("Scroll to read it all")).to_be_visible()
+    expect(page.locator("#announcer")).to_contain_text("Needs your yes: Overwrite <img")
+    assert page.locator("#question-text").text_content() == long["text"]
+    page.keyboard.type("\nHello\n")
+    assert stage.posted(Turn)[0].text == "Hello"
+    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+        page.keyboard.press(key)
+    plan(stage, questions=[masked])
+    expect(page.locator("#question-text")).to_have_text("Run ‹U+202e›txt.exe?")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Refuse").click()
+    assert steered(stage, 2) == [("allow", "1"), ("refuse", "2")]
+
+
+def test_the_agenda_appears_when_needed_follows_the_work_and_cancels(stage, visit):
+    page = visit()
+    chip, panel = page.locator("#agenda-button"), page.locator("#agenda")
+    plan(stage, work=[GOAL | {"kind": "errand", "status": "done", "state": {}}])
+    caught_up(stage, page)
+    expect(chip).to_be_hidden()
+    plan(stage, reminders=[REMINDER], work=[GOAL | {"state": {}}, PONDER])
+    chip.click()
+    panel.get_by_text("What is the move meant").click()
+    plan(stage, reminders=[REMINDER], work=[GOAL, PONDER])
+    stage.emit("step", work="7", phase="act", text=MARKUP)
+    expect(panel.get_by_role("log")).to_have_text(f"act {MARKUP}")
+    expect(panel.get_by_text("Mostly the commute.")).to_be_visible()
+    expect(panel.locator(".task-graph path")).to_have_count(3)
+    expect(panel.locator(".tree .tree .tree summary")).to_contain_text("How long")
+    for words in ("every weekday", "3 of 12 steps", "after 1, 2", "4 of 20 calls"):
+        expect(panel).to_contain_text(words)
+    panel.get_by_role("button", name="Cancel: Take the bread").click()
+    panel.get_by_role("button", name="Cancel: Add up").click()
+    assert steered(stage, 2) == [("remove", "4"), ("cancel", "7")]
+    plan(stage, work=[GOAL | {"status": "cancelled"}, PONDER])
+    expect(page.locator("#agenda-rows")).to_be_focused()
+    page.keyboard.press("Alt+T")
+    expect(panel).to_be_hidden()
+
+
+def test_forgetting_takes_the_agenda_off_the_page(stage, visit):
+    plan(stage, reminders=[REMINDER], questions=[{"id": "1", "text": "Write bread.txt?"}])
+    page = visit()
+    page.locator("#agenda-button").click()
+    expect(page.locator("#agenda")).to_contain_text("bread")
+    stage.room.restore([])
+    expect(page.locator("body")).not_to_contain_text("bread")
+
+
+def test_the_web_is_off_until_it_is_switched_on(stage, visit):
+    plan(stage)
+    page = visit()
+    page.get_by_role("button", name="Settings").click()
+    expect(page.locator("#folder")).to_contain_text("--folder")
+    page.get_by_role("switch", name="Use the web", checked=False).click()
+    assert steered(stage, 1) == [("web", 1)]
+    plan(stage, web=True, folder="/notes")
+    expect(page.locator("#folder")).to_have_text("/notes")
+    expect(page.get_by_role("switch", name="Use the web")).to_be_checked()
+
+
+def test_a_new_reminder_chimes_and_notifies_once_in_one_tab_though_it_is_visible(stage, visit):
+    stage.emit("say", utterance=1, reason="reminder", text="Old news.")
+    unfocused = (
+        'Object.defineProperty(document, "hidden", { value: false }); document.hasFocus = () => false;'
+    )
+    first, second = (visit(HIDDEN % "granted" + unfocused + CHIMES) for _ in range(2))
+    for text in ("Time", "for bread."):
+        stage.emit("say", utterance=2, reason="reminder", text=text)
+    stage.emit("say", utterance=3, reason="idle", text="Tea?")
+    first.wait_for_function("() => notes.length && window.rangOut")
+    assert first.evaluate("[tones, notes.length, notes[0].slice(0, 4)]") == [2, 1, "Time"]
+    assert second.evaluate("[tones, notes]") == [0, []]
+
+
+def test_a_question_notifies_a_hidden_tab(stage, visit):
+    page = visit(HIDDEN % "granted")
+    for web in (False, True):
+        plan(stage, web=web, questions=[{"id": "1", "text": "Overwrite it?"}])
+    page.wait_for_function("() => notes.length")
+    assert page.evaluate("notes") == ["Needs your yes: Overwrite it?"]

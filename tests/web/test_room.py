@@ -250,6 +250,14 @@ def test_a_late_page_is_told_the_latest_manner(stage, dial):
     assert [event["initiative"] for event in dial(stage).settle() if event["type"] == "manner"] == [0.9]
 
 
+def test_a_late_page_is_told_the_latest_agenda_unless_something_was_forgotten_since(stage, dial):
+    for web in (False, True):
+        stage.emit("agenda", web=web)
+    assert [event["web"] for event in dial(stage).settle() if event["type"] == "agenda"] == [True]
+    stage.room.restore([])
+    assert "agenda" not in kinds(dial(stage).settle())
+
+
 def test_only_steering_that_makes_sense_reaches_the_loop(stage, dial):
     page = joined(dial, stage)
     bad = {
@@ -257,6 +265,10 @@ def test_only_steering_that_makes_sense_reaches_the_loop(stage, dial):
         "quiet_hours": ["24:00-08:00", "08:00-08:00", "22:00-08:00\n", "night", 0],
         "remove": [3, "", "x" * 65],
         "mood": [1],
+        "allow": [7, ""],
+        "refuse": [""],
+        "cancel": [7],
+        "web": [0.5, "1", "", True],
         "not_now": ["please"],
         "forget": [""],
     }

@@ -49,3 +49,53 @@ def view():
         "conclusions": ["frustrated"],
         "patterns": ["Looking sad has followed talk of “landlord” 3 times out of 4"],
     }
+
+
+def _task(id, text, tool, after, status, result=""):
+    return {"id": id, "text": text, "tool": tool, "after": after, "status": status, "result": result}
+
+
+def _node(id, parent, direction, text, summary=""):
+    return {"id": id, "parent": parent, "direction": direction, "text": text, "summary": summary}
+
+
+_WORK = {"own": False, "status": "running", "outcome": ""}
+AGENDA = {"web": False, "folder": None, "reminders": [], "questions": [], "work": []}
+REMINDER = {"id": "4", "text": "Take the bread out", "due": "2027-01-04T09:30:00", "repeats": "every weekday"}
+GOAL = _WORK | {
+    "id": "7",
+    "kind": "goal",
+    "text": "Add up the rent and the bills, and save the total",
+    "state": {
+        "criteria": ["total.txt holds the sum"],
+        "steps": 3,
+        "most_steps": 12,
+        "tasks": [
+            _task("0", "Read the rent", "read", [], "done", "Rent: 950"),
+            _task("1", "Read the bills", "read", [], "done", "Power 61, water 24"),
+            _task("2", "Add them", "calculate", ["0", "1"], "running"),
+            _task("3", "Write total.txt", "write", ["2"], "waiting"),
+        ],
+    },
+}
+PONDER = _WORK | {
+    "id": "8",
+    "kind": "ponder",
+    "text": "Think hard about moving to Leeds",
+    "state": {
+        **{
+            "mode": "fast",
+            "calls": 4,
+            "most_calls": 20,
+            "tokens": 900,
+            "most_tokens": 100_000,
+            "seconds": 12.3,
+        },
+        "nodes": [
+            _node("0", None, "question", "Should I move to Leeds?"),
+            _node("1", "0", "context", "What is the move meant to change?", "Mostly the commute."),
+            _node("2", "1", "detail", "How long is the commute now?"),
+            _node("3", "0", "alternatives", "Could you work from home instead?"),
+        ],
+    },
+}

@@ -1,0 +1,96 @@
+// Reminders and work: the chip by the text box, the panel that it opens, and what tools may reach.
+
+import { brief, byId, element, patch } from "./dom.js";
+import { isOpen, on, send } from "./link.js";
+import { toggleThoughts } from "./thoughts.js";
+import { facts, fold, progress, prose, statusWords } from "./work.js";
+
+const MAX_STEPS = 60; // kept of each piece of work
+const KINDS = { errand: "Errand", goal: "Goal", ponder: "Pondering" };
+const EMPTY = { reminders: [], work: [] };
+
+const [panel, chip, web] = ["agenda", "agenda-button", "web"].map(byId);
+let agenda = EMPTY;
+let steps = new Map();
+let stepsSeen = 0;
+
+const unfinished = ({ status }) => status === "running" || status === "waiting";
+
+function row(id, about, text, cancel, ...more) {
+  const button = Object.assign(element("button", "quiet", "Cancel"), { disabled: !isOpen() });
+  button.ariaLabel = `Cancel: ${brief(text, 80)}`;
+  button.onclick = () => send("steer", cancel);
+  const head = element("div", "heading", element("span", "fine", about), cancel ? button : "");
+  return Object.assign(element("li", "", head, prose("subject", brief(text, 300)), ...more), { id });
+}
+
+function reminderRow({ id, text, due, repeats }) {
+  const at = new Date(due);
+  const today = at.toDateString() === new Date().toDateString();
+  const day = today ? {} : { weekday: "short", month: "short", day: "numeric" };
+  const time = at.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
+  return row(`reminder-${id}`, facts(time, repeats), text, { name: "remove", value: id });
+}
+
+function workRow(work) {
+  const { id, kind, text, own, status, outcome } = work;
+  const [cost, ...parts] = progress(work);
+  if (steps.has(id)) {
+    const log = element("div", "steps fine", element("ol", "", ...steps.get(id).map((line) => line.cloneNode(true))));
+    parts.push(Object.assign(log, { role: "log", ariaLive: "off", ariaLabel: "Steps", tabIndex: 0 }));
+  }
+  const about = facts(KINDS[kind], own && "its own idea", statusWords(status));
+  const head = element("summary", "reason", cost || "Steps");
+  const inside = parts.length ? fold(`progress-${id}`, unfinished(work), head, ...parts) : "";
+  return row(`work-${id}`, about, text, unfinished(work) && { name: "cancel", value: id }, prose("", outcome), inside);
+}
+
+function show() {
+  const { reminders, work } = agenda;
+  const [count, busy] = [reminders.length, work.filter(unfinished)];
+  const due = count && `${count} reminder${count > 1 ? "s" : ""}`;
+  chip.textContent = facts("Agenda", due, busy.length && `${busy.length} under way`);
+  // A finished errand has been answered in the conversation, and leaves nothing to look at.
+  chip.hidden = panel.hidden && !count && !busy.length && work.every(({ kind }) => kind === "errand");
+  chip.ariaExpanded = !panel.hidden;
+  const focused = panel.contains(document.activeElement);
+  const rows = panel.hidden ? [] : [...reminders.map(reminderRow), ...[...new Set([...busy, ...work])].map(workRow)];
+  patch(byId("agenda-rows"), rows);
+  if (focused && !panel.contains(document.activeElement)) byId("agenda-rows").focus();
+}
+
+function toggle() {
+  if (panel.hidden && !byId("thoughts").hidden) toggleThoughts(); // there is room for one panel
+  const focused = panel.contains(document.activeElement);
+  panel.hidden = !panel.hidden;
+  show();
+  if (!panel.hidden) byId("agenda-rows").focus();
+  else if (focused) (chip.hidden ? byId("talk") : chip).focus();
+}
+
+chip.onclick = byId("agenda-close").onclick = toggle;
+byId("thoughts").addEventListener("opened", () => panel.hidden || toggle());
+web.onchange = () => send("steer", { name: "web", value: Number(web.checked) });
+
+on("agenda", (event) => {
+  agenda = event;
+  steps = new Map([...steps].filter(([id]) => event.work.some((work) => work.id === id)));
+  [web.checked, web.disabled] = [event.web, false];
+  byId("folder").textContent = event.folder ?? "None. To choose one, start Pipeup with --folder PATH.";
+  show();
+});
+on("step", ({ work, phase, text }) => {
+  const step = element("li", "", element("b", "", phase), " ", brief(text, 300));
+  step.id = `step-${stepsSeen++}`;
+  steps.set(work, [...(steps.get(work) ?? []), step].slice(-MAX_STEPS));
+  show();
+});
+on("error", () => (web.checked = agenda.web ?? web.checked)); // a refused choice goes back to what is true
+on("history", () => {
+  [agenda, steps] = [EMPTY, new Map()]; // their words may just have been forgotten
+  show();
+});
+on("disconnected", () => {
+  web.disabled = true;
+  show();
+});
