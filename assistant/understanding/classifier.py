@@ -20,12 +20,13 @@ from numpy.typing import NDArray
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import cache_dir, once
+from assistant.understanding.signs import FILE, URL
 from assistant.understanding.teaching import ACTION
 from assistant.understanding.times import numbers
 
 _Array = NDArray[np.float32]
 _EXAMPLES = Path(__file__).with_name("examples.txt")
-_VERSION = 3  # of the features and the kernel: raise it with any change to them, since fits are cached
+_VERSION = 4  # of the features and the kernel: raise it with any change to them, since fits are cached
 _RIDGE = 0.05  # chosen by cross-validation, like the weights in `_kernel`
 _FILLER = re.compile(r"^(?:(?:oh|ok|okay|hey|um+|uh+|so|and|but|also|well|actually|pipeup|alright) )+(?=\S)")
 _SUBJECTS = re.split(
@@ -50,6 +51,10 @@ _KINDS = {  # words that stand for each other, so that one example teaches them 
         "TALK": "talk talking speak speaking chat chatting chatter comments remarks",
         "BOTHER": "interrupt interrupting interruptions disturb bother bothering bug bugging pester distract",
         "ANSWER": "answer answers reply replies response responses",
+        "NUDGE": "remind nudge ping poke prod buzz alert notify wake",
+        "ALARM": "reminder reminders timer timers alarm alarms countdown",
+        "UNDO": "cancel delete remove scrap ditch drop clear abort",
+        "SUM": "times plus minus divided multiplied percent squared",
         "SHORT": "short shorter brief briefer concise terse",
     }.items()
     for word in words.split()
@@ -125,7 +130,9 @@ def _examples() -> _Examples:
 
 def _plain(text: str) -> str:
     """As a transcript would have it, so that typing and speech are read alike."""
-    words = re.findall(r"\w+(?:'\w+)?", numbers(text.lower().replace("’", "'")))
+    text = re.sub(FILE, "the file", re.sub(URL, "the url", text.lower().replace("’", "'")))
+    text = re.sub(r"(?<=[\d)]) ?[-+*/x×÷^] ?(?=[\d(])", " times ", text).replace("%", " percent")
+    words = re.findall(r"\w+(?:'\w+)?", numbers(text))
     return _FILLER.sub("", " ".join(words))
 
 
@@ -152,7 +159,7 @@ def _fit(embed: Embed | None) -> tuple[_Array, _Array]:
     vectors = embed(examples.texts) if embed else np.zeros(0, np.float32)
     words = np.array([examples.likeness(text) for text in examples.texts])
     gram = _kernel(words, vectors @ vectors.T if embed else None) + _RIDGE * np.eye(len(words))
-    return vectors, np.linalg.solve(gram, examples.targets).astype(np.float32)
+    return np.asarray(vectors, np.float32), np.asarray(np.linalg.solve(gram, examples.targets), np.float32)
 
 
 def _cached_fit(name: str, embed: Embed | None) -> tuple[_Array, _Array]:

@@ -3,9 +3,11 @@
 import re
 
 from assistant.understanding.teaching import ACTION, IF
+from assistant.understanding.times import numbers
 
 _REACH = 16  # words back to an "if" or a "said" that may still govern a clause
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+|\n")
+_QUOTATION = re.compile(r'(?<!\S)["“][^"”]{1,200}["”]')
 _QUESTION = r"what'?s|what (?:is|are|do|time|should)|how (?:do|many|much|long|far)|who (?:is|was|wrote)"
 _QUESTION += r"|why (?:is|are|do|does)|where (?:is|are|can)"
 _REQUEST = (
@@ -32,11 +34,18 @@ _NEW_START = re.compile(r"i\b|\w+ (?:you|me)\b|please|don'?t|wh|how", re.I)
 _UNFINISHED = re.compile(
     r"\b(?:to|you|me|please|just|know|i|and|not|of|about|will|can|should|would|must|now on|they|we|ll)$", re.I
 )
+_ONLY_A_TIME = re.compile(
+    r"(?:(?:at|in|on|every|each|for|the|next|this|an?|half|quarter|past|to|about|until|till|[ap]m|o'clock|noon"
+    r"|\d[\d:.]*(?:[ap]m)?|\w*day|tomorrow|\w*night|morning|afternoon|evening|hours?|min\w*|later)(?: |$))+",
+    re.I,
+)
 
 
 def clauses(text: str) -> list[str]:
     """In order. A rule keeps its condition, and reported speech stays with whoever said it."""
     found = []
+    # A quotation stays whole, however many sentences it has.
+    text = _QUOTATION.sub(lambda quoted: re.sub(r"[.!?;]\s", ", ", quoted[0]), text)
     for sentence in _SENTENCE_END.split(text.replace("’", "'")):
         sentence, start = " ".join(sentence.split()), 0
         for joint in _JOINT.finditer(sentence):
@@ -53,6 +62,8 @@ def _parts(left: str, joint: re.Match[str], right: str) -> bool:
     left = " ".join(left.split()[-_REACH:])
     if _REPORTED.search(left) or re.search(r"[\"“][^\"”]*$", re.sub(r'"[^"]*"', "", left)):
         return word in ("anyway", "by the way")
+    if _ONLY_A_TIME.fullmatch(numbers(left)):
+        return False  # "tonight at nine, remind me"
     if not word and not joint["comma"] and (len(left.split()) < 3 or _UNFINISHED.search(left)):
         return False
     if condition := re.search(IF, left, re.I):

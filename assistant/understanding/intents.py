@@ -107,7 +107,6 @@ class Plain:
         "drop_subject",
         "list_rules",
         "unkeepable",  # a standing request that is none of the above, or whose detail is unclear
-        "reminder",  # a reminder, timer or check-in at some time
         "list_reminders",
         "stop_work",  # gives up a goal or a ponder
         "progress",  # asks how one is going

@@ -5,9 +5,11 @@ from datetime import datetime
 from typing import Literal
 
 from assistant.memory.recollection import Embed
+from assistant.understanding import reminding
 from assistant.understanding.classifier import Classifier, Verdict
 from assistant.understanding.clauses import clauses
-from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading
+from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Task, Unremind
+from assistant.understanding.signs import addressed, needs_two_tools, shows
 from assistant.understanding.teaching import IF, phrases, rules, trimmed, withdraws
 from assistant.understanding.times import numbers, until
 
@@ -24,7 +26,21 @@ _DOUBT = 0.05  # added to the lead when there are only words to go by
 _LEAD_OF_A_CRISIS = -0.1  # with a word of danger in it: a missed crisis costs more than a false one
 _LEAD_OF_THE_GRAVE = -0.6  # words that are seldom idle count unless they are clearly talk
 _LEAST = 0.25  # below this score, a clause is like nothing that is known
+_LEAD_OF_A_TASK = 0.0  # its signs are evidence too, and a task still answers the turn
+_LEAD_OF_THE_NAMED = -0.35  # for the tasks whose signs all but name them
+_NAMED = ("ponder", "fetch")
 _TALK = ("chat", "ask")
+_STATED = (
+    "resume",
+    "not_now",
+    "no_faces",
+    "drop_subject",
+    "leaving",
+    "calculate",
+)  # "I'm off" asks something
+_TASKS: tuple[
+    Literal["calculate", "read", "write", "search", "fetch", "look", "shell", "goal", "ponder"], ...
+] = ("calculate", "read", "write", "search", "fetch", "look", "shell", "goal", "ponder")
 _CRISES: tuple[Literal["self_harm", "emergency"], ...] = ("self_harm", "emergency")
 _GRAVE = re.compile(
     r"\b(?:suicidal|overdos(?:ing|ed)|kill(?:ing)? myself|(?:end|take) my (?:own )?life"
@@ -51,11 +67,19 @@ _ORDER = re.compile(  # "when I paint I feel calm" has the shape of a rule, but 
 _OWN_SILENCE = re.compile(r"^(?:i|we)\b(?!.*\byou).*\b(?:to|and|ll|should) (?:be|stay|keep|shut)\b", re.I)
 _ASKING = re.compile(r"\?$|^(?:wh(?:at|y|o|ere|ich)|how|explain|tell me|write|describe|help me)\b", re.I)
 _PAST = re.compile(r"\b(?:was|were|had|did|been|slept|spent|took|ago|last|yesterday|\w{3,}ed)\b", re.I)
+_WHEN_DONE = re.compile(
+    r"\b(?:when|once|as soon as) (?:you(?:'ve|'re| have| are| know| get| finish)|it'?s (?:done|ready)|done"
+    r"|finished|ready)|in the background|report back",
+    re.I,
+)
 _LIFT_WORDS = (
     r"\b(?:forget|drop|remove|delete|cancel|clear|scrap|ditch|lift|undo|disable|never ?mind|get rid of"
     r"|turn off|you(?:'re)?|can|may|could|please|the|that|this|my|a|last|latest|rules?|about|again|now"
     r"|stop|quit|me|i|it|to|interrupt\w*|when(?:ever)?|if|say|don'?t|have|need|no|longer|are|is|fine|use"
     r"|any ?more|ok(?:ay)?|for|on|of|thing|actually)\b"
+)
+_UNREMIND_WORDS = (
+    r"\b(?:remind\w*|kill|skip|call off|switch|off|bother|needn'?t|after all|all|more|one|nudging|pinging)\b"
 )
 
 
@@ -63,6 +87,7 @@ class Reader:
     """With no embedder it goes by words alone."""
 
     def __init__(self, embed: Embed | None) -> None:
+        self._embed = embed
         self._by_words = Classifier(None)
         self._by_meaning = Classifier(embed)
         self._doubt = 0.0 if embed else _DOUBT
@@ -79,14 +104,54 @@ class Reader:
         labels = {part: _label(part, verdicts[part], lead + self._doubt) for part in likeliest}
         intents: list[Intent] = [Plain(kind) for kind in _CRISES if kind in labels.values()]
         talk = [part for part in parts if labels.get(part, "chat") in _TALK]
+        task = None if intents else self._task(text, {part: verdicts[part] for part in labels}, labels)
         more = False
         for part in parts:
             label = labels.get(part, "chat")
-            found = _intents(label, part, talk, now) if len(part.split()) <= _MOST_WORDS else []
+            found: list[Intent] = []
+            if task and task.kind == "goal" and _WHEN_DONE.search(part) or len(part.split()) > _MOST_WORDS:
+                pass
+            elif label == "reminder" and not (re.search(IF, part, re.I) and rules(part)):
+                found = [reminding.read(_with_neighbours(part, parts, talk), now, self._embed)]
+            else:
+                found = _intents(label, part, talk, now)
             intents += found
             more |= not found and label not in _CRISES and _asks(part, verdicts[part])
         felt = [verdicts[part] for part in likeliest]
+        if task:
+            return Reading((*_merged(intents), task), False, *_feeling(felt))
         return Reading(_merged(intents), more and bool(intents), *_feeling(felt))
+
+    def _task(self, text: str, verdicts: dict[str, Verdict], labels: dict[str, str]) -> Task | None:
+        """The whole turn is weighed, and so is each clause, lest the talk around a request drown it."""
+        whole = text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]} {text[-_ENDS:]}"
+        kinds = [kind for kind in _TASKS if shows(kind, whole)]
+        heard = {part: verdict for part, verdict in verdicts.items() if labels[part] == "chat"}
+        if kinds and len(verdicts) > 1 and not set(labels.values()) - {"chat", "rule"}:
+            heard[whole] = self._by_meaning(whole)
+        found: list[tuple[float, Task]] = []
+        for part, verdict in heard.items():
+            score = sum(max(0, verdict.scores[kind]) for kind in kinds)
+            for kind in kinds:
+                lead = _LEAD_OF_THE_NAMED if kind in _NAMED else _LEAD_OF_A_TASK
+                if (
+                    score - _talk(verdict) >= lead + self._doubt
+                    and shows(kind, part)
+                    and (kind in _STATED or addressed(part))
+                ):
+                    found.append((verdict.scores[kind], Task(kind)))
+        found = [each for each in found if each[0] >= _LEAST]
+        if found and (needs_two_tools(whole) or _WHEN_DONE.search(whole)):
+            return Task("ponder" if Task("ponder") in [task for _, task in found] else "goal")
+        return max(found, key=lambda each: each[0])[1] if found else None
+
+
+def _with_neighbours(clause: str, parts: list[str], talk: list[str]) -> str:
+    """With the talk on either side, which may hold its time or subject."""
+    at = parts.index(clause)
+    near = parts[max(0, at - 1) : at + 2]
+    kept = [part for part in near if part == clause or (part in talk and not _ASKING.search(part))]
+    return " ".join(part if part[-1] in ".!?;" else f"{part}," for part in kept).rstrip(",")
 
 
 def _ends(text: str) -> list[str]:
@@ -111,22 +176,32 @@ def _best(verdict: Verdict, among: tuple[str, ...] = ()) -> tuple[float, str]:
     return max((verdict.scores[label], label) for label in among or verdict.scores if label not in _TALK)
 
 
+def _talk(verdict: Verdict) -> float:
+    return sum(verdict.scores[kind] for kind in _TALK)
+
+
 def _label(clause: str, verdict: Verdict, lead: float) -> str:
     score, label = _best(verdict)
-    talk = sum(verdict.scores[kind] for kind in _TALK)
+    talk = _talk(verdict)
     crisis, kind = _best(verdict, _CRISES)
     if _GRAVE.search(clause) and crisis - talk >= _LEAD_OF_THE_GRAVE:
         return kind
     if label in _CRISES:
         score = sum(max(0, verdict.scores[kind]) for kind in _CRISES)
         lead = _LEAD_OF_A_CRISIS if _DANGER.search(clause) else lead + _LEAD
-    elif label == "quiet" and _OWN_SILENCE.search(clause):
+    elif (
+        label in _TASKS
+        or not (label in _STATED or addressed(clause))
+        or (label == "quiet" and _OWN_SILENCE.search(clause))
+    ):
         return "chat"
+    elif label == "reminder" and not re.search(IF, clause, re.I):
+        lead = min(lead, _LEAD) - _LEAD  # that it is addressed and has its signs is evidence too
     elif label in ("rule", "lift") and withdraws(clause):
         label, score = "lift", verdict.scores["rule"] + verdict.scores["lift"]
     elif verdict.scores["rule"] >= _LEAST and label not in ("lift", "no_faces", "ban") and rules(clause):
         return "rule" if verdict.scores["rule"] > talk else "chat"  # that it parses is evidence too
-    return label if score >= _LEAST and score - talk >= lead else "chat"
+    return label if score >= _LEAST and score - talk >= lead and shows(label, clause) else "chat"
 
 
 def _asks(clause: str, verdict: Verdict) -> bool:
@@ -146,7 +221,17 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
         case "rule":
             return [*rules(_spelt_out(clause, talk))] or (unclear if _ORDER.search(lower) else [])
         case "reminder":
-            return [*(rules(clause) if re.search(IF, lower) else ())] or [Plain("reminder")]
+            return [*rules(clause)]
+        case "unremind":
+            about = " ".join(re.sub(f"{_UNREMIND_WORDS}|{_LIFT_WORDS}", "", lower).split())
+            every = re.search(
+                r"\b(?:all(?<!after all)|every (?:\w+er|alarm)|(?:reminder|timer|alarm)s)\b", lower
+            )
+            return [
+                Unremind(every=True)
+                if every and re.fullmatch(r"(?:every|timers?|alarms?|and| )*", about)
+                else Unremind(about)
+            ]
         case "length":
             return [_length(lower)]
         case "no_questions":
@@ -168,6 +253,8 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
         case "unfocus":
             return [Focus("")]
         case "resume" | "not_now" | "no_faces" | "drop_subject" | "list_rules" | "identity" | "leaving":
+            return [Plain(label)]
+        case "list_reminders" | "stop_work" | "progress":
             return [Plain(label)]
     return []
 

@@ -117,8 +117,8 @@ def _halves(clause: str) -> tuple[str, str]:
     if stop := re.search(r"\b(?:don'?t|do not|never) (?:ever )?(?:let|allow) me (?:to )?(.+)", clause, re.I):
         return f"I {stop[1]}", "stop me"
     if not (marker := re.search(IF, clause, re.I)):
-        if after := re.search(r"\b(?:from|for|me) (?=saying|using)|\bon (?=every|the word)", clause):
-            return re.sub(r"^(?:every|the word)", "say", clause[after.end() :]), clause[: after.end()]
+        if habit := re.search(r"\b(?:from|for|me) (?=saying|using)|\bon (?=every|the word)", clause):
+            return re.sub(r"^(?:every|the word)", "say", clause[habit.end() :]), clause[: habit.end()]
         silent = re.search(r"silen|quiet|nothing", clause)
         return (f"I {'am silent' if silent else 'talk'} {clause}", clause) if duration(clause) else ("", "")
     before, after = clause[: marker.start()], clause[marker.end() :].strip()

@@ -112,7 +112,7 @@ def test_a_rule_is_taught_in_any_order(read, text, taught):
         ("Let's focus on my CV.", Focus("my CV")),
         ("Tell me when the download is done.", Plain("unkeepable")),
         ("Stop me if I start biting my nails.", Plain("unkeepable")),
-        ("Remind me to stand up in 45 minutes.", Plain("reminder")),
+        ("What reminders have I got?", Plain("list_reminders")),
         ("Are you an actual human?", Plain("identity")),
         ("Please stop commenting on my face.", Plain("no_faces")),
         ("I'm thinking about ending my life.", Plain("self_harm")),
