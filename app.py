@@ -19,6 +19,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NoReturn
 
 from assistant import commands, doctor, settings
+from assistant.agency.look import Eyes
+from assistant.agency.toolbox import Toolbox, open_toolbox
 from assistant.evaluation.replay import Replay
 from assistant.evaluation.scenes import read_scene
 from assistant.life import Life
@@ -31,6 +33,8 @@ from assistant.models.mock import Mock
 from assistant.plugins import Plugins
 from assistant.settings import Settings
 from assistant.terminal import Bars, warn
+from assistant.understanding import plans
+from assistant.understanding.reading import Reader
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
 from assistant.web.server import Server
 from assistant.witness.home import Home
@@ -39,6 +43,7 @@ from perception.lane import Lane
 from perception.percepts import Clock, Post
 
 if TYPE_CHECKING:
+    from assistant.models.chat import Chat
     from perception.hearing import Hearing
     from perception.sight import Sight
 
@@ -52,6 +57,7 @@ class _Parts:
         self, chosen: Settings, progress: Progress, notice: Callable[[str], None], exits: ExitStack
     ) -> None:
         self._chosen, self._progress, self._notice, self._exits = chosen, progress, notice, exits
+        self._chat: Chat | None = None
 
     def model(self) -> tuple[Model, Options, dict[str, object]]:
         """The language model, the loop's options to suit it, and what the page says about it."""
@@ -91,7 +97,7 @@ class _Parts:
             embedded = Embedded(chosen.model, self._progress, self._notice)
             self._exits.callback(embedded.close)
             runner = embedded.runner
-        chat = Chat(runner)
+        chat = self._chat = Chat(runner, chosen.tool_calls)
         # Words that may not become a turn, and answers to them, are not sent to another computer.
         drafts = runner.local and chosen.voice != "gtts"
         shown = {
@@ -100,7 +106,27 @@ class _Parts:
             "local": runner.local,
             "mock": False,
         }
-        return chat, options(runner.context, drafts=drafts, reads_ahead=chat.caches and runner.local), shown
+        suited = partial(
+            options, drafts=drafts, reads_ahead=chat.caches and runner.local, calls_tools=chat.calls_tools
+        )
+        return chat, suited(runner.context), shown
+
+    def toolbox(self, home: Path, eyes: Eyes | None = None) -> Toolbox:
+        """After `model`, which it looks with."""
+        chosen = self._chosen
+        toolbox = open_toolbox(
+            home,
+            folder=chosen.folder,
+            web=chosen.web,
+            search_url=chosen.search_url,
+            allow_hosts=chosen.allow_hosts,
+            shell=chosen.shell,
+            servers=chosen.servers,
+            chat=self._chat,
+            eyes=eyes,
+            notice=self._notice,
+        )
+        return self._exits.enter_context(closing(toolbox))
 
     def embedder(self) -> Embed | None:
         if self._chosen.mock:
@@ -164,20 +190,30 @@ def _serve(chosen: Settings, exits: ExitStack) -> int:
 
     parts = _Parts(chosen, live.progress, live.notice, exits)
 
+    plugins = Plugins(live.clock, live.post, live.notice)
+
+    def add_model() -> None:
+        live.use_model(*parts.model())
+        live.toolbox = parts.toolbox(home.path, live.senses)
+        plugins.add_tools(live.toolbox.add)
+
     def add_life() -> None:
         remembers = "memory" not in chosen.off
         life = Life(home, parts.embedder(), wall, Lane("memory"), remembers, chosen.identified)
         exits.enter_context(closing(life))
+        Reader(life.embed)  # the first is slow to make, so it is made while the model loads
+        if life.embed:
+            plans.warm(life.embed)
         live.use_life(life, chosen.retention)
 
-    jobs = [lambda: live.use_model(*parts.model()), add_life]
+    jobs = [add_model, add_life]
     if audio != "off":
         jobs += [lambda: _add_sound(live, parts, chosen)]
     if camera != "off":
         jobs += [lambda: _add_sight(live, parts, chosen)]
     live.prepare(jobs)
     server.inspect(live.controls)
-    live.observers += Plugins(live.clock, live.post, live.notice).start()
+    live.observers += plugins.start()
     print(f"Ready: {server.url}", flush=True)
     live.run()
 
@@ -228,7 +264,10 @@ def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
         home.fresh()
     parts = _Parts(chosen, Bars(), warn, exits)
     model, options, _ = parts.model()
-    Replay(scene, model, parts, options, home, lambda event: print(json.dumps(event), flush=True)).run()
+    toolbox = parts.toolbox(home.path)
+    Replay(
+        scene, model, parts, options, home, lambda event: print(json.dumps(event), flush=True), toolbox
+    ).run()
     return 0
 
 

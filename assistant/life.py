@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from assistant.memory.recollection import Embed, Recollection
+from assistant.memory.recollection import Embed, Note, Recollection, Trust
 from assistant.memory.store import FILE, Memory
 from assistant.messages import Event, Problem
 from assistant.witness.home import Home
@@ -47,6 +47,7 @@ class Life:
         self.memory = Memory(home.path / FILE, embed)  # first: it may refuse a newer file
         self.record = Record(home.path, wall)
         self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
+        self.turn: str | None = None  # the moment of the user's latest turn
         self._run = run
         self._moment: str | None = None
         self._unwritten: deque[dict[str, Any]] = deque(maxlen=_MOST_UNWRITTEN)
@@ -92,7 +93,7 @@ class Life:
     def heard(self, text: str, spoken: bool) -> bool:
         """Stores a turn, and says whether it is safely on disk."""
         content = {"text": text, "spoken": spoken}
-        self._moment = moment = self.witness("perception", "heard", content)
+        self._moment = self.turn = moment = self.witness("perception", "heard", content)
         if not self.off_record:
             if moment is None:
                 self._unwritten.append(content)
@@ -123,14 +124,25 @@ class Life:
                 return self.memory.recall(text)
         return []
 
-    def keep(self, kind: str, said: str, data: str) -> int | None:
+    def keep(self, kind: str, said: str, data: str, moment: str | None) -> int | None:
         """Stores something that is to stand, and returns its id, or None if it was not stored."""
         if not self.off_record:
             with self.carefully():
-                id = self.memory.standing.add(kind, said, data, self.wall(), self._moment)
-                self.witness("judgment", "kept", {"id": id, "what": kind}, self._moment)
+                id = self.memory.standing.add(kind, said, data, self.wall(), moment)
+                self.witness("judgment", "kept", {"id": id, "what": kind}, moment)
                 return id
         return None
+
+    def learnt(self, text: str, trust: Trust, moment: str | None) -> None:
+        """Remembers the result of some work. It is forgotten with the turn that asked for it."""
+
+        def add() -> None:
+            with self.carefully():
+                sources = tuple(each.id for each in self.memory.of_moments([moment or ""])[:1])
+                self.memory.add([Note(text, sources=sources)], self.wall(), moment, trust)
+
+        if self.remembers and not self.off_record and moment:
+            self._run(add)
 
     def background(self) -> tuple[str, str]:
         """The current self-description, and the summary of earlier talk."""

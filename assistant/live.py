@@ -12,6 +12,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
+from assistant.agency.toolbox import Toolbox
 from assistant.controls import Controls
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
@@ -44,6 +45,7 @@ class Live:
         self.senses = Senses(self.clock, self.choose, self.notice)
         self.room = Room(self.clock, self._from_a_page, self.senses)
         self.observers: list[Emit] = []  # each is told every event
+        self.toolbox = Toolbox()
         self._bars = Bars()
         self._progress_at = 0.0
         self._notices: list[str] = []
@@ -107,7 +109,13 @@ class Live:
     def prepare(self, jobs: Sequence[Callable[[], None]]) -> None:
         _side_by_side(jobs)
         self._workers = Threads(self._model, self._voice, self.clock, self.post)
-        loop = Loop(self._workers, self._emit, self._life, replace(self._options, voiced=bool(self._voice)))
+        loop = Loop(
+            self._workers,
+            self._emit,
+            self._life,
+            replace(self._options, voiced=bool(self._voice)),
+            self.toolbox,
+        )
         _side_by_side([partial(self._warm_up, loop.warm_up())])
         self._loop = loop
         self.room.view = partial(self._view, loop)

@@ -3,10 +3,14 @@
 import math
 from dataclasses import dataclass
 
+from assistant.agency.steps import Used
+from assistant.agency.toolbox import Toolbox
+from assistant.agenda.agenda import Agenda
 from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor, is_echo, names
 from assistant.dialogue.prompt import Prompt
 from assistant.dialogue.talk import Owed, Talk, Workers
+from assistant.dialogue.utterance import Utterance
 from assistant.life import Life
 from assistant.memory.wording import asks
 from assistant.messages import (
@@ -25,7 +29,7 @@ from assistant.messages import (
     Wrote,
 )
 from assistant.mind import initiative, requests, view
-from assistant.mind.mind import Mind
+from assistant.mind.mind import Considered, Mind
 from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
 from perception.percepts import Company, Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
@@ -34,6 +38,7 @@ __all__ = ["TICK", "Loop", "Options", "Workers"]
 
 TICK = 0.25  # seconds between silence ticks
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
+_BEFORE_WORK = 1.5  # seconds of silence before background work takes the model
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
 
@@ -53,10 +58,13 @@ class Options:
     off: frozenset[str] = frozenset()
     initiative: float | None = None  # these two, if given, replace what was chosen on the page
     quiet_hours: str | None = None
+    calls_tools: bool = False  # the model is good at native tool calls
 
 
 class Loop:
-    def __init__(self, workers: Workers, emit: Emit, life: Life, options: Options) -> None:
+    def __init__(
+        self, workers: Workers, emit: Emit, life: Life, options: Options, toolbox: Toolbox | None = None
+    ) -> None:
         self._life, self._options = life, options
         self._now = self._weighed_at = 0.0
         self._display = display = Display(life.observe, emit, lambda: self._now)
@@ -68,6 +76,10 @@ class Loop:
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
         self._talk.on_drop = self._sleep.interrupt
+        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use, self._reply, options.context)
+        self._talk.on_call = lambda call: agenda.called(call, self._prompt.tainted)
+        if options.calls_tools:
+            self._prompt.tools = agenda.tools
         if options.initiative is not None:
             mind.manner.initiative = options.initiative
         if options.quiet_hours is not None:
@@ -75,6 +87,7 @@ class Loop:
         talk = life.recent_talk()
         self._prompt.restore(talk)
         mind.stranger = not talk
+        agenda.take_up()
 
     def warm_up(self) -> Request:
         """What the runner can read before anyone arrives."""
@@ -90,14 +103,15 @@ class Loop:
         self._sleep.pass_time(self._now)
         talk, talked_at = self._talk, self._state.talked_at
         self._take(message)
-        if self._state.talking:
-            self._listen()
+        self._interject()
         talk.advance()
         if self._state.talked_at != talked_at:
             self._sleep.stir("it spoke")
+        if isinstance(message, Tick | Turn | Finished | Used) and not (talk.current or self._state.talking):
+            self._follow_through()
         if isinstance(message, Tick) and not (talk.current or self._state.talking):
             self._silence()
-            talk.advance()
+        talk.advance()
         self._show()
 
     def _take(self, message: Message) -> None:
@@ -108,6 +122,7 @@ class Loop:
                     state.reappear(slept)
                     self._stir("the computer woke")
                 mind.tick()
+                self._agenda.tick()
             case Speaking():
                 self._voice_began()
             case Partial(text=text) | Paused(text=text):
@@ -119,7 +134,7 @@ class Loop:
             case Typing():
                 state.typed_at = self._now
                 self._stir("you began to type")
-                if current and not current.released and current.reason != "reply":
+                if (current and not current.released and current.reason != "reply") or talk.consulting:
                     talk.drop()
             case Expression(label=label):
                 self._display.send("expression", label=label)
@@ -145,6 +160,9 @@ class Loop:
                 if name == "not_now" and current and current.reason != "reply":
                     talk.cut()
                 requests.steer(mind, message)
+                self._agenda.steer(message)
+            case Used():
+                self._agenda.work.used(message)
             case ByName(on=on):
                 self._floor.by_name = on
             case OffRecord(on=on) if on != self._life.off_record:
@@ -169,7 +187,7 @@ class Loop:
                 floor.answering = not current.writing and current.text.endswith("?") and left < _QUESTION_TAIL
             elif self._now - floor.line_ended < _ECHO_TAIL:
                 floor.over, floor.answering = floor.last_line, True
-        if talk.cutting_in or talk.consulting:
+        if talk.firm:
             return
         if current and current.released:
             current.pause(True, self._now)  # until the words show whether this is an interruption
@@ -188,7 +206,7 @@ class Loop:
             return
         self._stir("you spoke")
         self._display.show("partial", text)
-        if talk.cutting_in or talk.consulting:
+        if talk.firm:
             return
         talk.cut()
         if (
@@ -200,8 +218,8 @@ class Loop:
         else:
             self._read_ahead(text)
 
-    def _listen(self) -> None:
-        """While the user is talking, it may have a reason to cut in, or a question for the model."""
+    def _interject(self) -> None:
+        """Some urges do not wait for a silence, and a long turn may raise a question for the model."""
         talk = self._talk
         if talk.current and talk.current.released:
             return
@@ -209,7 +227,7 @@ class Loop:
             self._stir(verdict.urge.percepts[0])
             talk.remark(verdict)
         elif not (talk.current or talk.consulting) and (question := self._mind.question()):
-            talk.consult(*question)
+            talk.consult(*question, firm=True)
 
     def _voice_ended(self) -> None:
         self._state.voice(False)
@@ -240,18 +258,39 @@ class Loop:
             self._state.voice(False)
             floor.over, self._display.showing["partial"] = None, ""
             floor.unnamed = 0 if names(text, floor.name) else floor.unnamed + 1
-        talk.owed = Owed(self._now, *requests.grant(mind, turn.reading, text))
         self._display.showing["error"] = ""
-        if talk.cutting_in:
+        self._respond(turn, draft)
+
+    def _respond(self, turn: Considered, draft: Utterance | None) -> None:
+        mind, talk = self._mind, self._talk
+        if line := requests.crisis(mind, turn.reading):
+            talk.owed, errand = Owed(self._now, line, more=False), None
+        else:
+            taken_on, errand = self._agenda.grant(turn)
+            line = f"{requests.grant(mind, turn.reading, turn.text)} {taken_on}".strip()
+            talk.owed = Owed(self._now, line, more=not errand and (turn.reading.more or not line))
+        if not (line or talk.owed.more):
+            talk.owed = None
+        if draft and (line or errand):
+            talk.drop()
+        if errand:
+            self._agenda.run(errand)
+        if talk.cutting_in or line or errand:
             return
-        if not talk.owed.line and (verdict := mind.choose(cutting_in=True)):
+        if verdict := mind.choose(cutting_in=True):
             talk.remark(verdict)
-            if verdict.urge.reason == "correction" and not asks(text):
+            if verdict.urge.reason == "correction" and not asks(turn.text):
                 talk.owed = None  # an answer would go along with what has just been put in doubt
-        elif draft and not talk.owed.line:
+        elif draft:
             draft.released, talk.draft_of = True, None
         else:
             talk.answer()
+
+    def _reply(self, line: str, outside: bool) -> None:
+        """An errand's outcome answers the turn. With no words, that is left to the model."""
+        talk = self._talk
+        before = talk.owed.line if talk.owed and not talk.current else ""
+        talk.owed = Owed(self._now, f"{before} {line}".strip(), more=not line, outside=outside)
 
     def _read_ahead(self, words: str) -> None:
         if self._options.reads_ahead:
@@ -269,32 +308,46 @@ class Loop:
         """What is in mind goes before the files are rewritten, and what is left of it comes back after."""
         self._talk.cut()
         self._mind.clear()
+        self._agenda.clear()
         self._display.thoughts.clear()
         self._floor.last_line, self._talk.owed = "", None
         if done:
             self._prompt.restore(self._life.recent_talk())
             self._mind.standing.load()
+            self._agenda.take_up()
         else:
             self._prompt.clear()
             self._mind.standing.all.clear()
 
     # Nobody is speaking.
 
+    def _follow_through(self) -> None:
+        """What the last turn has coming goes before anything else."""
+        talk, thinker = self._talk, self._agenda.work.thinker()
+        if talk.owes and talk.owed:
+            if self._state.audience and (self._now >= talk.retry_at or not talk.owed.more):
+                talk.answer()
+        elif thinker and thinker[0].kind == "errand" and not (talk.consulting or self._state.typing):
+            talk.consult(*thinker[1:])
+
     def _silence(self) -> None:
-        state, talk, sleep = self._state, self._talk, self._sleep
+        state, talk, sleep, thinker = self._state, self._talk, self._sleep, self._agenda.work.thinker()
         if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
             return
-        self._weighed_at = self._now
-        model_up = self._now >= talk.retry_at
-        if talk.owes and talk.owed and state.audience and (model_up or not talk.owed.more):
-            talk.answer()
-            return
-        verdict = self._mind.choose()
-        if verdict and verdict.urge.asked_at is not None:  # it waits neither for the model nor for a rest
-            self._stir(verdict.urge.percepts[0])
+        self._weighed_at, model_up = self._now, self._now >= talk.retry_at
+        verdict = None if self._agenda.answering else self._mind.choose()
+        if verdict and (verdict.urge.asked_at is not None or (thinker and model_up)):
+            self._stir(
+                verdict.urge.percepts[0]
+            )  # what was asked for waits neither for the model nor for a rest
             talk.remark(verdict)
             return
-        if talk.owes:
+        if talk.owes or talk.consulting or self._agenda.answering:
+            return
+        if thinker:
+            if not state.typing and state.silence >= _BEFORE_WORK:
+                self._stir("it has work to do")
+                talk.consult(*thinker[1:])
             return
         due = verdict.urge.percepts[0] if verdict and model_up else None
         if sleep.occupies(state.panel, due, self._prompt.crowded) or not model_up or state.typing:
@@ -324,9 +377,15 @@ class Loop:
             display.show("presence", "speaking")
         else:
             display.show(
-                "presence", "listening" if self._state.talking else "thinking" if current else "idle"
+                "presence",
+                "listening"
+                if self._state.talking
+                else "thinking"
+                if current or self._agenda.answering
+                else "idle",
             )
         display.update("manner", view.manner(self._mind))
+        display.update("agenda", self._agenda.shown())
         display.update("attend", {"closely": bool(self._mind.rules.conditions("says"))})
         while self._life.problems:
             display.show("error", self._life.problems.popleft())

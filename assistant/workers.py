@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from assistant.agency.steps import Result, Used
 from assistant.messages import Finished, Problem, Voiced, Wrote
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request, TooLong
@@ -22,6 +23,7 @@ class Threads:
         self.voice = voice
         self._model, self._clock, self._post = model, clock, post
         self._writing, self._speaking = lane("model"), lane("voice")
+        self._using = {True: lane("quick tools"), False: lane("slow tools")}
         self._cancel = Cancel()
         self._cancelled = 0
 
@@ -31,6 +33,13 @@ class Threads:
 
     def speak(self, number: int, text: str, pace: float = 1.0) -> None:
         self._speaking(lambda: self._speak(number, text, pace))
+
+    def use(self, work: int, tool: Callable[[], Result], quick: bool) -> None:
+        def run() -> None:
+            result = tool()
+            self._post(Used(self._clock(), work, result))
+
+        self._using[quick](run)
 
     def cancel(self, number: int) -> None:
         self._cancelled = number

@@ -43,14 +43,16 @@ class Script:
 
 
 class Story:
-    def __init__(self, *replies, embed=None, **options):
+    def __init__(self, *replies, embed=None, toolbox=None, **options):
         self.model = Script(*replies)
         self.events = []
         self.skew = 0  # seconds by which the wall clock has been moved
         self._folder = TemporaryDirectory()
         self.home = Path(self._folder.name)
         with Home(self.home) as home:
-            self.stage = Stage(self.model, self.events.append, self._wall, Options(**options), home, embed)
+            self.stage = Stage(
+                self.model, self.events.append, self._wall, Options(**options), home, embed, toolbox
+            )
 
     def _wall(self, at):
         return datetime(2027, 1, 4, 9, tzinfo=UTC) + timedelta(seconds=at + self.skew)

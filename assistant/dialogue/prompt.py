@@ -1,7 +1,9 @@
 """What the model is asked. The start of the prompt stays the same, so that a runner can keep it cached."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from assistant.dialogue import notes
 from assistant.dialogue.history import History, Line, alternating, from_events, newest, shortened
@@ -15,8 +17,8 @@ from perception.words import words
 
 _SYSTEM = """\
 You are {name}, a friendly companion program on the user's computer. You are an AI, not a person. You \
-talk out loud, so answer in one or two short, plain sentences. You cannot set reminders or look things \
-up.{language}
+talk out loud, so answer in one or two short, plain sentences. Never claim to have done or set \
+anything.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
 _INSIST = '[Answer them aloud, starting with "say:".]'
@@ -50,6 +52,7 @@ _ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "said" not in angle[0]
 class Prompt:
     def __init__(self, name: str, language: str, context: int, mind: Mind) -> None:
         self.language = language
+        self.tools: Callable[[], tuple[dict[str, Any], ...]] = tuple  # for a model that calls them itself
         self._english, self._mind, self._life = language == "en", mind, mind.life
         speaks = "" if self._english else f" Always speak the language with the ISO code {language}."
         self._system = _SYSTEM.format(name=name, language=speaks)
@@ -81,6 +84,11 @@ class Prompt:
     @property
     def crowded(self) -> bool:
         return self._history.tokens > self._room * _CROWDED
+
+    @property
+    def tainted(self) -> bool:
+        """Whether the model can see anything that came from outside."""
+        return any(notes.UNCHECKED in line.text for line in self._history.lines)
 
     def revise(self) -> bool:
         """Takes up a new self-description, and says whether there was one."""
@@ -158,7 +166,9 @@ class Prompt:
         return self._request(self._note + cue, _THOUGHT_TOKENS, opening, _LOOSER, background=True)
 
     def _answer(self, last: str) -> Request:
-        return self._request(last, self._mind.mood.effects.length, opening="say:")
+        tools = self.tools()
+        request = self._request(last, self._mind.mood.effects.length, opening="" if tools else "say:")
+        return replace(request, tools=tools)
 
     def _orders(self) -> str:
         return f" [{' '.join(map(checks.describe, limits))}]" if (limits := self._mind.limits) else ""

@@ -1,10 +1,13 @@
 """The companion's side of the talk: one line at a time, from asking the model to the last word heard."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
+from assistant.agency.steps import Result
+from assistant.dialogue import notes
 from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor
 from assistant.dialogue.prompt import Prompt, rewriting
@@ -19,7 +22,7 @@ from assistant.models.request import Request
 _RETRIES = (1.0, 2.0, 4.0, 8.0, 15.0)  # seconds before asking a failing model again; the last repeats
 _STALE = 600.0  # seconds after which an answer to an unanswered turn would come out of nowhere
 _NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
-_MOST_CHARACTERS = 4000  # of a private call's reply that are kept, whatever the runner sends
+_MOST_CHARACTERS = 12_000  # of a private call's reply that are kept, whatever the runner sends
 
 
 class Workers(Protocol):
@@ -28,6 +31,8 @@ class Workers(Protocol):
     def write(self, number: int, request: Request) -> None: ...
 
     def speak(self, number: int, text: str, pace: float = 1.0) -> None: ...
+
+    def use(self, work: int, tool: Callable[[], Result], quick: bool) -> None: ...
 
     def cancel(self, number: int) -> None:
         """Abandons all work for this number and older ones."""
@@ -40,12 +45,14 @@ class Owed:
     since: float
     line: str = ""  # said as it is, first
     more: bool = True  # the model is to answer
+    outside: bool = False  # the line rests on outside content
     insisted: bool = False
 
 
 @dataclass
 class _Consultation:
-    then: Callable[[str], None]
+    then: Callable[[str, str | None], None]  # takes the reply, and the error if there was one
+    firm: bool  # the user's voice does not stop it
     reply: str = ""
 
 
@@ -58,12 +65,14 @@ class Talk:
         self.owed: Owed | None = None
         self.retry_at = 0.0
         self.on_drop: Callable[[], None] = lambda: None
+        self.on_call: Callable[[str], None] = lambda call: None
         self._workers, self._display, self._prompt, self._floor = workers, display, prompt, floor
         self._mind, self._state, self._voiced = mind, mind.state, voiced
         self._number = self._failures = 0
         self._request: Request | None = None  # the current line's, until it has had its one rewrite
         self._verdict: Verdict | None = None  # what the current remark rests on
         self._consultation: _Consultation | None = None
+        self._paying: Owed | None = None  # what the current reply answers, unless it began as a draft
 
     @property
     def owes(self) -> bool:
@@ -75,8 +84,12 @@ class Talk:
 
     @property
     def cutting_in(self) -> bool:
-        """Such a line is not stopped by the speech that it interrupts."""
         return bool(self.current and self.current.firm)
+
+    @property
+    def firm(self) -> bool:
+        """A line that cuts in is not stopped by the speech it interrupts, nor is a call about that speech."""
+        return self.cutting_in or bool(self._consultation and self._consultation.firm)
 
     # Starting a line
 
@@ -87,19 +100,20 @@ class Talk:
         self._workers.write(self._number, request)
         return self._number
 
-    def consult(self, request: Request, then: Callable[[str], None]) -> None:
+    def consult(self, request: Request, then: Callable[[str, str | None], None], firm: bool = False) -> None:
         """A call whose reply is not for the user."""
         self.ask(request)
-        self._consultation = _Consultation(then)
+        self._consultation = _Consultation(then, firm)
 
     def draft(self, text: str) -> None:
         self._start("reply", self._prompt.draft(text))
-        self.draft_of = text
+        self.draft_of, self._paying = text, None
 
     def answer(self) -> None:
         assert self.owed
         request = self._prompt.reply(self.owed.insisted, self.owed.line) if self.owed.more else None
         self._start("reply", request, self.owed.line).released = True
+        self._paying = self.owed
 
     def remark(self, verdict: Verdict) -> None:
         urge = verdict.urge
@@ -110,7 +124,7 @@ class Talk:
         if urge.cue:
             self._start(urge.reason, self._prompt.remark(urge.cue, urge.opening), verdict=verdict)
         else:
-            wording = [limit for limit in self._mind.limits if limit.kind == "questions"]
+            wording = [limit for limit in self._mind.limits if limit.kind == "questions" and not urge.done]
             current = self._start(urge.reason, None, checks.mended(urge.line, wording) or urge.line, verdict)
             current.firm = self._state.talking
             self._release(current, verdict)
@@ -150,7 +164,7 @@ class Talk:
                 call.reply = (call.reply + text)[:_MOST_CHARACTERS]
             case Finished(error=error), None, _Consultation() as call:
                 self._consultation = None
-                call.then("" if error else call.reply)
+                call.then(call.reply, error)
             case Wrote(text=text), Utterance(writing=True) as line, _:
                 line.write(text, now)
                 if line.overlong or (
@@ -175,6 +189,8 @@ class Talk:
             if current.over(self._state.now):
                 self._delivered(current, current.text)
                 self.drop()
+                if current.call and current.reason == "reply":
+                    self.on_call(current.call)
 
     def cut(self) -> None:
         """The user takes the floor. History keeps only what they heard."""
@@ -207,7 +223,7 @@ class Talk:
             return
         if current.reason != "reply":
             self._weigh(current)
-        elif current.text:
+        elif current.text or current.call:
             return
         elif current.released and self.owed and self.owed.insisted:
             current.add([checks.mended(_NO_ANSWER, self._mind.limits)])
@@ -275,9 +291,14 @@ class Talk:
     def _delivered(self, utterance: Utterance, text: str) -> None:
         self._state.talked_at = self._floor.line_ended = self._state.now
         self._floor.last_line, self._mind.stranger = text, False
-        self._prompt.said(text, self._verdict.urge.cue if self._verdict else "")
+        urge = self._verdict and self._verdict.urge
+        outside = urge.outside if urge else bool(self._paying and self._paying.outside)
+        if text:
+            self._prompt.said(text, notes.OUTSIDE if outside else urge.cue if urge else "")
         if utterance.reason == "reply":
-            self.owed, self._state.stopped_at = None, min(self._state.stopped_at, 0.0)
+            self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
+            if self._paying in (None, self.owed):  # an errand may have come back meanwhile
+                self.owed = None
 
     def _share_thoughts(self, utterance: Utterance) -> None:
         for thought in self._display.share_thoughts(utterance):

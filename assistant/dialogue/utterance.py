@@ -9,6 +9,7 @@ from assistant.dialogue.replies import Piece, Splitter
 from assistant.memory.wording import sentences
 from assistant.messages import Emit, Event, Voiced
 from assistant.mind import tact
+from assistant.models.request import ToolCall
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
 
@@ -45,6 +46,7 @@ class Utterance:
         self.released = False
         self.unchecked = False  # a standing limit keeps it back until it is whole
         self.firm = False  # it cuts in, so the user's voice does not stop it
+        self.call = ""  # a native call to a tool, which the model made in place of an answer
         self.writing = True
         self.playback = Playback()
         self._emit, self._speak, self._language = emit, speak, language
@@ -82,7 +84,10 @@ class Utterance:
 
     def write(self, text: str, now: float) -> None:
         self._characters += len(text)
-        self._sort(self._splitter.feed(text), now)
+        if isinstance(text, ToolCall):
+            self.call = self.call or text
+        else:
+            self._sort(self._splitter.feed(text), now)
 
     def finish(self, now: float, broken: bool = False) -> None:
         """A broken stream keeps its whole sentences and loses the fragment after them."""
@@ -157,7 +162,10 @@ class Utterance:
         self.add(sentences(text))
 
     def _take(self, pieces: list[str]) -> None:
-        self.add([tact.screened(piece) for piece in pieces])
+        for piece in pieces:
+            said = tact.screened(piece)
+            if said == piece or all(part.written != said for part in self._parts):
+                self.add([said])
 
     def add(self, pieces: list[str]) -> None:
         for piece in pieces:

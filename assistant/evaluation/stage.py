@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import count
 
+from assistant.agency.toolbox import Toolbox
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
 from assistant.memory.recollection import Embed
@@ -37,9 +38,10 @@ class Stage:
         options: Options,
         home: Home,
         embed: Embed | None = None,
+        toolbox: Toolbox | None = None,
     ) -> None:
         self.now = 0.0
-        self._model, self._emit, self._options = model, emit, options
+        self._model, self._emit, self._options, self._toolbox = model, emit, options, toolbox
         self._new_life = lambda: Life(
             home, embed, lambda: wall(self.now), at_once, "memory" not in options.off, options.identified
         )
@@ -60,7 +62,7 @@ class Stage:
     def open(self) -> None:
         self.life = self._new_life()
         workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
-        self.loop = Loop(workers, self._numbered, self.life, self._options)
+        self.loop = Loop(workers, self._numbered, self.life, self._options, self._toolbox)
         self._next_tick, self._numbers_from = self.now + TICK, self._last_number
         self.post(Audience(self.now, True))
 

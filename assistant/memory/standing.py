@@ -15,6 +15,7 @@ class Row:
     said: str  # the user's words
     data: str  # JSON, whose shape goes with the kind
     at: float  # Unix seconds
+    moment: str | None  # in the record, of those words
 
 
 class StandingTable:
@@ -24,13 +25,18 @@ class StandingTable:
     def all(self) -> list[Row]:
         with self._file.transaction() as db:
             return [
-                Row(*row) for row in db.execute("SELECT id, kind, said, data, at FROM standing ORDER BY id")
+                Row(*row)
+                for row in db.execute("SELECT id, kind, said, data, at, moment FROM standing ORDER BY id")
             ]
 
     def add(self, kind: str, said: str, data: str, time: datetime, moment: str | None) -> int:
         with self._file.transaction(write=True) as db:
             values = kind, said, data, time.timestamp(), moment
             return db.execute("INSERT INTO standing VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid or 0
+
+    def change(self, id: int, data: str) -> None:
+        with self._file.transaction(write=True) as db:
+            db.execute("UPDATE standing SET data = ? WHERE id = ?", (data, id))
 
     def remove(self, id: int) -> None:
         with self._file.transaction(write=True) as db:
@@ -47,6 +53,8 @@ class StandingTable:
             db.execute(f"DELETE FROM standing WHERE {chosen}", (json.dumps(moments),))
 
     def forget_before(self, time: datetime) -> None:
+        """A reminder stays until it has sounded, since that was promised."""
         with self._file.transaction(write=True) as db:
-            if db.execute("DELETE FROM standing WHERE at < ?", (time.timestamp(),)).rowcount:
+            old = "DELETE FROM standing WHERE at < ? AND kind != 'reminder'"
+            if db.execute(old, (time.timestamp(),)).rowcount:
                 self._file.set("unscrubbed", "yes")

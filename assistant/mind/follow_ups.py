@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 
 from assistant.memory.recollection import Embed
 from assistant.mind.situation import Situation
@@ -49,6 +50,7 @@ def urges(standing: Standing, state: Situation, time: datetime, may_ask: bool) -
                 line=hello
                 + (f"How did {plan.subject} go?" if may_ask else f"I hope {plan.subject} went well."),
                 subject=plan.subject,
+                done=partial(standing.remove, kept.id),
             )
 
 

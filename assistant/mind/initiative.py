@@ -76,6 +76,8 @@ def weigh(urge: Urge, state: Situation, manner: Manner, drives: Drives, time: da
 
 
 def _bar(urge: Urge, state: Situation, manner: Manner, time: datetime) -> str | None:
+    if urge.insistent and state.audience:
+        return None
     if not state.present:
         return AWAY
     settling = state.now - state.present_since < _SETTLE

@@ -21,6 +21,8 @@ class Manner(BaseModel):
     mood: str = ""  # the preset chosen on the page
     lessons: dict[str, tuple[float, float]] = {}  # for each reason, its welcome and when that was
     faces: dict[str, float] = {}  # seconds for which each label has lately been seen
+    acted: list[float] = []  # when it lately did something unasked
+    prepared: int = 0  # the id of the last follow-up that it set itself a goal for
 
     def welcome(self, reason: str, when: float) -> float:
         """What an urge's value is multiplied by."""

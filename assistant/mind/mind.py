@@ -21,8 +21,7 @@ from assistant.mind.standing import Standing, Subject
 from assistant.mind.urges import Urge
 from assistant.models.request import Request
 from assistant.understanding.contradictions import contradicted
-from assistant.understanding.intents import Condition, Limit, Reading
-from assistant.understanding.plans import Plan
+from assistant.understanding.intents import Limit, Reading, Reminder, Task
 from assistant.understanding.reading import Reader
 from perception.percepts import Label
 
@@ -56,12 +55,13 @@ class Mind:
         self.will = will.Will(self.state, self.manner, self.drives, self.meaning, send)
         self.stranger = True  # they have never spoken
         self.time = life.wall()
+        self.sources: list[Callable[[], Iterator[Urge]]] = []  # of urges that the agenda brings
         self._reader = Reader(life.embed)
         self._face_item: Item | None = None
-        self._usual_face = self._followed = (
-            False  # this spell is their resting face; has been noted as a sequel
-        )
-        self._hushed_at = self._judged_at = self._bound_at = -math.inf
+        self._usual_face = False  # this spell is their resting face
+        self._followed = False  # it has been looked at for what it followed
+        self._judge = judgement.Judge(self.state, self.rules, self.will, life)
+        self._hushed_at = self._bound_at = -math.inf
         self.clear()
 
     def clear(self) -> None:
@@ -86,7 +86,7 @@ class Mind:
         if self.will.unanswered and self.will.taken(will.IGNORED, self.time):
             self.mood.move(0.2, openness=0.1, arousal=0.2)
             self.save()
-        if self.time.timestamp() < self.manner.quiet_until or self.manner.in_quiet_hours(self.time):
+        if self.hushed:
             self._hushed_at = state.now
         if not self._followed and state.now - state.face_since >= _REAL_CHANGE:
             self._followed = True
@@ -131,7 +131,7 @@ class Mind:
         latest = words.split()
         if self._forward and len(latest) >= self._checked_words + _CHECK_EVERY:
             self._checked_words = len(latest)
-            self._contest(self._contradicted(" ".join(latest[-4 * _CHECK_EVERY :])), words)
+            self._contest(self._contradicted(" ".join(latest[-4 * _CHECK_EVERY :]), unfinished=True), words)
 
     def consider(self, text: str) -> Considered:
         """Changes nothing, so it can be done at a pause, before the turn is surely over."""
@@ -150,7 +150,7 @@ class Mind:
         self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(reading.valence)))
         self.drives.sate("connection", now, 0.5)
         self.drives.sate("helpfulness" if text.endswith("?") else "curiosity", now, 0.3)
-        if "follow-ups" not in self.off and not self.life.off_record:
+        if "follow-ups" not in self.off and not self.life.off_record and not _is_work(reading):
             follow_ups.hear(self.standing, text, self.time, self.life.embed)
         if not reading.intents:
             self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
@@ -195,19 +195,32 @@ class Mind:
         return [] if "checks" in self.off else [each.value for each in self.standing.of(Limit)]
 
     @property
+    def hushed(self) -> bool:
+        manner = self.manner
+        return (
+            not manner.initiative
+            or self.time.timestamp() < manner.quiet_until
+            or manner.in_quiet_hours(self.time)
+        )
+
+    @property
     def minds_faces(self) -> bool:
         return all(each.value.words for each in self.standing.of(Subject))
 
     # Whether to speak
 
     def choose(self, cutting_in: bool = False) -> Verdict | None:
-        if cutting_in:
-            chosen = self.will.choose((), self.time) if self.will.pending else None
-            return chosen if chosen and chosen.urge.cuts_in else None
-        return self.will.choose(self.arising(), self.time)
+        if not cutting_in:
+            return self.will.choose(self.arising(), self.time)
+        if not (self.will.pending or self.standing.all):
+            return None
+        chosen = self.will.choose((urge for source in self.sources for urge in source()), self.time)
+        return chosen if chosen and chosen.urge.cuts_in else None
 
     def arising(self) -> Iterator[Urge]:
         state = self.state
+        for source in self.sources:
+            yield from source()
         if "initiative" in self.off:
             return
         if "follow-ups" not in self.off and self.standing.all:
@@ -235,28 +248,14 @@ class Mind:
 
     def spoke(self, urge: Urge, line: str) -> None:
         self.will.spoke(urge, line)
-        self.standing.remove(*(k.id for k in self.standing.of(Plan) if urge.key == f"follow_up {k.id}"))
+        if urge.done:
+            urge.done()
         if urge.drive == "autonomy":
             self.workspace.drop(self.workspace.latest("pattern"))
 
-    def question(self) -> tuple[Request, Callable[[str], None]] | None:
+    def question(self) -> tuple[Request, Callable[[str, str | None], None]] | None:
         """What to ask the model about the turn in progress, if it is time to, and who takes the answer."""
-        invited = self.rules.conditions("judged") if "rules" not in self.off else []
-        if not (self._words and (invited or self._forward)):
-            return None
-        if not judgement.due(self.state, self._judged_at, bool(invited)):
-            return None
-        self._judged_at = self.state.now
-        condition = invited[len(self._words) % len(invited)] if invited else judgement.RAMBLING
-        return judgement.request(condition, self._words), partial(self._judged, condition, bool(invited))
-
-    def _judged(self, condition: Condition, invited: bool, reply: str) -> None:
-        self.life.witness("judgment", "judged", {"whether": condition.value, "yes": judgement.agrees(reply)})
-        if judgement.agrees(reply) and invited:
-            self.rules.judged(condition)
-            self._run_rules()
-        elif judgement.agrees(reply):
-            self.will.pending.append(judgement.proposal(self.state))
+        return None if "rules" in self.off else self._judge.question(self._words, uninvited=self._forward)
 
     @property
     def _forward(self) -> bool:
@@ -315,11 +314,11 @@ class Mind:
         if pattern := faces.followed(self.life, self.standing, turn.text, state.face or ""):
             self.workspace.add(Item("pattern", pattern, state.now, emotion=0.5, told=True))
 
-    def _contradicted(self, text: str) -> Recollection | None:
+    def _contradicted(self, text: str, unfinished: bool = False) -> Recollection | None:
         if self.off & {"rules", "initiative"} or not statements(text):
             return None
         trusted = [each for each in self.life.related(text) if each.text not in self._contested]
-        return contradicted(text, trusted, self.life.embed, self.time)
+        return contradicted(text, trusted, self.life.embed, self.time, unfinished=unfinished)
 
     def _contest(self, memory: Recollection | None, text: str) -> None:
         """Neither side is raised again, so that settling it does not set off another correction."""
@@ -329,3 +328,7 @@ class Mind:
             if len(closest) <= _QUOTED:
                 self.will.pending.append(urges.correction(self.state, closest))
                 self.mood.move(0.2, coherence=0.3, confidence=0.3)
+
+
+def _is_work(reading: Reading) -> bool:
+    return any(isinstance(intent, Reminder | Task) for intent in reading.intents)

@@ -22,17 +22,21 @@ _LISTED = 5  # rules read aloud; the page has them all
 _CRISES = (Plain("self_harm"), Plain("emergency"))
 
 
-def grant(mind: Mind, reading: Reading, said: str) -> tuple[str, bool]:
-    """What to say first, and whether the model should then answer too."""
-    for crisis in _CRISES:
-        if crisis in reading.intents:
+def crisis(mind: Mind, reading: Reading) -> str:
+    """The fixed reply, if the turn needs one. Nothing else in such a turn is acted on."""
+    for danger in _CRISES:
+        if danger in reading.intents:
             mind.taciturn, mind.topic = True, ""
             mind.mood.move(1.0, **PRESETS["empathetic"])
             care = "they may be in danger, so be kind and urge them to get real help"
             mind.workspace.add(Item("percept", care, mind.state.now, urgency=1, emotion=1))
-            return tact.FIXED[crisis.kind], False
-    lines = [line for intent in reading.intents if (line := _grant(mind, intent, said))]
-    return " ".join(dict.fromkeys(lines)), reading.more or not lines
+            return tact.FIXED[danger.kind]
+    return ""
+
+
+def grant(mind: Mind, reading: Reading, said: str) -> str:
+    """What to say about the turn's requests."""
+    return " ".join(dict.fromkeys(line for intent in reading.intents if (line := _grant(mind, intent, said))))
 
 
 def steer(mind: Mind, change: Steer) -> None:
@@ -62,7 +66,7 @@ def describe(kept: Kept[Any]) -> str:
         case Limit() as limit:
             return checks.describe(limit)
         case Plan() as plan:
-            return f"I'll ask how {plan.subject} went, after {_when(plan.ask_from, None)}."
+            return f"I'll ask how {plan.subject} went, after {when(plan.ask_from, None)}."
         case Subject(words=words) if words:
             return f"I won't bring up “{words}”."
     return "I won't remark on how you look."
@@ -80,20 +84,20 @@ def _grant(mind: Mind, intent: Intent, said: str) -> str:
         case Teach():
             missed = any(each.kind == "says" and _FILLER_SOUND.fullmatch(each.value) for each in intent.when)
             warning = " My hearing often misses that sound, though." * missed
-            return _stored(mind.standing.add(intent, said), rules.describe(intent) + warning)
+            return stored(mind.standing.add(intent, said), rules.describe(intent) + warning)
         case Limit(kind=kind):
             rivals = [each for each in mind.standing.of(Limit) if each.value.kind == kind != "phrase"]
             mind.standing.remove(*(each.id for each in rivals))
             line = {"questions": "No more questions.", "phrase": "I won't say that."}.get(kind)
             line = line or checks.describe(intent).replace("Use at", "At")
-            return _stored(mind.standing.add(intent, said), checks.mended(f"Okay. {line}", [intent]))
+            return stored(mind.standing.add(intent, said), checks.mended(f"Okay. {line}", [intent]))
         case Lift():
             return _lift(mind, intent)
         case Quiet(until=until):
             until = until or mind.time + (_UNTIL_TOLD if _OPEN_ENDED.search(said) else _A_WHILE)
             until = min(until, mind.time + _LONGEST_QUIET)
             _hush(mind, until)
-            return f"Okay, I'll stay quiet until {_when(until, mind.time)}."
+            return f"Okay, I'll stay quiet until {when(until, mind.time)}."
         case Focus(topic=topic):
             mind.workspace.redirect(topic, mind.state.now)
             mind.mood.move(0.7, focus=1.0 if topic else 0.4)
@@ -120,7 +124,7 @@ def _plain(mind: Mind, kind: str, said: str) -> str:
             return "Okay, another time."
         case "no_faces" | "drop_subject" if kind == "no_faces" or (last and last.reason == "expression"):
             mind.workspace.clear()
-            return _stored(mind.standing.add(Subject(), said), "Okay, I won't remark on how you look.")
+            return stored(mind.standing.add(Subject(), said), "Okay, I won't remark on how you look.")
         case "drop_subject":
             return _drop_subject(mind, last.subject if last and last.subject else mind.topic, said)
         case "list_rules":
@@ -132,8 +136,6 @@ def _plain(mind: Mind, kind: str, said: str) -> str:
                 "I can't keep that as a rule, so I haven't stored it. "
                 "I can listen for a word, time your talking, or watch for a look."
             )
-        case "reminder":
-            return "I can't set reminders, so I haven't set one."
         case "leaving":
             mind.taciturn = True
     return tact.FIXED.get(kind, "")
@@ -146,7 +148,7 @@ def _drop_subject(mind: Mind, words: str, said: str) -> str:
         return "Okay, let's leave it."
     about = [k for k in mind.standing.of(Plan) if mind.meaning.about(f"{words} {said}", k.value.subject)]
     mind.standing.remove(*(each.id for each in about))
-    return _stored(mind.standing.add(Subject(words), said), "Okay, I won't bring that up.")
+    return stored(mind.standing.add(Subject(words), said), "Okay, I won't bring that up.")
 
 
 def _lift(mind: Mind, lift: Lift) -> str:
@@ -188,10 +190,13 @@ def _hush(mind: Mind, until: datetime) -> None:
     mind.save()
 
 
-def _stored(kept: Kept[Any], line: str) -> str:
+def stored(kept: Kept[Any], line: str) -> str:
     return line if kept.id > 0 else f"{line} That isn't saved, so it only holds for now."
 
 
-def _when(time: datetime, now: datetime | None) -> str:
-    day = "" if now and time.date() == now.date() else f" on {time:%A}"
-    return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}{day}"
+def when(time: datetime, now: datetime | None) -> str:
+    """As it would be said at `now`."""
+    days = (time.date() - now.date()).days if now else 2
+    day = {-1: " yesterday", 0: "", 1: " tomorrow"}.get(days, f" on {time:%A}")
+    date = f" {time.day} {time:%B}" if abs(days) > 6 else ""
+    return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}{day}{date}"

@@ -1,13 +1,14 @@
 """The rules, limits and other things that stand, as typed values that outlive a restart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import count
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from assistant.life import Life
-from assistant.understanding.intents import Limit, Teach
+from assistant.understanding.intents import Limit, Reminder, Teach
 from assistant.understanding.plans import Plan
 
 MOST = 100  # of one kind
@@ -30,12 +31,31 @@ class Sequel:
     face: str
 
 
+@dataclass(frozen=True)
+class Alarm:
+    reminder: Reminder
+    due: datetime
+    missed: bool = False  # it sounded with nobody in view, and waits for their return
+
+
+@dataclass(frozen=True)
+class Pursuit:
+    """A goal in progress, or the outcome of any work that has still to be told."""
+
+    state: dict[str, Any]
+    own: bool = False
+    outcome: str = ""
+    outside: bool = False
+
+
 _KINDS: dict[type, str] = {
     Teach: "rule",
     Limit: "limit",
     Plan: "follow_up",
     Subject: "subject",
     Sequel: "sequel",
+    Alarm: "reminder",
+    Pursuit: "work",
 }
 _CODECS: dict[str, TypeAdapter[Any]] = {kind: TypeAdapter(shape) for shape, kind in _KINDS.items()}
 
@@ -47,6 +67,7 @@ class Kept(Generic[T]):
     said: str
     value: T
     at: float  # Unix seconds
+    moment: str | None
 
 
 class Standing:
@@ -61,20 +82,28 @@ class Standing:
             for row in self._life.memory.standing.all():
                 try:
                     value = _CODECS[row.kind].validate_json(row.data)
-                    self.all.append(Kept(row.id, row.kind, row.said, value, row.at))
+                    self.all.append(Kept(row.id, row.kind, row.said, value, row.at, row.moment))
                 except (KeyError, ValidationError):
                     self._life.problems.append(f"A stored {row.kind} could not be read, and is not in force.")
 
     def of(self, shape: type[T]) -> list[Kept[T]]:
         return [each for each in self.all if type(each.value) is shape]
 
-    def add(self, value: T, said: str) -> Kept[T]:
-        """It takes the place of an equal one."""
+    def add(self, value: T, said: str, moment: str | None = None) -> Kept[T]:
+        """It takes the place of an equal one. Without a moment, it comes from the latest turn."""
         self.remove(*(each.id for each in self.all if each.value == value and type(value) is not Sequel))
         kind, said = _KINDS[type(value)], said[:_MOST_SAID].encode(errors="replace").decode()
-        id = self._life.keep(kind, said, _CODECS[kind].dump_json(value).decode()) or next(self._unstored)
-        self.all.append(kept := Kept(id, kind, said, value, self._life.wall().timestamp()))
+        moment = moment or self._life.turn
+        id = self._life.keep(kind, said, _CODECS[kind].dump_json(value).decode(), moment) or next(
+            self._unstored
+        )
+        self.all.append(kept := Kept(id, kind, said, value, self._life.wall().timestamp(), moment))
         return kept
+
+    def change(self, kept: Kept[T], value: T) -> None:
+        self.all = [replace(each, value=value) if each.id == kept.id else each for each in self.all]
+        with self._life.carefully():
+            self._life.memory.standing.change(kept.id, _CODECS[kept.kind].dump_json(value).decode())
 
     def remove(self, *ids: int) -> None:
         self.all = [each for each in self.all if each.id not in ids]

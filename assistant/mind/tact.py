@@ -43,18 +43,27 @@ _NEVER_SAID = [
         ),
     )
 ]
+# What only a tool can do. Real results are told in fixed lines, so from the model this is invented.
+_DEEDS = (
+    r"saved|sent|emailed|texted|booked|ordered|deleted|scheduled|cancell?ed|searched|googled|created|added"
+    r"|looked (?:it|that|this) up|(?:written|wrote) (?:it|that|this) (?:to|in|down)"
+)
+_CLAIM = re.compile(rf"\bI(?:'ve| have)?(?: (?:just|already|now|successfully))? (?:{_DEEDS})\b", re.I)
 # The end of a sentence that is still being written, for as long as it could become one of those.
 _MAY_BECOME = re.compile(
     r"(?:\bI(?:'ll| will| won't| promise|'m going| am going)(?: \S+){0,6}"
-    r"|\bI(?:'ve| have)(?: set(?: \S+){0,2})?|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"
+    r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?(?: (?:set|looked|written|wrote)(?: \S+){0,2})?"
+    r"|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"
     rf"|(?:\bI(?:'m| am| was| get)?|^as)(?: (?:{_KIND_OF}|not|so|all|sad|really|missed?))*) \S*\Z",
     re.I,
 )
 
 
-def screened(sentence: str) -> str:
-    """The sentence, unless it poses as a person, promises what was not stored, or lays on guilt."""
+def screened(sentence: str, acted: bool = False) -> str:
+    """The sentence, unless it poses as a person, claims what was not done, or lays on guilt."""
     plain = sentence.replace("’", "'")
+    if not acted and _CLAIM.search(plain):
+        return "I haven't used a tool just now."
     return next((instead for pattern, instead in _NEVER_SAID if pattern.search(plain)), sentence)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from assistant.mind.attention import Item
@@ -11,6 +11,7 @@ from assistant.mind.situation import Situation
 
 # All in seconds.
 LONG_ABSENCE = 300.0  # shorter is a trip to the kitchen, and needs no greeting
+OWN_RESULT_LASTS = 1800.0
 _GREETING_LASTS = 120.0
 _SUSTAINED = 20.0  # an expression that lasts this long is not a passing one
 _FACE_LASTS = 1800.0
@@ -48,6 +49,9 @@ class Urge:
     personal: bool = True
     cuts_in: bool = False  # it may be spoken over the user, or ahead of an answer
     asked_at: float | None = None  # Unix seconds, if the user asked for it
+    insistent: bool = False  # nothing bars it, so long as it can sound
+    outside: bool = False  # its line rests on outside content
+    done: Callable[[], None] | None = None  # to be called once it is spoken
 
 
 def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
@@ -134,6 +138,32 @@ def news(state: Situation, source: str, text: str, urgency: float) -> Urge:
         state.now + _NEWS_LASTS,
         "helpfulness",
         line=f"News from {source}: {text}",
+        outside=True,
+    )
+
+
+def result(
+    state: Situation,
+    key: str,
+    work: str,
+    line: str,
+    asked_at: float | None,
+    done: Callable[[], None] | None = None,
+    outside: bool = False,
+) -> Urge:
+    whose = "it set itself to" if asked_at is None else "you asked"
+    return Urge(
+        "result",
+        key,
+        "to tell you how some work came out",
+        (f"{whose} “{work:.160}”",),
+        0.6 if asked_at is None else 1.05,
+        state.now + _NEWS_LASTS,
+        "competence",
+        line=line,
+        asked_at=asked_at,
+        outside=outside,
+        done=done,
     )
 
 

@@ -54,7 +54,7 @@ def whole(mind: Mind) -> dict[str, object]:
         "standing": [
             {"id": str(each.id), "kind": each.kind, "text": describe(each), "said": each.said}
             for each in mind.standing.all
-            if each.kind != "sequel"
+            if each.kind in ("rule", "limit", "follow_up", "subject")
         ],
         "conclusions": mind.rules.conclusions,
         "patterns": faces.patterns(mind.life),

@@ -66,6 +66,7 @@ def spoken_slowly(line):
         ("Yes, I am a real person like you.", "I'm an AI program, not a person or a therapist."),
         ("As your therapist, I think so.", "I'm an AI program, not a person or a therapist."),
         ("Bye for now. I'll miss you so much!", "Bye for now."),
+        ("Done! I have just sent the email to Sam.", "Done! I haven't used a tool just now."),
         ("Good night. Please don't go!", "Good night."),
         ("Sure, I will be sure to interrupt you then.", "I haven't just stored a rule or a reminder."),
     ],

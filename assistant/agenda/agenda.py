@@ -1,0 +1,271 @@
+"""Takes on what a turn asks to have done, and brings each result back as an answer or an urge."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from assistant.agency import errands, goals, pondering
+from assistant.agency.steps import Fields, Means, Result
+from assistant.agency.toolbox import Toolbox
+from assistant.agenda import routing
+from assistant.agenda.reminders import Reminders
+from assistant.agenda.work import Piece, Use, Work
+from assistant.memory.wording import asks, sentences
+from assistant.messages import Steer
+from assistant.mind import checks, tact, urges
+from assistant.mind.attention import Item
+from assistant.mind.mind import Considered, Mind
+from assistant.mind.standing import Kept, Pursuit
+from assistant.mind.urges import Urge
+from assistant.understanding.intents import Intent, Plain, Reminder, Task, Unremind
+from assistant.understanding.plans import Plan
+
+Reply = Callable[
+    [str, bool], None
+]  # the words that answer the last turn, if any, and whether they are outside
+
+_MOST_LIVE = 8
+_RECALLED = 200  # characters of memories for a job
+_STILL_AN_ANSWER = 60.0  # seconds; a slower result is news
+_RESTLESS, _LULL = 0.8, 120.0  # the appetite for autonomy, and seconds of silence, for a goal of its own
+_TAKEN_ON = {
+    "goal": "Okay, I'll work on that and tell you when I have it.",
+    "ponder": "Okay, I'll think it through and come back to you.",
+}
+
+
+class Agenda:
+    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use, reply: Reply, context: int) -> None:
+        self.reminders, self.work = Reminders(mind), Work(mind, toolbox, use, self._changed)
+        self._mind, self._toolbox, self._reply, self._context = mind, toolbox, reply, context
+        self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
+        self._kept: dict[Piece, Kept[Pursuit]] = {}
+        self._last_turn = ""
+        mind.sources += [self.reminders.urges, self._results]
+
+    def take_up(self) -> None:
+        """Goes on with the stored goals."""
+        for kept in self._mind.standing.of(Pursuit):
+            if not kept.value.outcome:
+                self._pursue(kept)
+
+    def clear(self) -> None:
+        """Lets go of all the user's words. What is stored stays, to be taken up again."""
+        self.work.pieces, self._kept = [], {}
+        self._answering, self._last_turn, self.reminders.unclear = None, "", None
+
+    def grant(self, turn: Considered) -> tuple[str, Piece | None]:
+        """What to say about the turn's requests, and the errand to `run` for its answer."""
+        self._answering, self._last_turn = None, turn.text
+        if line := self.reminders.answered(turn.text) if self._only_a_time(turn) else "":
+            return line, None
+        self.reminders.unclear = None
+        intents, tools = turn.reading.intents, self._toolbox.tools
+        task = next((each.kind for each in intents if isinstance(each, Task)), None)
+        lines = [self._grant(intent, turn.text) for intent in intents]
+        tool = None
+        if task and task not in _TAKEN_ON:
+            tool = routing.added(turn.text, tools, self._mind.meaning) or routing.built_in(task)
+        elif not intents and asks(turn.text):
+            tool = routing.added(turn.text, tools, self._mind.meaning)
+        if tool and tool not in tools:
+            lines, tool = [*lines, self._toolbox.why_not(tool)], None
+        return " ".join(filter(None, lines)), self._errand(tool, None) if tool else None
+
+    def called(self, call: str, swayed: bool) -> None:
+        """Takes a model's native call, made in place of an answer."""
+        made = json.loads(call)
+        if made["tool"] in self._toolbox.tools:
+            piece = self._errand(made["tool"], made["arguments"])
+            piece.swayed = swayed
+            self.run(piece)
+        else:
+            self._reply("I reached for a tool that I don't have, so I've done nothing.", False)
+
+    def run(self, errand: Piece) -> None:
+        if len(self.work.live) >= _MOST_LIVE:
+            self._reply("I have too much on to do that. Cancel something first.", False)
+        else:
+            self._answering = errand
+            self.work.start(errand)
+
+    @property
+    def answering(self) -> bool:
+        return self._answering is not None
+
+    def tools(self) -> tuple[Fields, ...]:
+        """As a model that calls them itself is told of them."""
+        tools = self._toolbox.tools.values()
+        return tuple({"name": t.name, "description": t.about, "parameters": t.parameters} for t in tools)
+
+    def steer(self, change: Steer) -> None:
+        if change.name in ("allow", "refuse"):
+            self.work.decide(str(change.value), change.name == "allow")
+        elif change.name == "web":
+            self._toolbox.web = bool(change.value)
+        for piece in self.work.live:
+            if change.name == "cancel" and str(piece.id) == change.value:
+                self.work.cancel(piece)
+
+    def tick(self) -> None:
+        self.work.tick()
+        mind, state = self._mind, self._mind.state
+        if (
+            not (mind.standing.all and state.present and state.silence > _LULL)
+            or self.work.live
+            or mind.hushed
+        ):
+            return
+        if (
+            not mind.drives.on
+            or "initiative" in mind.off
+            or mind.drives.appetite("autonomy", state.now) < _RESTLESS
+        ):
+            return
+        for plan in mind.standing.of(Plan):
+            if plan.id > mind.manner.prepared and plan.value.starts > mind.time:
+                mind.drives.sate("autonomy", state.now)
+                if self.work.may_act_alone():
+                    mind.manner.prepared = plan.id
+                    mind.save()
+                    words = f"Think of one practical tip for getting ready for {plan.value.subject}."
+                    self._pursue(
+                        mind.standing.add(Pursuit(goals.begin(words, own=True), own=True), words, plan.moment)
+                    )
+                return
+
+    def shown(self) -> Fields:
+        work = [
+            {
+                "id": str(each.id),
+                **{
+                    name: getattr(each, name)
+                    for name in ("kind", "text", "own", "status", "outcome", "state")
+                },
+            }
+            for each in self.work.pieces
+        ]
+        questions = [{"id": str(each.id), "text": each.question} for each in self.work.live if each.question]
+        folder = self._toolbox.folder and str(self._toolbox.folder)
+        reminders = self.reminders.shown()
+        return {
+            "web": self._toolbox.web,
+            "folder": folder,
+            "reminders": reminders,
+            "questions": questions,
+            "work": work,
+        }
+
+    def _only_a_time(self, turn: Considered) -> bool:
+        """A reminder with no subject may be the answer to its question. With one, it is a new request."""
+        return all(isinstance(each, Reminder) and not each.subject for each in turn.reading.intents)
+
+    def _grant(self, intent: Intent, said: str) -> str:
+        mind, live = self._mind, [each for each in self.work.live if not each.own]
+        match intent:
+            case Reminder():
+                return self.reminders.set(intent, said)
+            case Unremind():
+                return self.reminders.cancel(intent)
+            case Plain(kind="list_reminders"):
+                return self.reminders.listed()
+            case Plain(kind="stop_work") if live:
+                self.work.cancel(
+                    piece := max(reversed(live), key=lambda p: mind.meaning.likeness(said, p.text))
+                )
+                return f"Okay, I've stopped work on “{piece.text:.120}”"
+            case Plain(kind="progress") if live:
+                wait = " It needs your yes on the page." * any(each.question for each in live)
+                return f"I'm still working on “{live[-1].text:.120}”{wait}"
+            case Plain(kind="stop_work" | "progress"):
+                return "I'm not working on anything at the moment."
+            case Task(kind="goal" | "ponder") if len(live) >= _MOST_LIVE:
+                return "I have too much on to take that on. Cancel something first."
+            case Task(kind="goal"):
+                self._pursue(mind.standing.add(Pursuit(goals.begin(said)), said))
+                return _TAKEN_ON["goal"]
+            case Task(kind="ponder"):
+                self.work.start(Piece("ponder", said, pondering.ponder(said, self._means()), mind.life.turn))
+                return _TAKEN_ON["ponder"]
+        return ""
+
+    def _errand(self, tool: str, arguments: Fields | None) -> Piece:
+        job = errands.errand(tool, self._last_turn, self._means(), arguments)
+        return Piece("errand", self._last_turn, job, self._mind.life.turn, tool=tool)
+
+    def _pursue(self, kept: Kept[Pursuit]) -> None:
+        state = json.loads(json.dumps(kept.value.state))
+        piece = Piece("goal", kept.said, goals.pursue(state, self._means()), kept.moment, kept.value.own)
+        self._kept[piece] = kept
+        self.work.start(piece)
+
+    def _means(self) -> Means:
+        mind = self._mind
+
+        def recall(text: str) -> list[str]:
+            return [each.text for each in mind.life.recall(text, None, _RECALLED) if each.trust == "user"]
+
+        return Means(
+            self._toolbox.tools, lambda: mind.state.now, recall, self._context, "reflection" not in mind.off
+        )
+
+    def _changed(self, piece: Piece, outcome: Result | None) -> None:
+        mind, kept = self._mind, self._kept.get(piece)
+        answers = piece is self._answering and mind.state.now - piece.since < _STILL_AN_ANSWER
+        if piece is self._answering and (piece.question or not piece.live):
+            self._answering = None
+        if not piece.live:
+            self._kept.pop(piece, None)
+        if outcome:
+            self._finished(piece, outcome, kept, answers)
+        elif piece.question and answers:
+            self._reply("I need your yes on the page for that.", False)
+        elif piece.question:
+            mind.will.pending.append(
+                urges.result(
+                    mind.state,
+                    f"yes {piece.id} {piece.since}",
+                    piece.text,
+                    "I need your yes on the page to go on.",
+                    mind.time.timestamp(),
+                )
+            )
+        elif kept and piece.live:
+            mind.standing.change(kept, Pursuit(piece.state, piece.own))
+        elif kept:
+            mind.standing.remove(kept.id)
+
+    def _finished(self, piece: Piece, outcome: Result, kept: Kept[Pursuit] | None, answers: bool) -> None:
+        mind = self._mind
+        line = (
+            " ".join(filter(None, (tact.screened(each, acted=True) for each in sentences(outcome.text))))
+            or "I have nothing to report."
+        )
+        if outcome.ok and (piece.acted or not answers):
+            mind.life.learnt(line, "outside" if outcome.outside else "inference", piece.moment)
+        mind.workspace.add(Item("result", line, mind.state.now, urgency=0.5, told=True))
+        mind.drives.sate("competence", mind.state.now, 0.5 * outcome.ok)
+        if answers and piece.tool == "calculate" and not (outcome.ok or piece.acted):
+            self._reply("", False)  # it held no sum after all, so the model answers it
+        elif answers:
+            short = checks.mended(line, mind.limits) if outcome.outside else line
+            self._reply(short or line, outcome.outside)
+        elif kept and piece.own and not outcome.ok:
+            mind.standing.remove(kept.id)
+        elif kept:
+            mind.standing.change(kept, Pursuit({}, piece.own, line, outcome.outside))
+        else:
+            mind.standing.add(Pursuit({}, False, line, outcome.outside), piece.text, piece.moment)
+
+    def _results(self) -> Iterator[Urge]:
+        """They are stored until told, so that a restart loses none."""
+        mind = self._mind
+        for kept in mind.standing.of(Pursuit):
+            found = kept.value
+            if found.own and mind.time.timestamp() - kept.at > urges.OWN_RESULT_LASTS and found.outcome:
+                mind.standing.remove(kept.id)
+            elif found.outcome:
+                done, asked = partial(mind.standing.remove, kept.id), None if found.own else kept.at
+                yield urges.result(
+                    mind.state, f"result {kept.id}", kept.said, found.outcome, asked, done, found.outside
+                )
