@@ -64,7 +64,7 @@ function ponder({ id: work, state: { mode, calls, most_calls, tokens, most_token
     const node = fold(`node-${work}-${id}`, false, head, prose("fine", summary || "Not summed up."));
     return element("li", "", node, branches(id));
   };
-  const time = seconds && `${Math.round(seconds)} s`;
+  const time = seconds && `${Math.round(seconds)}\u00a0s`;
   return [facts(mode, spent(calls, most_calls, "calls"), spent(tokens, most_tokens, "tokens"), time), branches(null)];
 }
 
