@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import sentences, statements, stems
+from assistant.understanding.subjects import asking
 from assistant.understanding.times import MOST_CHARACTERS, Moment, duration, moment
 
 _MOST_READ = 6000  # characters of a turn: about six minutes of speech
@@ -20,6 +21,9 @@ _LASTS = timedelta(hours=1)  # most appointments are over by then
 _EVENING = 18  # a thing on "Friday" is over by this hour
 _JUST_SAID = timedelta(minutes=3)  # for this long, "it" is the plan
 _OCCASION = 0.33  # likeness to the nearest occasion, below which a phrase is something else
+_CLEARLY = 0.53  # the same likeness, where the shape of the sentence is no evidence
+_NEAR = 8  # words between a thing and its time
+_SPEECH = 40  # words in a turn beyond which "we launch next week" is being proposed, or rehearsed
 _ALIKE = 0.62  # "exam" and "test" are above this; "exam" and "interview" are not
 # Examples that mark out two regions of meaning. Without an embedder, only their own words are known.
 _OCCASIONS = (
@@ -28,6 +32,7 @@ _OCCASIONS = (
     "|performance review, appraisal|date|dinner with friends|party|wedding|funeral|concert, gig, stand-up"
     "|audition|match, game|race, marathon|flight|trip|court hearing|house viewing|first day at new job"
     "|lesson, class|family visit|viva, thesis defence|product launch, demo"
+    "|chemotherapy|graduation ceremony"
 )
 _CHORES = (
     "going to bed|waking up, alarm|eating lunch|cooking food|laundry, cleaning|buying groceries|bins|gym"
@@ -35,6 +40,7 @@ _CHORES = (
     "|day off, free time|taking a break|taking pills|going home|sending an email|phone battery"
     "|having a cold|election, news|world cup, super bowl, oscars|reading, studying, preparing"
 )
+_NEARBY = f"{_CHORES}|pets|dog|cat|a walk|judge|team|kids|restaurant|room"  # near an occasion, but not one
 _VAGUE = stems("first day new job house friends family product one manager up asking")
 
 _BREAK = re.compile(
@@ -115,9 +121,23 @@ _SHAPES = [  # each is matched against a clause whose time has been taken out
         r"(?P<deed>\w{2,}ing\b.*)",
         # "Job interview!"
         r"^(?!.*\b(?:\w{3,}ed|great|good|nice|fun|lovely|bad|awful|rough|tough|long|what|see|happy)\b)"
+        r"(?!(?:the|my|our|\w+'s) (?:\w+ ){1,3}\w+[^\Wsui]s\b)"  # with a verb, it is a sentence
         rf"{_OWNED}(?: coming up)?$",
     )
 ]
+_NAMED = re.compile(
+    r"(?:\b(?:the|an?|my|our|his|her|their|for|into|has|starts)|\w's) (?!his |her |their "
+    rf"|our )(?=({_THING}))",
+    re.I,
+)
+_NO_NEWS = re.compile(  # the past, the listener, an order, or a stranger's doings
+    r"\b(?:your?|ago|(?<!at )last|since|(?<!is )(?<!are )(?<!'s )(?!booked|scheduled)\w{3,}ed|took|came|saw"
+    r"|made|met|won|lost|felt|ran|gave"
+    r"|tv|telly|news|let's|need|read|heard)\b|^(?:please|write|draft|find|book|check|look|plan|prepare|put"
+    r"|add|move|send)\b"
+    r"|^the (?:\w+ ){1,2}(?!has)\w+s (?:an?|his|her|their|its) ",
+    re.I,
+)
 _OFF = re.compile(
     r"\b(?:cancell?(?:ed|ing)|called (?:\w+ ){0,3}off|(?:is|'s) off|fell through|scrapped|pulled out"
     r"|no longer"
@@ -151,7 +171,7 @@ class Plan:
 
 def warm(embed: Embed) -> None:
     """Embeds the examples, which the first plan would otherwise wait for."""
-    for examples in (_OCCASIONS, _CHORES):
+    for examples in (_OCCASIONS, _CHORES, _NEARBY):
         _examples(examples, embed)
 
 
@@ -176,18 +196,28 @@ def notice(text: str, now: datetime, embed: Embed | None) -> list[Plan]:
     plans: list[Plan] = []
     weighed = 0
     for before, clause, after in zip(parts, parts[1:], parts[2:], strict=False):
-        if _UNREAL.search(clause) or weighed == _MOST_PLANS:
+        if _UNREAL.search(clause) or weighed == _MOST_PLANS or asking(clause):
+            continue
+        if len(text.split(maxsplit=_SPEECH)) > _SPEECH and re.search(
+            rf"(?i)\bwe (?:will )?(?:{_VERB})\b", clause
+        ):
             continue
         whole = " ".join(p for p in (before, clause, after) if p is clause or _only_when(p, now))
         when = moment(whole, now, waking=True)
         if not when or _only_when(clause, now):
             continue
         own = moment(clause, now)
-        if subject := _subject(_untimed(clause, own) if own else clause):
-            weighed += 1
+        clause = _beside(clause, own) if own else clause
+        own = moment(clause, now)
+        untimed = _untimed(clause, own) if own else clause
+        subject = _subject(untimed)
+        weighed += bool(subject or own)
+        if not (subject and _matters(subject, embed)):
+            subject = _occasion(clause, own, embed) if own and embed else None
+        if subject:
             said = next((s for s in sentences(text[:_MOST_READ]) if clause in s.replace("’", "'")), whole)
             plan = Plan(subject, when.time, _over(when, clause), said if len(said) < 200 else whole, now)
-            if _matters(subject, embed) and not any(same(plan, other) for other in plans):
+            if not any(same(plan, other) for other in plans):
                 plans.append(plan)
     return plans
 
@@ -244,6 +274,38 @@ def _moved(plan: Plan, clause: str, now: datetime) -> Plan | None:
 def _only_when(clause: str, now: datetime) -> bool:
     when = moment(clause, now) if 0 < len(clause) < 60 and not _UNREAL.search(clause) else None
     return when is not None and stems(when.without(clause)) <= stems("starts begins well sharp")
+
+
+def _beside(clause: str, when: Moment) -> str:
+    """The part of the clause that its time belongs to: in "we sign and tell them on Friday", the telling."""
+    joins = re.finditer(
+        r" (?:and|then) (?=\w+(?<!ing) (?:the|my|our|an?|them|him|her|it|everyone)\b)", clause
+    )
+    return clause[max((join.end() for join in joins if join.end() <= when.spans[0][0]), default=0) :]
+
+
+def _occasion(clause: str, when: Moment, embed: Embed) -> str | None:
+    """Whatever the shape of the statement, a thing named near its time that is clearly an occasion."""
+    if _NO_NEWS.search(clause):
+        return None
+    left, right = when.spans[0][0], when.spans[-1][1]
+    for start, end in when.spans:
+        clause = clause[:start] + "," * (end - start) + clause[end:]
+    things = [
+        found[1].removesuffix(" takes place").removesuffix(" happens")
+        for found in _NAMED.finditer(clause)
+        if len((clause[found.end(1) : left] + clause[right : found.end()]).split()) <= _NEAR
+        and (found.start() or re.search("takes place|happens", found[1]))  # not "the surgery opens at 8"
+    ]
+    for name in reversed(things[-3:]):
+        head = name.split()[-1]  # an "interview shirt" is a shirt
+        if (
+            stems(head) - _VAGUE
+            and _likeness(name, embed, _NEARBY) > _CLEARLY
+            and _likeness(head, embed) > _OCCASION
+        ):
+            return f"the {name}"
+    return None
 
 
 def _untimed(clause: str, when: Moment) -> str:
@@ -305,9 +367,14 @@ def _matters(subject: str, embed: Embed | None) -> bool:
         return True  # whoever it is with
     if embed is None:
         return bool(stems(subject) & stems(_OCCASIONS) - _VAGUE)
-    vector = embed([re.sub(r"\byour ", "", subject)])[0]
-    occasion, chore = (float((_examples(each, embed) @ vector).max()) for each in (_OCCASIONS, _CHORES))
-    return occasion > max(_OCCASION, chore)
+    return _likeness(re.sub(r"\byour ", "", subject), embed) > _OCCASION
+
+
+def _likeness(phrase: str, embed: Embed, others: str = _CHORES) -> float:
+    """To the nearest occasion; none if one of the others is nearer."""
+    vector = embed([phrase])[0]
+    occasion, chore = (float((_examples(each, embed) @ vector).max()) for each in (_OCCASIONS, others))
+    return occasion if occasion > chore else 0.0
 
 
 @lru_cache(maxsize=4)

@@ -12,11 +12,13 @@ from assistant.memory.recollection import Embed
 from assistant.memory.wording import terms
 from assistant.understanding.intents import Reminder
 from assistant.understanding.subjects import ASK, FILLER, GAP, asking, described
-from assistant.understanding.times import MOST_CHARACTERS, duration, later, mentions, moment, numbers, wall
+from assistant.understanding.times import duration, later, mentions, moment, numbers, wall
 
 _Said = dict[str, str]  # the words for each of "repeat", "shift", "length", "day", "part" and "clock"
 
+_MOST_READ = 600  # characters around the words that ask
 _SHORTEST = 10  # seconds between repeats: it takes nearly that long to say one
+_POMODORO = 25  # minutes
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _GROUPS = {"day": (0, 1, 2, 3, 4, 5, 6), "weekday": (0, 1, 2, 3, 4), "weekend": (5, 6)}
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -24,19 +26,34 @@ _NAME = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 _DAY = rf"(?:{_NAME}|week ?day|work(?:ing)? ?day|weekend|weeknight)"
 _PART = r"(?:morning|afternoon|evening|night|lunchtime)"
 _REPEAT = re.compile(
-    r"\b(?:(?:every|each) (?:[\w.-]+ ){0,4}?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r)s?(?: and a half)?(?<!at )"
-    rf"|(?:(?:every|each) ?(?:(?!{_DAY}|{_PART}|day|week)\w+ )?(?:{_DAY}|{_PART}|day|week|fortnight|month|year)s?"
+    r"\b(?:(?:on )?the \w+ of (?:every|each) month|(?:every|each) (?:[\w.-]+ ){0,4}?(?:sec(?:ond)?"
+    r"|min(?:ute)?|h(?:ou)?r)s?(?: and a half)?"
+    rf"(?: (?:on |every |each )?{_DAY}s?)?"
+    rf"|(?:(?:every|each) ?(?:(?!{_DAY}|{_PART}|day|week)\w+ )?(?:{_DAY}|{_PART}|day|week|fortnight|month"
+    r"|year)s?"
     rf"|(?:on |at )?(?:the )?{_DAY}s|(?:on )?{_DAY}(?= {_PART}s|(?: to | through |-){_DAY})"
-    r"|(?<!the )(?<!my )(?<!our )(?:(?:half.)?hourly|daily|nightly|(?:bi|fortnight|week|month|year)\w*ly|annually)"
+    r"|(?<!the )(?<!my )(?<!our )(?:(?:half.)?hourly|daily|nightly|(?:bi|fortnight|week|month|year)\w*ly"
+    r"|annually)"
     r"|(?:once|twice|\w+ times) (?:an?|per) (?:hour|day|week|month|year))"
-    rf"(?:(?:,? (?:and|to|through|except(?: for| on)?|but(?: not)?|on)|,)?[ -]{_DAY}s?\b| {_PART}s?){{0,8}}"
+    rf"(?:(?:,? (?:and|to|through|except(?: for| on)?|but(?: not)?|on)|,)?[ -]{_DAY}s?\b"
+    rf"|(?: and)? {_PART}s?){{0,8}}"
     r"|every \d+ ?[mh]\w{0,3})\b(?!')",
     re.I,
 )
-_UNHELD = r"month|year|annual|twice|times|bi-?week|(?:other|second|third|first|last) \w+day"
-_ENDING = r"\b(?:until|till|between|for the next|for (?:\w+ ){1,2}(?:day|week|hour)s?|from \w+ to \d|and (?:at )?\d)"
+_UNHELD = (  # repeats that a Reminder has no fields for
+    r"month|year|annual|twice|times|bi-?week|(?:other|second|third|first|last) \w+day"
+    rf"|{_PART}s? and {_PART}|(?:hour|minute)\w* .*{_DAY}"
+)
+_ENDING = (
+    r"\b(?:until|till|between|for the next|for (?:\w+ ){1,2}(?:day|week|hour)s?"
+    r"|from \w+ to \d|and (?:at )?\d)"
+)
 _SHIFT = re.compile(
     r" ?(?:before(?:hand)?|ahead(?: of(?: time)?)?|earl(?:y|ier)|prior(?: to)?|in advance)\b", re.I
+)
+_WARNING = re.compile(
+    r"\bgive me ((?:[\w-]+ ){0,3}[\w-]*(?:minute|hour)s?)(?:'s?)? (?:warning|notice|heads.up)(?: before)?",
+    re.I,
 )
 _DELAY = re.compile(r"\b(?:in|after|when) (?:about |around |like |just |exactly |roughly )?$", re.I)
 _ELAPSED = re.compile(
@@ -72,9 +89,8 @@ def answered(reminder: Reminder, earlier_text: str, text: str, now: datetime) ->
         minutes = reminder.kind == "timer" or (12 < int(bare[2]) < 100 and not earlier)
         text = f"in {bare[1]} minutes" if minutes else f"at {bare[1]}"
     said, rest = _split(f"remind me {text}")
-    if not said or terms(ASK.sub("", FILLER.sub("", rest))):
-        if not said or not set(terms(FILLER.sub("", rest))) <= set(terms(earlier_text)):
-            return None
+    if not said or set(terms(ASK.sub("", FILLER.sub("", rest)))) - set(terms(earlier_text)):
+        return None
     if "length" in said or re.search(_UNHELD, earlier.get("repeat", "")):
         earlier = {}
     if "shift" in said:
@@ -109,19 +125,76 @@ def repeats(reminder: Reminder) -> str:
 
 def _split(text: str) -> tuple[_Said, str]:
     """The words of the request's own time, and the text with gaps where they were."""
-    ask = asking(text) if len(text) > MOST_CHARACTERS else None
-    start = max(0, ask.start() - MOST_CHARACTERS // 2) if ask else 0
-    text = " ".join(text[start : start + MOST_CHARACTERS].replace("’", "'").split())
-    said: _Said = {}
-    if repeat := _REPEAT.search(text):
-        said["repeat"] = repeat[0].lower()
-    found = mentions(text)
+    ask = asking(text) if len(text) > _MOST_READ else None
+    start = max(0, ask.start() - _MOST_READ // 2) if ask else 0
+    text = " ".join(text[start : start + _MOST_READ].replace("’", "'").split())
+    text = re.sub(
+        r"(?i)\b(?:when|once) (?:it|the clock)(?:'s| is| gets to| hits| reaches| says) (?=\S+(?: \S+)?$|\d)",
+        "at ",
+        text,
+    )
+    text = _WARNING.sub(r"remind me \1 before", text)
+    repeat = _REPEAT.search(text)
+    said = {"repeat": repeat[0].lower()} if repeat else {}
     rest = _cut(text, *repeat.span()) if repeat else text
     ask = asking(text)
     left, right = ask.span() if ask else (0, 0)
     timer = bool(ask and ask["timer"])
+    spans = _spans(text, ask, repeat)
+    bare = rest
+    for _, start, end in spans:
+        bare = _cut(bare, start, end)
+
+    def rank(span: tuple[str, int, int]) -> tuple[int, int]:
+        """0 just after the words that ask, 1 just before, 2 loose, 3 in a statement, 4 part of a name."""
+        kind, start, end = span
+        if end > left and not re.sub(
+            rf"{GAP}|\b(?:for|on|at|starting|from)\b|\W", "", FILLER.sub("", bare[right:start])
+        ):
+            return 0, start
+        before = bare[:start].rstrip(f"{GAP} ") + " "
+        lead = re.match(r"(?i)(?:at|by|on|in|around|this|tonight)\b", text[start:end])
+        stated = re.search(r"(?i)(?:\b(?:is|are|was|due|starts?|leaves|closes|opens)|'s) $", before)
+        twice = any(other == kind and last == start - 1 for other, _, last in spans)  # "is at 6 at 5"
+        if twice or kind in ("length", "shift") or (end <= left and not terms(FILLER.sub("", before))):
+            return 1, start
+        if stated or (end <= left and re.search(r"(?i)\b(?:is|are|have(?! to)|got(?! to))\b|'s", before)):
+            return 3, -start
+        named = text[start:end].endswith("'s") or re.match(
+            r"(?i)(?:for|from|to|until|till) ", text[start:end]
+        )
+        return (4 if named or (not lead and _THEIRS.search(before)) else 2), -start
+
+    ranked = sorted((rank(span), *span) for span in spans)
+    shifted = any(kind == "shift" for kind, _, _ in spans)
+    for (place, _), kind, start, end in ranked:
+        settled = (
+            any(near < 2 and kind in ("clock", "part") for (near, _), kind, _, _ in ranked) and place > 1
+        )
+        told = re.search(r"(?i)\b(?:about|that|for)\b", text[right:start])
+        if kind in said or (kind == "length" and place and "clock" in said):
+            continue
+        if "length" in said and (duration(said["length"]) or 1) % _UNITS["day"]:
+            break
+        if not shifted and (place == 4 or (settled and (told or (place == 3 and kind == "clock")))):
+            continue
+        if place > 1 and "part" in said and kind == "clock" and re.search("(?i)[ap]\\.?m", text[start:end]):
+            continue
+        said[kind] = text[start:end].lower()
+        if place < 2 or (place == 2 and not shifted):
+            rest = _cut(rest, start, end)
+    minutes = re.search(r"\bfor (\d{1,3})\W*$|pomodoro", numbers(text), re.I)
+    if timer and minutes and not said.keys() & {"length", "clock"}:
+        said["length"] = f"{minutes[1] or _POMODORO} minutes"
+        rest = re.sub(r"(?i)\bfor [\w-]+(?: [\w-]+)?\W*$", "", rest) if minutes[1] else rest
+    return said, rest
+
+
+def _spans(text: str, ask: re.Match[str] | None, repeat: re.Match[str] | None) -> list[tuple[str, int, int]]:
+    """The words that could say when. A length can be a delay, a shift ("an hour before"), or neither."""
+    right, timer = (ask.end(), ask["timer"]) if ask else (0, None)
     spans = []
-    for kind, start, end in found:
+    for kind, start, end in mentions(text):
         end = start + len(text[start:end].rstrip())
         if repeat and start < repeat.end() and repeat.start() < end:
             continue
@@ -139,50 +212,7 @@ def _split(text: str) -> tuple[_Said, str]:
             elif not (ask and ask["noun"] and text[right:start] == " for "):
                 continue
         spans.append((kind, start, end))
-    bare = rest
-    for _, start, end in spans:
-        bare = _cut(bare, start, end)
-
-    def rank(span: tuple[str, int, int]) -> tuple[int, int]:
-        """0 just after the words that ask, 1 just before, 2 loose, 3 in a statement, 4 part of a name."""
-        kind, start, end = span
-        if end > left and not re.sub(
-            rf"{GAP}|\b(?:for|on|at|starting|from)\b|\W", "", FILLER.sub("", bare[right:start])
-        ):
-            return 0, start
-        before = bare[:start].rstrip(f"{GAP} ") + " "
-        lead = re.match(r"(?i)(?:at|by|on|in|around|this|tonight)\b", text[start:end])
-        stated = re.search(r"(?i)(?:\b(?:is|are|was|due|starts?|leaves|closes|opens)|'s) $", before)
-        if kind in ("length", "shift") or (end <= left and not terms(FILLER.sub("", before))):
-            return 1, start
-        if stated or (end <= left and re.search(r"(?i)\b(?:is|are|have(?! to)|got(?! to))\b|'s", before)):
-            return 3, -start
-        named = text[start:end].endswith("'s") or re.match(
-            r"(?i)(?:for|from|to|until|till) ", text[start:end]
-        )
-        return (4 if named or (not lead and _THEIRS.search(before)) else 2), -start
-
-    ranked = sorted((rank(span), *span) for span in spans)
-    shifted = any(kind == "shift" for kind, _, _ in spans)
-    for (place, _), kind, start, end in ranked:
-        settled = "clock" in said or "part" in said
-        told = place > 1 and re.search(r"(?i)\b(?:about|that)\b", text[right:start])
-        if kind in said or (kind == "length" and settled and place):
-            continue
-        if "length" in said and (duration(said["length"]) or 1) % _UNITS["day"]:
-            break
-        if not shifted and (place == 4 or (settled and (told or (place == 3 and kind == "clock")))):
-            continue
-        if place > 1 and "part" in said and kind == "clock" and re.search("(?i)[ap]\\.?m", text[start:end]):
-            continue
-        said[kind] = text[start:end].lower()
-        if place < 2 or (place == 2 and not shifted):
-            rest = _cut(rest, start, end)
-    if timer and not said.keys() & {"length", "clock"}:
-        if minutes := re.search(r"\bfor (\d{1,3})\W*$|(pomodoro)", numbers(text), re.I):
-            said["length"] = f"{minutes[1] or 25} minutes"
-            rest = re.sub(r"(?i)\bfor [\w -]+\W*$", "", rest) if minutes[1] else rest
-    return said, rest
+    return spans
 
 
 def _cut(text: str, start: int, end: int) -> str:
@@ -193,12 +223,12 @@ def _timed(reminder: Reminder, said: _Said, rest: str, now: datetime) -> Reminde
     repeat = said.get("repeat", "")
     every, days = _cycle(repeat, now)
     unclear = replace(reminder, at=None, every=every, days=days)
-    if repeat and (not (every or days) or re.search(_ENDING, numbers(rest).lower())):
+    if repeat and (not (every or days) or re.search(_ENDING, numbers(f"{rest} {said.get('clock')}").lower())):
         return replace(unclear, every=0.0, days=())
     part = said.get("part", "") or "".join(f"in the {word}" for word in re.findall(_PART, repeat)[:1])
     clock = re.sub(r"^(?:(?:at|for|by|before|after|from) )?", "at ", said["clock"]) if "clock" in said else ""
-    length = said.get("length", "")
-    length = f"in {seconds:.0f} seconds" if (seconds := duration(length)) else length
+    seconds = duration(said.get("length", "")) or duration(f"{said.get('length')} minutes")
+    length = f"in {seconds:.0f} seconds" if seconds else ""
     hint = " ".join(re.findall(r"wake|get up|alarm|breakfast|dinner|supper|bed\b", rest.lower()))
     words = f"{length} {said.get('day', '')} {part.replace('in the lunch', 'lunch')} {clock}, {hint}"
     shift = duration(said.get("shift", "")) or 0
@@ -212,7 +242,7 @@ def _timed(reminder: Reminder, said: _Said, rest: str, now: datetime) -> Reminde
         begins = moment(said.get("day", ""), now)
         after = max(now, later(begins.time.replace(hour=0, minute=0), -1)) if begins else now
         due = _next(days, time.hour + time.minute / 60, after, now)
-        # If the clocks skip that time, an offset is chosen that keeps both the instant and the face of the clock.
+        # If the clocks skip that time, this offset keeps both the instant and the face of the clock.
         face = due.replace(hour=time.hour, minute=time.minute, tzinfo=UTC)
         at = due if due.hour == time.hour else face.replace(tzinfo=timezone(face - due))
         return replace(unclear, at=at, days=days)
@@ -254,7 +284,7 @@ def _weekdays(words: str) -> set[int]:
 
 
 def _next(days: tuple[int, ...], hours: float, after: datetime, now: datetime) -> datetime:
-    """The first of these weekdays on which the clock in `now`'s zone shows this, once only if it does twice."""
+    """When the clock in `now`'s zone next shows this on such a day. A repeated hour counts once."""
     dates = (after.date() + timedelta(n) for n in range(8))
     times = (wall(date, hours, now.replace(fold=0)) for date in dates if date.weekday() in days)
     return next(time for time in times if time.timestamp() > after.timestamp())

@@ -79,7 +79,8 @@ _PART = re.compile(
     r"\b(?:(?:later )?(?:this |in the |at |to(?=night))|(?<=day )|(?<=row )"
     r"|(?<=until )|(?<=till )|(?<=til )|(?=first thing|after (?:lunch|work)|lunch ?time))(?:early |late )?"
     rf"(?P<part>{'|'.join(part for part in _PARTS if part not in ('', 'end'))})(?: ?time)?\b(?:'s)?"
-    r"|\b(?:(?:at|by|before) )?(?:the )?(?:end of (?:the |my )?(?:work(?:ing)? ?)?day|eod|close of business)\b"
+    r"|\b(?:(?:at|by|before) )?(?:the )?(?:end of (?:the |my )?(?:work(?:ing)? ?)?day|eod"
+    r"|close of business)\b"
     r"(?!,? (?:it|i|we|you|they|that|s?he)\b)"  # "at the end of the day it's a job" names no time
 )
 

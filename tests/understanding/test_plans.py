@@ -35,6 +35,18 @@ def test_a_plan_is_noticed_with_or_without_an_embedder(text, subject, ask_from, 
         assert (plan.subject, f"{plan.ask_from:%a %H:%M}") == (subject, ask_from)
 
 
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Biscuit goes in for his operation tomorrow", "the operation"),
+        ("they've put me down for an MRI on friday", "the MRI"),
+        ("Grandad's funeral takes place on Saturday", "the funeral"),
+    ],
+)
+def test_a_clear_occasion_is_a_plan_in_any_shape_of_sentence(text, subject, embed):
+    assert [plan.subject for plan in notice(text, NOW, embed)] == [subject]
+
+
 def test_an_occasion_is_known_by_its_meaning(embed):
     assert [plan.subject for plan in notice("My biopsy is at 2", NOW, embed)] == ["your biopsy"]
 
@@ -50,6 +62,10 @@ def test_an_occasion_is_known_by_its_meaning(embed):
         "I don't have a meeting today",
         "Be quiet until 3",
         "Remind me to call the dentist at 4",
+        "Ping me at four about the interview",
+        "I think we move the launch to March and tell the customers next week",
+        "I'll wash my interview shirt tonight",
+        "The party shop closes at 5",
         "I'm going to bed at 11",
         "I have a class every Tuesday at 6",
         pytest.param("my at 3 " * 12_500, id="huge"),

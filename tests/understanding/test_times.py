@@ -127,3 +127,20 @@ def test_no_jumble_of_words_names_a_time_gone_by(text):
     found = moment(text, NOW)
     assert found is None or NOW <= found.time <= found.end
     assert (until(text, NOW) or NOW) >= NOW
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("tomorrow 9", "Thu 09:00"),
+        ("17h", "Wed 17:00"),
+        ("at 9h30 tomorrow", "Thu 09:30"),
+        ("1700 hours", "Wed 17:00"),
+        ("by the end of the day", "Wed 17:00"),
+        ("in 17h", "Thu 03:10"),
+        ("at the end of the day it's only a job", None),
+    ],
+)
+def test_clipped_and_office_ways_to_say_a_time(text, expected):
+    when = moment(text, NOW)
+    assert (when and f"{when.time:%a %H:%M}") == expected
