@@ -55,6 +55,11 @@ _WARNING = re.compile(
     r"\bgive me ((?:[\w-]+ ){0,3}[\w-]*(?:minute|hour)s?)(?:'s?)? (?:warning|notice|heads.up)(?: before)?",
     re.I,
 )
+_STRIKES = re.compile(
+    r"\b(?:when|once) (?:it|the clock)(?:'s| is| gets to| hits| reaches| says) "
+    r"(?=\d|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|noon|midnight|half)\b)",
+    re.I,
+)
 _DELAY = re.compile(r"\b(?:in|after|when) (?:about |around |like |just |exactly |roughly )?$", re.I)
 _ELAPSED = re.compile(
     r"(?:'s?)? ?(?:from now|time|or so|(?:is|are) up|ha(?:s|ve) (?:passed|gone by))\b", re.I
@@ -128,11 +133,7 @@ def _split(text: str) -> tuple[_Said, str]:
     ask = asking(text) if len(text) > _MOST_READ else None
     start = max(0, ask.start() - _MOST_READ // 2) if ask else 0
     text = " ".join(text[start : start + _MOST_READ].replace("’", "'").split())
-    text = re.sub(
-        r"(?i)\b(?:when|once) (?:it|the clock)(?:'s| is| gets to| hits| reaches| says) (?=\S+(?: \S+)?$|\d)",
-        "at ",
-        text,
-    )
+    text = _STRIKES.sub("at ", text)
     text = _WARNING.sub(r"remind me \1 before", text)
     repeat = _REPEAT.search(text)
     said = {"repeat": repeat[0].lower()} if repeat else {}
@@ -229,7 +230,9 @@ def _timed(reminder: Reminder, said: _Said, rest: str, now: datetime) -> Reminde
     clock = re.sub(r"^(?:(?:at|for|by|before|after|from) )?", "at ", said["clock"]) if "clock" in said else ""
     seconds = duration(said.get("length", "")) or duration(f"{said.get('length')} minutes")
     length = f"in {seconds:.0f} seconds" if seconds else ""
-    hint = " ".join(re.findall(r"wake|get up|alarm|breakfast|dinner|supper|bed\b", rest.lower()))
+    hint = " ".join(
+        re.findall(r"wake|get up|alarm|breakfast|dinner|supper|bed\b", rest.lower().replace(" me ", " "))
+    )
     words = f"{length} {said.get('day', '')} {part.replace('in the lunch', 'lunch')} {clock}, {hint}"
     shift = duration(said.get("shift", "")) or 0
     if days:

@@ -26,7 +26,8 @@ ASK = re.compile(
     r"|pester) (?:me|us)"
     r"|(?:give|send|drop) (?:me|us) an? (?:\w+ )?(?:shout|nudge|ping|buzz|heads.up|poke|prod|yell|holler"
     r"|warning|bell)"
-    r"|(?:don'?t|do not) (?:let me )?(?:forget|miss)|(?:help me|make sure i) (?:remember|don'?t forget)"
+    r"|(?:don'?t|do not) (?:let me )?(?:forget|miss)(?! to (?:remind|wake|ping|tell) me)"
+    r"|(?:help me|make sure i) (?:remember|don'?t forget)"
     r"|jog my memory|(?P<weak>(?:tell|call|ring|message|text|stop|interrupt|get|grab) me|let me know"
     r"|make sure(?: that)? i"
     r"|(?:shout|yell|holler)(?: at me)?|remember))\b",
@@ -46,7 +47,7 @@ _HEAD = re.compile(
 _TAIL = re.compile(
     rf"(?:[\s,.:;!?–—{GAP}-]|\b(?:{_POLITE}(?<!ok)(?<!okay)|and|so|but|then|just|for me"
     r"|starting)\b|, ok(?:ay)?\b"
-    rf"|\b(?:for|at)(?= {GAP}))$",
+    rf")$",
     re.I,
 )
 _VERB = re.compile(
@@ -94,10 +95,10 @@ def described(text: str) -> Reminder:
     after = _trim((sentences(after) or [""])[0])
     if ask and ask["timer"] and not re.match(r"(?i)(?:to|that) ", after):
         name = re.sub(
-            r"(?i)^(?:(?:for|on|called|named|call it|labell?ed|the|my|an?)\b ?)+", "", after or before
+            r"(?i)^(?:(?:for|on|called|named|call it|labell?ed|the|my|an?)\b ?)+| for$", "", after or before
         )
         return Reminder("timer", _yours(name) if len(name.split()) <= 3 and not _STATES.match(name) else "")
-    empty = re.fullmatch(r"(?i)(?:(?:about|of|to|to do|do) ?)?(?:it|that|this|them|so)?", after)
+    empty = re.fullmatch(r"(?i)(?:(?:about|of|to|to do|do) ?)?(?:it|that|this|them|so|when it's \w+)?", after)
     subject = _worded((sentences(before) or [""])[-1] if empty else after)
     if ask and ask["check"]:
         return Reminder("check_in", subject if after else "")

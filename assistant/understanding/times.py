@@ -241,7 +241,9 @@ def _lengths(plain: str) -> list[tuple[float, int, int]]:
 
 
 def _bare_minutes(lead: str, plain: str) -> re.Match[str] | None:
-    ending = r"(?= (?:to|please|or so|and|so|then|while|ok|okay|i|thanks)\b|[,.!?](?!\d)| ?$)"
+    ending = (
+        r"(?= (?:to|please|or so|and|so|then|while|ok|okay|i|if|about|that|remind|thanks)\b|[,.!?](?!\d)| ?$)"
+    )
     return re.search(rf"\b{lead} (?:about |like )?([2-9]|[1-9]\d|1\d\d){ending}", plain)
 
 
