@@ -200,8 +200,8 @@ class Live:
             yield
         finally:
             if self._loop:
-                self.post(Forgetting(self.clock(), done=True))
                 self.room.restore(self._life.recent_talk())
+                self.post(Forgetting(self.clock(), done=True))
 
     def _expire(self) -> None:
         if self._retention:

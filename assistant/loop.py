@@ -315,6 +315,7 @@ class Loop:
             self._prompt.restore(self._life.recent_talk())
             self._mind.standing.load()
             self._agenda.take_up()
+            self._display.forget("agenda")
         else:
             self._prompt.clear()
             self._mind.standing.all.clear()

@@ -145,7 +145,9 @@ class Agenda:
             }
             for each in self.work.pieces
         ]
-        questions = [{"id": str(each.id), "text": each.question} for each in self.work.live if each.question]
+        questions = [
+            {"id": each.question_id, "text": each.question} for each in self.work.live if each.question
+        ]
         folder = self._toolbox.folder and str(self._toolbox.folder)
         reminders = self.reminders.shown()
         return {
@@ -224,7 +226,7 @@ class Agenda:
             mind.will.pending.append(
                 urges.result(
                     mind.state,
-                    f"yes {piece.id} {piece.since}",
+                    f"yes {piece.question_id}",
                     piece.text,
                     "I need your yes on the page to go on.",
                     mind.time.timestamp(),

@@ -41,6 +41,7 @@ class Piece:
     state: Fields = field(default_factory=dict)
     step: Request | Call | None = None  # what it is waiting on
     question: str = ""
+    question_id: str = ""  # its own, so that a late yes cannot allow the next question
     since: float = 0.0  # when it began, or asked its question
     expected: prediction.Expectation | None = None
     acted: bool = False
@@ -85,7 +86,7 @@ class Work:
 
     def decide(self, id: str, allowed: bool) -> None:
         for piece in self.live:
-            if str(piece.id) == id and piece.question and isinstance(piece.step, Call):
+            if piece.question_id == id and piece.question and isinstance(piece.step, Call):
                 self._mind.life.witness("world", "allowed" if allowed else "refused", {}, piece.moment)
                 piece.status, piece.question = "running", ""
                 if allowed:
@@ -101,7 +102,7 @@ class Work:
     def tick(self) -> None:
         for piece in self.live:
             if piece.question and self._mind.state.now - piece.since > _YES_WITHIN:
-                self.decide(str(piece.id), allowed=False)
+                self.decide(piece.question_id, allowed=False)
 
     def may_act_alone(self) -> bool:
         """Takes one from the hour's budget, if there is one left."""
@@ -135,6 +136,7 @@ class Work:
             return self._resume(piece, Result(False, "I may not do that unasked."))
         if question := self._toolbox.question(step):
             piece.status, piece.question, piece.since = "waiting", question, self._mind.state.now
+            piece.question_id = str(next(self._ids))
             return self._changed(piece, None)
         return self._call(piece, step, allowed=False)
 

@@ -35,6 +35,10 @@ class Display:
             self._fields[kind] = fields
             self.send(kind, **fields)
 
+    def forget(self, kind: str) -> None:
+        """The pages have dropped it, so its next update is sent whether or not it has changed."""
+        self._fields.pop(kind, None)
+
     def share_thoughts(self, utterance: Utterance) -> list[str]:
         """Returns those that were finished, and new."""
         shared = []
