@@ -149,7 +149,7 @@ def _features(text: str) -> set[str]:
 
 def _kernel(words: _Array, meaning: _Array | None) -> _Array:
     if meaning is None:
-        return np.asarray(words + words**2, np.float32) / 2
+        return np.asarray((words + words**2) / 2, np.float32)
     near = np.exp(1.5 * (meaning - 1))
     return np.asarray(0.3 * words + 0.6 * near + 0.1 * words * meaning, np.float32)
 

@@ -14,14 +14,16 @@ _REQUEST = (
     r"(?:can|could|would|will) you|please|don'?t|do not|never|stop|keep|be|give|let'?s|leave|tell|remind|set"
     r"|forget|shut|no|focus|interrupt|cut|call|check|you can|i need|i'?m|good ?(?:bye|night)|bye|explain"
     r"|write|wh(?:at|y|o|ere|ich)|how|are you|is|do you|quiet (?:please|until|till)|stay|hush|shush|jump"
-    r"|clear|list|from now"
+    r"|clear|list|from now|feel free|go ahead|you(?: may| needn'?t| don'?t|'re free)|zip|not a|wake|ping"
+    r"|nudge"
+    r"|cancel|quit"
 )
 _JOINT = re.compile(
     rf"(?:,? (?P<word>but|and|so|also|then|anyway|by the way|now)(?: also| then| first| just)?,? "
     r"|(?P<comma>,) )"
     rf"(?=(?:{_REQUEST})\b|{IF})|(?<=\w) (?=(?:{IF}|{_QUESTION}|(?:can|could) you|please \w+ \w+|stop me"
-    r"|remind me"
-    r"|from now on \w+|leave me|be quiet|don'?t (?:talk|disturb|interrupt|bother))\b)",
+    r"|remind me|feel free"
+    r"|from now on \w+|leave me|be quiet|don'?t (?:talk|say anything|speak|disturb|interrupt|bother))\b)",
     re.I,
 )
 _REPORTED = re.compile(
@@ -35,8 +37,12 @@ _UNFINISHED = re.compile(
     r"\b(?:to|you|me|please|just|know|i|and|not|of|about|will|can|should|would|must|now on|they|we|ll)$", re.I
 )
 _ONLY_A_TIME = re.compile(
-    r"(?:(?:at|in|on|every|each|for|the|next|this|an?|half|quarter|past|to|about|until|till|[ap]m|o'clock|noon"
-    r"|\d[\d:.]*(?:[ap]m)?|\w*day|tomorrow|\w*night|morning|afternoon|evening|hours?|min\w*|later)(?: |$))+",
+    r"(?:(?:like|around|hey|ok|okay|so|and|then|after|at|in|on|every|each|for|the|next|this|an?|half|quarter"
+    r"|past|to"
+    r"|about|until|till|[ap]m|o'clock"
+    r"|noon"
+    r"|\d[\d:.]*(?:[ap]m)?|\w*day|tomorrow|\w*night|morning|afternoon|evening|hours?|min\w*|later)(?:,? "
+    r"|$))+",
     re.I,
 )
 
@@ -62,6 +68,8 @@ def _parts(left: str, joint: re.Match[str], right: str) -> bool:
     left = " ".join(left.split()[-_REACH:])
     if _REPORTED.search(left) or re.search(r"[\"“][^\"”]*$", re.sub(r'"[^"]*"', "", left)):
         return word in ("anyway", "by the way")
+    if re.fullmatch(r"(?i)(?:\w+ )?(?:(?:can|could) you )?remind me(?: again)?", left):
+        return False  # "remind me, who wrote it?"
     if _ONLY_A_TIME.fullmatch(numbers(left)):
         return False  # "tonight at nine, remind me"
     if not word and not joint["comma"] and (len(left.split()) < 3 or _UNFINISHED.search(left)):

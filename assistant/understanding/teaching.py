@@ -18,7 +18,7 @@ _DIMENSIONS = "coherence|arousal|valence|focus|openness|confidence"
 _FACES = {
     "angry": "angry|mad|annoyed|frustrated|irritated|furious|cross|grumpy|tense|stressed|scowl|frown",
     "fear": "afraid|scared|fear|frightened|anxious|worried|nervous|panic|tense|stressed|overwhelmed",
-    "sad": "sad|down|upset|unhappy|glum|gloomy|miserable|blue|low|depressed|cry|tear|frown|stressed",
+    "sad": "sad|fed up|down|upset|unhappy|glum|gloomy|miserable|blue|low|depressed|cry|tear|frown|stressed",
     "happy": "happy|cheerful|pleased|glad|smil|grin|laugh",
     "surprise": "surprised|shocked|startled",
     "disgust": "disgusted|grossed",
@@ -27,15 +27,16 @@ _CUT = (
     r"(?:stop|interrupt|catch|correct|buzz|ding|beep|halt|flag) (?:me|it|that)|cut (?:me off|me short|in)"
     r"|interrupt|flag|(?:jump|butt|step|break|chime|barge) in|call (?:me|it) out|call me on it|point (?:it"
     r"|that) out|pull me (?:up|back)|(?:rein|reel) me (?:back )?in|tell me off|shut me (?:up|down)"
-    r"|(?:bring|steer) me back"
+    r"|(?:bring|steer) me back|pick me up on"
 )
 _CHECK = (
     r"check (?:in|on|up)|say something|(?:speak|pipe) up|let me know|(?:nudge|ping|poke|prod|prompt|warn"
-    r"|alert|greet|notify) me|suggest |give me an? |cheer me|welcome me|talk to me|comfort me|encourage me"
+    r"|alert|greet|notify) me|(?:suggest|recommend|propose|offer) |give me an? |cheer me|welcome me"
+    r"|talk to me|comfort me|encourage me"
     r"|shout|yell"
 )
 _SAY = (
-    r"(?:tell|remind|ask) me\b|ask (?:if|whether|how|what)"
+    r"(?:tell|remind|ask) me\b|(?:urge|get) me(?= to)|ask (?:if|whether|how|what|why|about)"
     r"|(?<!\bi )(?<!\bme )(?<!\bto )(?<!\bever )(?<!\bor )say\b"
 )
 _MEANS = r"(?:it|that) means|means|assume|conclude|take (?:it|that)(?: as| to mean)?|you(?:'ll| will)? know"
@@ -87,16 +88,54 @@ def rules(clause: str) -> list[Teach]:
 def withdraws(clause: str) -> bool:
     """Whether it says not to do what a rule would: "stop interrupting me when I say like"."""
     undone = (
-        r"\b(?:(?:stop|quit|no more) \w+ing|don'?t|do not|never|no need to|no longer)(?: have to| need to)?"
+        r"\b(?:stop|quit|no more|enough(?: with)?|(?:lay|leave) off|n'?t bother|bother) (?:the )?\w+(?:ing"
+        r"|ions)\b"
+        r"|\b(?:don'?t|do not|never|no need|no longer|need ?n'?o?t)(?: (?:have|need|want|for|you|to)){0,4}"
+        rf" (?!let )(?:\w+ me\b|{ACTION.pattern})"
     )
     before = re.split(IF, clause.lower())[0]
     return bool(
-        re.search(rf"{undone} (?:me\b|in\b|on me|{ACTION.pattern})", before)
+        re.search(undone, re.sub(r"help me stop|me (?:to )?(?:stop|quit)", "", before))
         or re.search(
             rf"(?:{IF}).*(?<!\bi )(?<!me )(?<!to )\b(?:don'?t|do not) (?:{_CUT}|tell me|say anything)",
             clause.lower(),
         )
     )
+
+
+def spelt_out(clause: str, others: str) -> str:
+    """The rule with what it points to in the rest of the turn: "I say like a lot. Stop me when I do"."""
+    if not ACTION.search(clause):
+        return clause
+    over = re.search(
+        r"\b(?:(?:go|run|talk|speak|am|'m)\w* (?:on )?(?:over|past|(?:any )?longer|beyond)(?: than)?|exceed"
+        r"|overrun"
+        r"|hit|reach|(?<=off )(?:at|after)|(?<=me )after)(?: that| it| time| the limit)?(?=\W*$|,)",
+        clause,
+    )
+    if over and (seconds := duration(others)):
+        ending = f"{'after' if over[0][:2] in ('at', 'af') else 'talk for'} {seconds:.0f} seconds"
+        return clause[: over.start()] + ending + clause[over.end() :]
+    vague = re.search(
+        rf"(?:(?:{IF}) (?:I (?:do(?: it| that| so)?|(?:say|use) (?:it|that(?: word)?|them))|you (?:hear"
+        r"|catch) (?:me say )?"
+        r"(?:it|that|one)|it (?:happens|slips out))|(?<=out )on it|(?<=me )on it|(?:every"
+        r"|each) time)(?: again)?(?=\W*$|,| \w+ me)",
+        clause,
+        re.I,
+    )
+    habit = re.search(
+        r"\b(?:(?:say(?:ing)?|overus\w+|us\w+(?= the word))(?: the word)?|(?:word|phrase|filler"
+        r"|tic) is) (.+?)"
+        r"(?: (?:a lot|way|far|too|all the|constantly|so much|in every)\b|[.!]|$)"
+        r"|\bI (?:tend to |keep |always |often )?(?!say)((?:go(?:ing)? off \w+"
+        rf"|(?:{_SPEECH})\w*)(?: myself)?)",
+        others,
+    )
+    if not (vague and habit):
+        return clause
+    doing = f"say {habit[1]}" if habit[1] else habit[2]
+    return f"{clause[: vague.start()]}when I {doing}{clause[vague.end() :]}"
 
 
 def trimmed(text: str) -> str:
@@ -136,7 +175,9 @@ def _action(text: str) -> Action | None:
     ):
         return Action("conclude", means[1].lower())
     if told := re.search(
-        r"\b(tell|remind|ask)(?: me|(?<=ask)) (?!me$|off\b|so$|about it)(to |that |not to )?(.+)", text, re.I
+        r"\b(tell|remind|urge|get|ask)(?: me|(?<=ask)) (?!me$|off\b|so$|about it)(to |that |not to )?(.+)",
+        text,
+        re.I,
     ):
         line = _to_them(told[3])
         if told[1].lower() == "ask" and not told[2]:
@@ -145,7 +186,9 @@ def _action(text: str) -> Action | None:
             return None  # "tell me a joke" is no line to be spoken as it stands
         line = re.sub(r"^(?:about|of) ", "remember ", line)
         return Action("say", _sentence(f"don't {line}" if told[2] == "not to " else line, "."))
-    if idea := re.search(r"\bsuggest (an? .+|\w+ing\b.*)", text, re.I):
+    if advice := re.search(r"\b(?:suggest|recommend) (?:that )?(?:I|we) (?:should )?(.+)", text, re.I):
+        return Action("say", f"Why not {_to_them(advice[1])}?")
+    if idea := re.search(r"\b(?:suggest|recommend|propose) ((?:an?|some) .+|\w+ing\b.*)", text, re.I):
         return Action("say", f"How about {_to_them(idea[1])}?")
     if said := re.search(r"\bsay[,:]? (?!something|so$)(.+)", text, re.I):
         return Action("say", _sentence(said[1], "."))
@@ -189,7 +232,9 @@ def _conditions(part: str, cutting: bool) -> list[Condition]:
     if mood := re.search(rf"^you(?! (?:hear|see|catch|notice|think)).*\b({_PRESETS})\b", text):
         return [Condition("mood", mood[1])]
     if seconds and re.search(
-        r"quiet|silen|pause|nothing|idle|(?:n'?t|not) (?:\w+ )?(?:sa|sp|talk|hear|typ)", text
+        r"quiet|silen|pause|nothing|idle|dry up|stop (?:talk|speak)|(?:n'?t|not) (?:\w+ )?(?:sa|sp|talk|hear"
+        r"|typ)",
+        text,
     ):
         return [Condition("silent", seconds=seconds)]
     if seconds and not re.search(r"\b(?:sit|sat|work|away|gone|look|star|play|scroll|stud)", text):

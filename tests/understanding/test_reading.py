@@ -7,7 +7,18 @@ from hypothesis import strategies as st
 
 from assistant.models.embedder import Embedder
 from assistant.understanding import classifier
-from assistant.understanding.intents import Action, Condition, Focus, Lift, Limit, Plain, Quiet, Teach
+from assistant.understanding.intents import (
+    Action,
+    Condition,
+    Focus,
+    Lift,
+    Limit,
+    Plain,
+    Quiet,
+    Task,
+    Teach,
+    Unremind,
+)
 from assistant.understanding.reading import Reader
 
 NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -35,6 +46,8 @@ def rule(kind, value="", then=CUT_IN, seconds=0.0):
         ("Please don't speak to me for an hour.", 60),
         ("no talking for the next ninety minutes ok", 90),
         ("I'm on a call until 11. Keep quiet.", 120),
+        ("I'm going into a seminar, don't say anything till 10.", 60),
+        ("My train is at noon. Be quiet until then.", 180),
         ("Not now. Shush. Leave me alone for ten minutes.", 10),
     ],
 )
@@ -60,6 +73,18 @@ def test_how_long_something_else_took_is_not_the_end_of_the_quiet(read):
         "Remind me what a noun is.",
         "This heat is killing me.",
         "My grandpa had a heart attack in 2015.",
+        "She reminded me to call at 5.",
+        "Tom will ping me at four.",
+        "How do I set a reminder on my phone?",
+        "Count to twenty.",
+        'He yelled "Shut up! Leave me alone!" and left.',
+        "When I look stressed my husband tells me to breathe.",
+        "In the book, she takes an overdose.",
+        "I want to end my broadband contract.",
+        "I have 3 kids and 2 dogs.",
+        "Write me a poem.",
+        "What do you think about jazz?",
+        "I looked it up online.",
         "",
     ],
 )
@@ -73,6 +98,12 @@ def test_a_mention_is_no_request(read, text):
         ("every time i say like stop me", [rule("says", "like")]),
         ('Cut in if I say "sort of" or "just".', [rule("says", "sort of"), rule("says", "just")]),
         ("I keep saying basically. Stop me when I do.", [rule("says", "basically")]),
+        ("My worst filler is actually. Stop me when you hear it.", [rule("says", "actually")]),
+        ("I get 90 seconds for this. Cut me off if I go over.", [rule("talks", seconds=90)]),
+        (
+            "If you see me looking glum, suggest a walk.",
+            [rule("looks", "sad", Action("say", "How about a walk?"))],
+        ),
         ("Don't let me talk for over a minute and a half.", [rule("talks", seconds=90)]),
         ("Jump in if I wander off the point.", [rule("judged", "wander off the point")]),
         ("If I look scared, tell me I'm okay.", [rule("looks", "fear", Action("say", "You're okay."))]),
@@ -108,6 +139,13 @@ def test_a_rule_is_taught_in_any_order(read, text, taught):
         ("quit asking so many questions", Limit("questions")),
         ("Don't call me champ.", Limit("phrase", phrase="champ")),
         ("Stop interrupting me when I say basically.", Lift("basically")),
+        ("You needn't catch me on literally any more.", Lift("literally")),
+        ("The lesson is over, feel free to chime in.", Plain("resume")),
+        ("Cancel the bread timer.", Unremind("bread timer")),
+        ("Delete all my reminders.", Unremind(every=True)),
+        ("Cancel that goal.", Plain("stop_work")),
+        ("How's that job coming along?", Plain("progress")),
+        ("I watched a film about grief and now I want to kill myself.", Plain("self_harm")),
         ("Remove all my rules.", Lift(every=True)),
         ("Let's focus on my CV.", Focus("my CV")),
         ("Tell me when the download is done.", Plain("unkeepable")),
@@ -121,6 +159,43 @@ def test_a_rule_is_taught_in_any_order(read, text, taught):
 )
 def test_other_requests_come_with_their_detail(read, text, intent):
     assert read(text).intents == (intent,)
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("Give me a shout in half an hour.", [30]),
+        ("I've got a call at 10. Remind me five minutes before.", [55]),
+        ("At eleven, remind me to ring Jo, and set a timer for ten minutes.", [120, 10]),
+    ],
+)
+def test_each_reminder_takes_its_time_from_the_words_around_it(read, text, minutes):
+    assert [each.at for each in read(text).intents] == [NOW + timedelta(minutes=m) for m in minutes]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("What is (3+4)*19?", "calculate"),
+        ("A farmer has 17 sheep. He buys 25 more. How many does he have now?", "calculate"),
+        ("read me notes dot txt", "read"),
+        ("Write a limerick into fun.txt.", "write"),
+        ("Search online for a sourdough recipe.", "search"),
+        ("Fetch https://example.com/v2/items?id=3", "fetch"),
+        ("What am I holding?", "look"),
+        ("Run git log in the terminal.", "shell"),
+        ("Work out the best route and tell me when you have it.", "goal"),
+        ("Open prices.txt. Work out the average. Save it as mean.txt.", "goal"),
+        ("I have two offers. Think hard about which I should take.", "ponder"),
+    ],
+)
+def test_a_turn_that_needs_tools_is_one_task(read, text, kind):
+    assert (read(text).intents, read(text).more) == ((Task(kind),), False)
+
+
+def test_a_fragment_of_context_needs_no_answer(read):
+    reading = read("Interview practice. Stop me if I say um.")
+    assert (reading.intents, reading.more) == ((rule("says", "um"),), False)
 
 
 def test_one_turn_holds_two_requests_and_a_question(read):
