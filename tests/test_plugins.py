@@ -7,6 +7,8 @@ from queue import SimpleQueue
 
 import pytest
 
+from assistant.agency.steps import Call, Result
+from assistant.agency.toolbox import Toolbox
 from assistant.messages import Noticed
 from assistant.plugins import Plugins
 
@@ -16,14 +18,14 @@ PATIENCE = 20  # seconds before a test gives up rather than hang
 class Installed:
     def __init__(self, folder):
         self.folder, self.now = folder, 0.0
-        self.posted, self.notices = [], SimpleQueue()
+        self.posted, self.notices, self.toolbox = [], SimpleQueue(), Toolbox()
 
-    def start(self, source, percepts=(), observers=()):
+    def start(self, source, percepts=(), observers=(), tools=()):
         (self.folder / "doorbell.py").write_text(source)
         info = self.folder / "doorbell-1.0.dist-info"
         info.mkdir()
         (info / "METADATA").write_text("Metadata-Version: 2.1\nName: doorbell\nVersion: 1.0\n")
-        groups = {"pipeup.percepts": percepts, "pipeup.observers": observers}
+        groups = {"pipeup.percepts": percepts, "pipeup.observers": observers, "pipeup.tools": tools}
         (info / "entry_points.txt").write_text(
             "".join(
                 f"[{group}]\n" + "".join(f"{name} = doorbell:{name}\n" for name in names)
@@ -31,9 +33,11 @@ class Installed:
             )
         )
         importlib.invalidate_caches()
-        told = Plugins(lambda: self.now, self.posted.append, self.notices.put).start()
+        plugins = Plugins(lambda: self.now, self.posted.append, self.notices.put)
+        plugins.add_tools(self.toolbox.add)
+        told = plugins.start()
         for thread in threading.enumerate():
-            if thread.name.removeprefix("plugin ") in percepts:
+            if thread.name.removeprefix("plugin ") in (*percepts, *tools):
                 thread.join(PATIENCE)
         return told
 
@@ -103,3 +107,13 @@ def test_a_stuck_observer_holds_nothing_up(installed):
     plugin.go.set()
     installed.notices.get(timeout=PATIENCE)
     assert plugin.seen == list(range(1000))
+
+
+def test_a_typed_function_becomes_a_tool_and_one_without_a_docstring_is_named(installed):
+    source = 'import datetime\ndef year(day: datetime.date, n: int = 0):\n "Its year."\n return day.year\n'
+    installed.start(f"{source}def bare(): pass", tools=["year", "bare"])
+    box = installed.toolbox
+    assert (box.tools["year"].about, box.tools["year"].parameters["required"]) == ("Its year.", ["day"])
+    assert box.use(Call("year", {"day": "2027-01-04"})) == Result(True, "2027", outside=True)
+    assert not box.use(Call("year", {"day": "soon"})).ok
+    assert "bare" in installed.notices.get(timeout=PATIENCE)

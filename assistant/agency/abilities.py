@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from charset_normalizer import from_bytes
 from pydantic import TypeAdapter
@@ -54,7 +54,7 @@ def from_function(name: str, function: Callable[..., Any]) -> Ability:
     about = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
     if not inspect.isfunction(function) or inspect.iscoroutinefunction(function) or not about:
         raise TypeError("a tool must be a plain function with a docstring")
-    adapter: TypeAdapter[Any] = TypeAdapter(function)
+    adapter: TypeAdapter[Any] = TypeAdapter(cast(Any, function))
     schema = adapter.json_schema()
     if schema.get("type") != "object":
         raise TypeError("a tool must take its arguments by name")

@@ -16,10 +16,8 @@ from assistant.agency.abilities import CUT_SHORT, Ability
 from assistant.agency.calculator import CALCULATE
 from assistant.agency.files import Folder
 from assistant.agency.look import BLIND, Eyes, looking
-from assistant.agency.mcp_tools import McpServer
 from assistant.agency.shell import Shell
 from assistant.agency.steps import Call, Fields, Result, Tool
-from assistant.agency.web import Web
 from assistant.messages import Problem
 
 if TYPE_CHECKING:
@@ -44,6 +42,7 @@ class Toolbox:
 
     def __init__(self, abilities: Iterable[Ability] = (), web: bool = False) -> None:
         self.web = web
+        self.folder: Path | None = None  # for the page to show
         self.exits = ExitStack()  # what `close` undoes
         self._abilities = {each.tool.name: each for each in (CALCULATE, *abilities)}
         self._asked: dict[str, str | None] = {}
@@ -161,6 +160,8 @@ def open_toolbox(
     notice: Callable[[str], None],
 ) -> Toolbox:
     """Returns at once: MCP servers join when they are ready. Raises Problem for a bad folder or URL."""
+    from assistant.agency.web import Web  # slow to import, and most commands need no toolbox
+
     abilities = [
         *(Folder(folder, home).abilities() if folder else ()),
         *Web(search_url, allow_hosts).abilities(),
@@ -171,7 +172,10 @@ def open_toolbox(
     if chat:
         abilities.append(looking(chat, eyes))
     toolbox = Toolbox(abilities, web)
+    toolbox.folder = folder
     toolbox.exits.callback(commands.close)
     for name, config in (servers or {}).items():
+        from assistant.agency.mcp_tools import McpServer
+
         toolbox.exits.callback(McpServer(name, config, toolbox, home, notice).close)
     return toolbox

@@ -6,7 +6,7 @@ import pytest
 from assistant.messages import Problem
 from assistant.models import chat as chat_module
 from assistant.models.chat import Cancel, Chat
-from assistant.models.request import Request, TooLong
+from assistant.models.request import Request, ToolCall, TooLong
 from assistant.models.servers import Runner, identify
 
 ROUTE = "/v1/chat/completions"
@@ -164,3 +164,65 @@ def test_a_call_cancelled_beforehand_sends_nothing(serve):
     cancel.set()
     assert list(chat_with(server.url).stream(ASK, cancel)) == []
     assert server.seen == []
+
+
+@pytest.mark.parametrize("kind", ["llama.cpp", "ollama", "lmstudio", "openai", "other"])
+def test_a_schema_replaces_the_opening_and_is_dropped_only_for_a_call_that_is_refused(serve, kind):
+    def route(r):
+        refuses = "response_format" in r.body and len(server.seen) == 1
+        return r.json({"error": "Invalid schema"}, 400) if refuses else r.stream("{}")
+
+    server = serve({ROUTE: route})
+    chat, request = chat_with(server.url, kind), replace(ASK, schema={"type": "object"})
+    assert [reply(chat, request), reply(chat, request)] == ["{}", "{}"]
+    assert ["response_format" in sent.body for sent in server.seen] == [True, False, True]
+    assert server.seen[-1].body["response_format"]["json_schema"]["schema"] == request.schema
+    assert server.seen[-1].body["messages"] == ASK.messages
+
+
+def test_each_finished_native_call_is_one_piece(serve):
+    def call(arguments, name=None, id=None):
+        return {"tool_calls": [{"index": 0, "id": id, "function": {"name": name, "arguments": arguments}}]}
+
+    deltas = [
+        call("", "add", "1"),
+        call('{"a"'),
+        call(": 1}"),
+        call("{}", "now", "2"),
+        call('{"a', "add", "3"),
+    ]
+    server = serve({ROUTE: lambda r: r.stream("Wait.", *deltas, finish="length")})
+    pieces = list(chat_with(server.url).stream(replace(ASK, tools=({"name": "add"},)), Cancel()))
+    assert pieces == ["Wait.", '{"tool": "add", "arguments": {"a": 1}}', '{"tool": "now", "arguments": {}}']
+    assert [isinstance(piece, ToolCall) for piece in pieces] == [False, True, True]
+    assert server.seen[0].body["tools"] == [{"type": "function", "function": {"name": "add"}}]
+
+
+def test_a_model_that_refuses_tools_is_routed_from_then_on(serve):
+    refusal = {"error": "m does not support tools"}
+    server = serve({ROUTE: lambda r: r.json(refusal, 400) if "tools" in r.body else r.stream("Hi")})
+    chat = Chat(chat_with(server.url).runner, "native")
+    assert chat.calls_tools
+    assert reply(chat, replace(ASK, tools=({"name": "add"},))) == "Hi"
+    assert not chat.calls_tools
+
+
+@pytest.mark.parametrize("able", [True, False])
+@pytest.mark.parametrize("kind", ["ollama", "lmstudio"])
+def test_the_server_says_whether_a_model_calls_tools_and_sees(serve, kind, able):
+    row = {"key": "m", "type": "llm", "capabilities": {"vision": able, "trained_for_tool_use": able}}
+    shown = {"capabilities": ["completion", *["tools", "vision"] * able]}
+    ollama = {"/api/tags": {"models": [{"name": "m"}]}, "/api/show": shown}
+    server = serve(ollama if kind == "ollama" else {"/api/v1/models": {"models": [row]}})
+    runner = identify(f"{server.url}/v1", "", "m")
+    assert (Chat(runner).calls_tools, Chat(runner).sees) == (able, able)
+    assert not Chat(runner, "routed").calls_tools
+
+
+def test_a_picture_goes_with_the_last_message(serve):
+    server = serve({ROUTE: lambda r: r.stream("A mug.")})
+    assert reply(chat_with(server.url), replace(ASK, jpeg=b"abc")) == "A mug."
+    assert server.seen[0].body["messages"][-1]["content"] == [
+        {"type": "text", "text": "Hi"},
+        {"type": "image_url", "image_url": {"url": "data:image/jpeg;base64,YWJj"}},
+    ]

@@ -1,5 +1,6 @@
 """The real llama.cpp, with the smallest real model."""
 
+import json
 import queue
 import subprocess
 import sys
@@ -53,6 +54,14 @@ def starts(monkeypatch):
 
     monkeypatch.setattr(Embedded, "_start", announced)
     return ready
+
+
+def test_a_schema_constrains_even_a_model_that_was_asked_for_a_story(embedded):
+    properties = {"tool": {"enum": ["calculate", "none"]}, "sure": {"type": "boolean"}}
+    schema = {"type": "object", "properties": properties, "required": [*properties]}
+    answer = json.loads(reply(embedded.runner, replace(ask("Tell a story.", 60), schema=schema)))
+    assert answer["tool"] in ("calculate", "none")
+    assert isinstance(answer["sure"], bool)
 
 
 def test_the_imported_model_answers_after_its_opening(embedded):
