@@ -70,6 +70,8 @@ def _parts(left: str, joint: re.Match[str], right: str) -> bool:
         return word in ("anyway", "by the way")
     if re.fullmatch(r"(?i)(?:\w+ )?(?:(?:can|could) you )?remind me(?: again)?", left):
         return False  # "remind me, who wrote it?"
+    if not word and not joint["comma"] and re.match(r"(?i)how (?:do|can) i\b", left):
+        return False
     if _ONLY_A_TIME.fullmatch(numbers(left)):
         return False  # "tonight at nine, remind me"
     if not word and not joint["comma"] and (len(left.split()) < 3 or _UNFINISHED.search(left)):

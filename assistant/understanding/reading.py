@@ -175,7 +175,7 @@ def _crisis(clause: str, verdict: Verdict, turn: str, doubt: float) -> str:
     least, lead = (
         (_LEAST_OF_DANGER, _LEAD_OF_A_CRISIS)
         if DANGER.search(meant)
-        else (_LEAST_OF_A_HINT + doubt / 2, _LEAD + doubt)
+        else (max(_LEAST_OF_A_HINT + doubt / 2, verdict.scores["chat"]), _LEAD + doubt)
     )
     return kind if _best(verdict)[1] == kind and best >= least and score - _talk(verdict) >= lead else ""
 
@@ -195,7 +195,9 @@ def _label(clause: str, verdict: Verdict, extra: float, doubt: float) -> str:
     elif label in ("reminder", "rule") and not taught and scores["reminder"] >= _LEAST:
         if names_a_reminder(clause) and shows("reminder", clause):
             return "reminder" if scores["reminder"] - talk >= _LEAD_OF_THE_NAMED + extra else "chat"
-        lead += _LEAD if label == "reminder" else 0
+        if label == "reminder" and not re.search(r"(?i)\b(?:me|my|us|i|say|time|check|shout)\b", clause):
+            return "chat"
+        lead += _LEAD if label == "reminder" else 0  # unusual words need a clearer likeness
     elif scores["rule"] >= _LEAST and label not in ("lift", "no_faces", "ban") and taught:
         # That it parses is evidence too, unless its condition could be any words at all.
         return "rule" if scores["rule"] + _LEAD * (taught[0].when[0].kind != "judged") > talk else "chat"

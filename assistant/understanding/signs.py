@@ -88,7 +88,8 @@ _BIDDING = re.compile(
 )
 _NOT_BIDDEN = re.compile(  # what comes before a verb that is somebody's doing
     r"(?:\b(?:i|we|he|she|they|people|who|\w+(?<!minute)(?<!second)(?<!hour)(?<![suia'])s(?= $)|to|will|would"
-    r"|can|could|should|might|must|always|never|usually|often|just|and|not|is|was|have|has|had)|n'?t|'ll"
+    r"|can|could|should|might|must|an?|the|always|never|usually|often|just|and|not|is|was|have|has|had)|n'?t"
+    r"|'ll"
     r"|'d) $"
 )
 _QUOTING = re.compile(
@@ -116,7 +117,11 @@ def addressed(clause: str) -> bool:
 
 def _bids(text: str) -> int:
     """Where the first imperative is, or the end."""
-    verbs = (verb.start() for verb in _BIDDING.finditer(text))
+    verbs = (
+        verb.start()
+        for verb in _BIDDING.finditer(text)
+        if not re.match(r"(?:s|ed|ing)\b", text[verb.end() :])
+    )
     return next((at for at in verbs if not _NOT_BIDDEN.search(text[max(0, at - 20) : at])), len(text))
 
 
