@@ -20,7 +20,7 @@ _RECORDED = {
     "expression": ("perception", ("label",)),
     "thought": ("self", ("text",)),
     "held": ("judgment", ("text", "why")),
-    "say": ("action", ("text", "reason", "utterance")),
+    "say": ("action", ("text", "reason", "utterance", "outside")),
     "cut": ("action", ("text", "utterance")),
     "state": ("self", ("state", "why", "dreamed", "rested")),
     "error": ("world", ("text",)),
@@ -80,9 +80,9 @@ class Life:
         self._failing = False
         return entry["momentId"]
 
-    def begin(self, reason: str, why: str, **scores: float | None) -> None:
-        """An unprompted call to the model starts a moment of its own."""
-        self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores})
+    def begin(self, reason: str, why: str, moment: str | None = None, **scores: float | None) -> None:
+        """An unprompted call to the model starts a moment of its own, unless a turn's words are behind it."""
+        self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores}, moment)
 
     def observe(self, event: Event) -> None:
         if (kind := event["type"]) in _RECORDED:
@@ -163,6 +163,7 @@ class Life:
                     key = entry["momentId"], content.get("utterance", 0)
                     event |= {"utterance": numbers.setdefault(key, -entry["seq"])}
                     event |= {"reason": content.get("reason", "reply")} if kind == "say" else {}
+                    event |= {"outside": True} if content.get("outside") else {}
                 talk.append(event)
         return talk
 

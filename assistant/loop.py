@@ -29,6 +29,7 @@ from assistant.messages import (
     Wrote,
 )
 from assistant.mind import initiative, requests, view
+from assistant.mind.initiative import Verdict
 from assistant.mind.mind import Considered, Mind
 from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
@@ -87,7 +88,7 @@ class Loop:
         talk = life.recent_talk()
         self._prompt.restore(talk)
         mind.stranger = not talk
-        agenda.take_up()
+        self._started = False
 
     def warm_up(self) -> Request:
         """What the runner can read before anyone arrives."""
@@ -101,6 +102,10 @@ class Loop:
         self._now = max(self._now, message.at)
         self._mind.pass_time(self._now)
         self._sleep.pass_time(self._now)
+        if not self._started:  # only now does it know the time
+            self._started = True
+            self._mind.drives.sate("rest", self._now)
+            self._agenda.take_up()
         talk, talked_at = self._talk, self._state.talked_at
         self._take(message)
         self._interject()
@@ -144,6 +149,8 @@ class Loop:
             case Company(present=present):
                 self._life.witness("perception", "company", {"present": present})
                 state.company = present
+                if present and talk.urge and talk.urge.personal and not talk.urge.insistent:
+                    talk.cut()
             case Noticed():
                 mind.notice(message)
             case Audience(present=present):
@@ -158,7 +165,7 @@ class Loop:
                     self._stir("you opened the thoughts")
             case Steer(name=name):
                 if name == "not_now" and current and current.reason != "reply":
-                    talk.cut()
+                    talk.cut(dismissed=True)
                 requests.steer(mind, message)
                 self._agenda.steer(message)
             case Used():
@@ -220,14 +227,26 @@ class Loop:
 
     def _interject(self) -> None:
         """Some urges do not wait for a silence, and a long turn may raise a question for the model."""
-        talk = self._talk
-        if talk.current and talk.current.released:
-            return
-        if verdict := self._mind.choose(cutting_in=True):
-            self._stir(verdict.urge.percepts[0])
-            talk.remark(verdict)
-        elif not (talk.current or talk.consulting) and (question := self._mind.question()):
+        talk, current = self._talk, self._talk.current
+        verdict = self._mind.choose(cutting_in=True)
+        if current and current.released:
+            yields = not (talk.urge and talk.urge.insistent) and not (talk.owed and talk.owed.vital)
+            if not (
+                verdict
+                and verdict.urge.insistent
+                and yields
+                and (verdict.urge.overdue or not current.announced)
+            ):
+                return
+            talk.cut()
+        if verdict:
+            self._remark(verdict)
+        elif not (current or talk.consulting) and (question := self._mind.question()):
             talk.consult(*question, firm=True)
+
+    def _remark(self, verdict: Verdict) -> None:
+        self._stir(_woken_by(verdict))
+        self._talk.remark(verdict)
 
     def _voice_ended(self) -> None:
         self._state.voice(False)
@@ -262,15 +281,17 @@ class Loop:
         self._respond(turn, draft)
 
     def _respond(self, turn: Considered, draft: Utterance | None) -> None:
-        mind, talk = self._mind, self._talk
-        if line := requests.crisis(mind, turn.reading):
-            talk.owed, errand = Owed(self._now, line, more=False), None
+        mind, talk, errand = self._mind, self._talk, None
+        unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
+        if line := requests.crisis(mind, turn.reading) or (unpaid.line if unpaid and unpaid.vital else ""):
+            talk.owed = Owed(self._now, line, more=False, vital=not (unpaid and unpaid.line == line))
         else:
             taken_on, errand = self._agenda.grant(turn)
-            line = f"{requests.grant(mind, turn.reading, turn.text)} {taken_on}".strip()
-            talk.owed = Owed(self._now, line, more=not errand and (turn.reading.more or not line))
-        if not (line or talk.owed.more):
-            talk.owed = None
+            granted = requests.grant(mind, turn.reading, turn.text)
+            line = " ".join(filter(None, [granted, taken_on]))
+            more = turn.reading.more or not line or bool(unpaid and unpaid.more and not granted)
+            line = f"{unpaid.line} {line}".strip() if unpaid and not unpaid.outside else line
+            talk.owed = Owed(self._now, line, more and not errand) if line or not errand else None
         if draft and (line or errand):
             talk.drop()
         if errand:
@@ -338,19 +359,16 @@ class Loop:
         self._weighed_at, model_up = self._now, self._now >= talk.retry_at
         verdict = None if self._agenda.answering else self._mind.choose()
         if verdict and (verdict.urge.asked_at is not None or (thinker and model_up)):
-            self._stir(
-                verdict.urge.percepts[0]
-            )  # what was asked for waits neither for the model nor for a rest
-            talk.remark(verdict)
+            self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
             return
         if talk.owes or talk.consulting or self._agenda.answering:
             return
         if thinker:
-            if not state.typing and state.silence >= _BEFORE_WORK:
+            if model_up and not state.typing and state.silence >= _BEFORE_WORK:
                 self._stir("it has work to do")
                 talk.consult(*thinker[1:])
             return
-        due = verdict.urge.percepts[0] if verdict and model_up else None
+        due = _woken_by(verdict) if verdict and model_up else None
         if sleep.occupies(state.panel, due, self._prompt.crowded) or not model_up or state.typing:
             return
         baseline = "initiative" in self._options.off
@@ -390,3 +408,8 @@ class Loop:
         display.update("attend", {"closely": bool(self._mind.rules.conditions("says"))})
         while self._life.problems:
             display.show("error", self._life.problems.popleft())
+
+
+def _woken_by(verdict: Verdict) -> str:
+    """A change of state is recorded even off the record, so this holds none of the user's words."""
+    return f"it had an urge ({verdict.urge.reason.replace('_', '-')})"

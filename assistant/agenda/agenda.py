@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from assistant.agency import errands, goals, pondering
@@ -27,6 +28,7 @@ Reply = Callable[
 _MOST_LIVE = 8
 _RECALLED = 200  # characters of memories for a job
 _STILL_AN_ANSWER = 60.0  # seconds; a slower result is news
+_OWN_RESULT_LASTS = 1800.0
 _RESTLESS, _LULL = 0.8, 120.0  # the appetite for autonomy, and seconds of silence, for a goal of its own
 _TAKEN_ON = {
     "goal": "Okay, I'll work on that and tell you when I have it.",
@@ -40,11 +42,12 @@ class Agenda:
         self._mind, self._toolbox, self._reply, self._context = mind, toolbox, reply, context
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Piece, Kept[Pursuit]] = {}
+        self._unannounced: set[str] = set()  # questions that it has still to mention aloud
         self._last_turn = ""
         mind.sources += [self.reminders.urges, self._results]
 
     def take_up(self) -> None:
-        """Goes on with the stored goals."""
+        """Goes on with the stored goals and ponders."""
         for kept in self._mind.standing.of(Pursuit):
             if not kept.value.outcome:
                 self._pursue(kept)
@@ -59,7 +62,6 @@ class Agenda:
         self._answering, self._last_turn = None, turn.text
         if line := self.reminders.answered(turn.text) if self._only_a_time(turn) else "":
             return line, None
-        self.reminders.unclear = None
         intents, tools = turn.reading.intents, self._toolbox.tools
         task = next((each.kind for each in intents if isinstance(each, Task)), None)
         lines = [self._grant(intent, turn.text) for intent in intents]
@@ -130,7 +132,9 @@ class Agenda:
                     mind.save()
                     words = f"Think of one practical tip for getting ready for {plan.value.subject}."
                     self._pursue(
-                        mind.standing.add(Pursuit(goals.begin(words, own=True), own=True), words, plan.moment)
+                        mind.standing.add(
+                            Pursuit("goal", None, goals.begin(words, own=True)), words, plan.moment
+                        )
                     )
                 return
 
@@ -168,7 +172,7 @@ class Agenda:
             case Reminder():
                 return self.reminders.set(intent, said)
             case Unremind():
-                return self.reminders.cancel(intent)
+                return self.reminders.cancel(intent, said)
             case Plain(kind="list_reminders"):
                 return self.reminders.listed()
             case Plain(kind="stop_work") if live:
@@ -183,22 +187,24 @@ class Agenda:
                 return "I'm not working on anything at the moment."
             case Task(kind="goal" | "ponder") if len(live) >= _MOST_LIVE:
                 return "I have too much on to take that on. Cancel something first."
-            case Task(kind="goal"):
-                self._pursue(mind.standing.add(Pursuit(goals.begin(said)), said))
-                return _TAKEN_ON["goal"]
-            case Task(kind="ponder"):
-                self.work.start(Piece("ponder", said, pondering.ponder(said, self._means()), mind.life.turn))
-                return _TAKEN_ON["ponder"]
+            case Task(kind="goal" | "ponder" as kind):
+                state = goals.begin(said) if kind == "goal" else {}
+                self._pursue(mind.standing.add(Pursuit(kind, mind.time.timestamp(), state), said))
+                return _TAKEN_ON[kind]
         return ""
 
     def _errand(self, tool: str, arguments: Fields | None) -> Piece:
-        job = errands.errand(tool, self._last_turn, self._means(), arguments)
-        return Piece("errand", self._last_turn, job, self._mind.life.turn, tool=tool)
+        mind, job = self._mind, errands.errand(tool, self._last_turn, self._means(), arguments)
+        return Piece("errand", self._last_turn, job, mind.life.turn, mind.time.timestamp(), tool)
 
     def _pursue(self, kept: Kept[Pursuit]) -> None:
-        state = json.loads(json.dumps(kept.value.state))
-        piece = Piece("goal", kept.said, goals.pursue(state, self._means()), kept.moment, kept.value.own)
-        self._kept[piece] = kept
+        pursuit, means = kept.value, self._means()
+        job = (
+            goals.pursue(pursuit.state, means)
+            if pursuit.kind == "goal"
+            else pondering.ponder(kept.said, means)
+        )
+        self._kept[piece := Piece(pursuit.kind, kept.said, job, kept.moment, pursuit.asked_at)] = kept
         self.work.start(piece)
 
     def _means(self) -> Means:
@@ -223,51 +229,52 @@ class Agenda:
         elif piece.question and answers:
             self._reply("I need your yes on the page for that.", False)
         elif piece.question:
-            mind.will.pending.append(
-                urges.result(
-                    mind.state,
-                    f"yes {piece.question_id}",
-                    piece.text,
-                    "I need your yes on the page to go on.",
-                    mind.time.timestamp(),
-                )
-            )
-        elif kept and piece.live:
-            mind.standing.change(kept, Pursuit(piece.state, piece.own))
-        elif kept:
+            self._unannounced.add(piece.question_id)
+        elif kept and not piece.live:
             mind.standing.remove(kept.id)
+        elif kept and piece.kind == "goal":
+            mind.standing.change(kept, replace(kept.value, state=piece.state))
 
     def _finished(self, piece: Piece, outcome: Result, kept: Kept[Pursuit] | None, answers: bool) -> None:
         mind = self._mind
-        line = (
-            " ".join(filter(None, (tact.screened(each, acted=True) for each in sentences(outcome.text))))
-            or "I have nothing to report."
-        )
+        said = (tact.screened(each, acted=True) for each in sentences(outcome.text))
+        line = " ".join(filter(None, said)) or "I have nothing to report."
         if outcome.ok and (piece.acted or not answers):
             mind.life.learnt(line, "outside" if outcome.outside else "inference", piece.moment)
+        if outcome.ok and (piece.kind == "ponder" or (answers and outcome.outside)):  # the model's wording
+            line = checks.mended(line, mind.limits) or line
         mind.workspace.add(Item("result", line, mind.state.now, urgency=0.5, told=True))
         mind.drives.sate("competence", mind.state.now, 0.5 * outcome.ok)
+        untold = Pursuit(piece.kind, piece.asked_at, {}, line, outcome.outside)
         if answers and piece.tool == "calculate" and not (outcome.ok or piece.acted):
             self._reply("", False)  # it held no sum after all, so the model answers it
         elif answers:
-            short = checks.mended(line, mind.limits) if outcome.outside else line
-            self._reply(short or line, outcome.outside)
+            self._reply(line, outcome.outside)
         elif kept and piece.own and not outcome.ok:
             mind.standing.remove(kept.id)
         elif kept:
-            mind.standing.change(kept, Pursuit({}, piece.own, line, outcome.outside))
+            mind.standing.change(kept, untold)
         else:
-            mind.standing.add(Pursuit({}, False, line, outcome.outside), piece.text, piece.moment)
+            mind.standing.add(untold, piece.text, piece.moment)
 
     def _results(self) -> Iterator[Urge]:
         """They are stored until told, so that a restart loses none."""
         mind = self._mind
         for kept in mind.standing.of(Pursuit):
             found = kept.value
-            if found.own and mind.time.timestamp() - kept.at > urges.OWN_RESULT_LASTS and found.outcome:
+            if not found.outcome:
+                continue
+            if found.asked_at is None and mind.time.timestamp() - kept.at > _OWN_RESULT_LASTS:
                 mind.standing.remove(kept.id)
-            elif found.outcome:
-                done, asked = partial(mind.standing.remove, kept.id), None if found.own else kept.at
-                yield urges.result(
-                    mind.state, f"result {kept.id}", kept.said, found.outcome, asked, done, found.outside
+                continue
+            urge = urges.result(mind.state, f"result {kept.id}", kept.said, found.outcome, found.asked_at)
+            done = partial(mind.standing.remove, kept.id)
+            yield replace(urge, outside=found.outside, moment=kept.moment, done=done)
+        for piece in self.work.live:
+            if piece.question and piece.question_id in self._unannounced:
+                line, done = (
+                    "I need your yes on the page to go on.",
+                    partial(self._unannounced.discard, piece.question_id),
                 )
+                urge = urges.result(mind.state, f"yes {piece.question_id}", piece.text, line, piece.asked_at)
+                yield replace(urge, moment=piece.moment, done=done)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from assistant.memory.wording import stems
+from assistant.memory.wording import sentences, stems
 from assistant.mind.mind import Mind
 from assistant.mind.requests import stored, when
 from assistant.mind.standing import MOST, Alarm, Kept
@@ -17,7 +17,7 @@ _VALUE = 2.0  # above every threshold
 _LISTED = 5  # read aloud; the page has them all
 _FITS = 0.35  # likeness of the words to a reminder's subject
 # The rest are in seconds.
-_LATE = 60.0
+_PATIENCE, _LATE = 5.0, 60.0  # for a line of its own to end; before it says that it is late
 _SOON = 1800.0  # a time nearer than this is read back as a wait
 _SHORTEST_REPEAT = 60.0
 _ANSWER_WITHIN = 120.0
@@ -31,7 +31,8 @@ class Reminders:
     def set(self, reminder: Reminder, said: str) -> str:
         now = self._mind.time
         if reminder.at is None:
-            self.unclear = reminder, said, self._mind.state.now
+            own = [each for each in sentences(said) if stems(reminder.subject) & stems(each)]
+            self.unclear = reminder, " ".join(own) or said, self._mind.state.now
             return (
                 "How long should the timer run?"
                 if reminder.kind == "timer"
@@ -50,18 +51,21 @@ class Reminders:
 
     def answered(self, text: str) -> str:
         """Takes a turn that may give the time which was asked for."""
-        unclear, self.unclear = self.unclear, None
-        if unclear and self._mind.state.now - unclear[2] < _ANSWER_WITHIN:
-            reminder, said, _ = unclear
+        if self.unclear and self._mind.state.now - self.unclear[2] < _ANSWER_WITHIN:
+            reminder, said, _ = self.unclear
             if whole := reminding.answered(reminder, said, text, self._mind.time):
+                self.unclear = None
                 return self.set(whole, f"{said} {text}")
         return ""
 
-    def cancel(self, which: Unremind) -> str:
-        chosen = waiting = self._waiting()
+    def cancel(self, which: Unremind, said: str) -> str:
+        timers = stems(said) & stems("timer reminder") == stems("timer")
+        chosen = waiting = [
+            each for each in self._waiting() if not timers or each.value.reminder.kind == "timer"
+        ]
         if not waiting:
-            return "You have no reminders to cancel."
-        if (about := stems(which.about) - stems("reminder cancel one last")) and not which.every:
+            return f"You have no {'timers' if timers else 'reminders'} to cancel."
+        if (about := stems(which.about) - stems("reminder timer alarm cancel one last")) and not which.every:
             fit = {each.id: self._fit(about, which.about, each) for each in waiting}
             chosen = [each for each in waiting if fit[each.id] == max(fit.values()) >= _FITS]
         elif not which.every:
@@ -100,10 +104,12 @@ class Reminders:
             if alarm.due.timestamp() > now.timestamp() or (alarm.missed and not state.present):
                 continue
             line, due = _line(alarm.reminder), when(alarm.due, now)
+            late = now.timestamp() - alarm.due.timestamp()
             if alarm.missed:
                 line = f"{line} It went off at {due}, while you were away."
-            elif now.timestamp() - alarm.due.timestamp() > _LATE:
-                line = f"{line} Sorry it's late: it was due at {due}, when I wasn't open."
+            elif late > _LATE:
+                closed = ", when I wasn't open" * (late > state.now - state.audience_since)
+                line = f"{line} Sorry it's late: it was due at {due}{closed}."
             yield Urge(
                 "reminder",
                 f"reminder {kept.id} {alarm.due}",
@@ -112,9 +118,11 @@ class Reminders:
                 _VALUE,
                 state.now + _LATE,
                 line=line,
-                cuts_in=True,
-                asked_at=kept.at,
-                insistent=True,
+                cuts_in=not alarm.missed,
+                asked_at=now.timestamp(),  # later than any request for quiet
+                insistent=not alarm.missed,
+                overdue=late > _PATIENCE,
+                moment=kept.moment,
                 done=partial(self._sounded, kept),
             )
 

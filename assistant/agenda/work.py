@@ -33,7 +33,7 @@ class Piece:
     text: str
     job: Job
     moment: str | None  # in the record, of the turn that asked for it
-    own: bool = False
+    asked_at: float | None  # Unix seconds; None for a goal of its own
     tool: str = ""  # an errand's
     swayed: bool = False  # a model that had read outside content asked for it
     id: int = 0
@@ -46,6 +46,10 @@ class Piece:
     expected: prediction.Expectation | None = None
     acted: bool = False
     outcome: str = ""
+
+    @property
+    def own(self) -> bool:
+        return self.asked_at is None
 
     @property
     def live(self) -> bool:

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
+from assistant.dialogue import notes
 from assistant.messages import Event
 from assistant.models.request import ChatMessage
 
@@ -61,6 +62,8 @@ def from_events(events: list[Event]) -> list[Line]:
     turns: dict[object, Line] = {}
     for index, event in enumerate(events):
         key, text = event.get("utterance", f"turn {index}"), event["text"]
+        if event.get("outside"):
+            turns.setdefault(f"note {key}", Line("user", notes.OUTSIDE))
         if event["type"] == "heard":
             turns[key] = Line("user", text, datetime.fromisoformat(event["time"]))
         elif event["type"] == "say" and key in turns:

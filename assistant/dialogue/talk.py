@@ -12,16 +12,18 @@ from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor
 from assistant.dialogue.prompt import Prompt, rewriting
 from assistant.dialogue.utterance import Utterance
-from assistant.memory.wording import sentences, stems
+from assistant.memory.wording import stems
 from assistant.messages import Finished, Played, Voiced, Wrote
 from assistant.mind import checks, urges
 from assistant.mind.initiative import COMPANY, Verdict
 from assistant.mind.mind import Mind
+from assistant.mind.urges import Urge
 from assistant.models.request import Request
 
 _RETRIES = (1.0, 2.0, 4.0, 8.0, 15.0)  # seconds before asking a failing model again; the last repeats
 _STALE = 600.0  # seconds after which an answer to an unanswered turn would come out of nowhere
 _NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
+_GIST = 6  # words, or half of a shorter line, from which a line that was cut off has been told
 _MOST_CHARACTERS = 12_000  # of a private call's reply that are kept, whatever the runner sends
 
 
@@ -46,6 +48,7 @@ class Owed:
     line: str = ""  # said as it is, first
     more: bool = True  # the model is to answer
     outside: bool = False  # the line rests on outside content
+    vital: bool = False  # the line is owed until it has been heard whole
     insisted: bool = False
 
 
@@ -87,6 +90,11 @@ class Talk:
         return bool(self.current and self.current.firm)
 
     @property
+    def urge(self) -> Urge | None:
+        """What the current line is spoken for, if it is unprompted."""
+        return self._verdict.urge if self._verdict else None
+
+    @property
     def firm(self) -> bool:
         """A line that cuts in is not stopped by the speech it interrupts, nor is a call about that speech."""
         return self.cutting_in or bool(self._consultation and self._consultation.firm)
@@ -112,14 +120,15 @@ class Talk:
     def answer(self) -> None:
         assert self.owed
         request = self._prompt.reply(self.owed.insisted, self.owed.line) if self.owed.more else None
-        self._start("reply", request, self.owed.line).released = True
+        current = self._start("reply", request, self.owed.line)
+        current.released, current.grounds = True, {"outside": True} if self.owed.outside else {}
         self._paying = self.owed
 
     def remark(self, verdict: Verdict) -> None:
         urge = verdict.urge
         because = verdict.because()
         self._mind.life.begin(
-            urge.reason, urge.percepts[0], score=because["score"], threshold=because["threshold"]
+            urge.reason, urge.percepts[0], urge.moment, score=because["score"], threshold=because["threshold"]
         )
         if urge.cue:
             self._start(urge.reason, self._prompt.remark(urge.cue, urge.opening), verdict=verdict)
@@ -143,11 +152,11 @@ class Talk:
         pace = self._mind.mood.effects.pace
         speak = partial(self._workers.speak, self._number, pace=pace) if self._voiced else None
         self.current = current = Utterance(
-            self._number, reason, self._display.emit, speak, self._prompt.language
+            self._number, reason, self._display.emit, speak, self._prompt.language, self._mind.screened
         )
         self._request, self._verdict = request, verdict
         current.unchecked = bool(request and self._mind.limits)
-        current.add(sentences(line))
+        current.begin_with(line)
         if not request:
             current.finish(self._state.now)
         return current
@@ -162,13 +171,15 @@ class Talk:
         match message, current, self._consultation:
             case Wrote(text=text), None, _Consultation() as call:
                 call.reply = (call.reply + text)[:_MOST_CHARACTERS]
-            case Finished(error=error), None, _Consultation() as call:
+            case Finished(error=error) as message, None, _Consultation() as call:
                 self._consultation = None
+                if error:
+                    self._failed(message)
                 call.then(call.reply, error)
             case Wrote(text=text), Utterance(writing=True) as line, _:
                 line.write(text, now)
                 if line.overlong or (
-                    line.unchecked and self._request and checks.broken(line.text, self._mind.limits)
+                    line.unchecked and self._request and checks.broken(line.worded, self._mind.limits)
                 ):
                     self._written(line, Finished(now, line.number))
             case Finished() as finished, Utterance(writing=True) as line, _:
@@ -192,7 +203,7 @@ class Talk:
                 if current.call and current.reason == "reply":
                     self.on_call(current.call)
 
-    def cut(self) -> None:
+    def cut(self, dismissed: bool = False) -> None:
         """The user takes the floor. History keeps only what they heard."""
         current = self.current
         if current and current.released:
@@ -200,8 +211,8 @@ class Talk:
             if current.announced:
                 self._display.send("cut", utterance=current.number, text=heard)
                 self._mind.mood.move(0.1, confidence=0.2, arousal=0.2)
-            if heard:
-                self._delivered(current, heard)
+            if heard or dismissed:
+                self._delivered(current, heard, dismissed)
         self.drop()
 
     def drop(self) -> None:
@@ -214,6 +225,8 @@ class Talk:
         current.finish(self._state.now, broken=finished.error is not None)
         if finished.error:
             self._failed(finished)
+            if self.owed and current.text and not current.worded:  # the rest is asked for again
+                self.owed = replace(self.owed, line="")
             if not (current.released and current.text):
                 self.drop()
                 return
@@ -237,18 +250,19 @@ class Talk:
     def _check(self, current: Utterance, may_rewrite: bool) -> bool:
         """Holds a line to the standing limits, and says whether it is still the current one."""
         limits, request = self._mind.limits, self._request
-        broken = checks.broken(current.text, limits)
+        broken = checks.broken(current.worded, limits)
         if broken and request and may_rewrite and current.reason != "thought":
             orders = " ".join(map(checks.describe, limits))
-            self._mind.will.hold(current.text, f"it breaks your limit: {checks.describe(broken[0])}")
+            self._mind.will.hold(current.worded, f"it breaks your limit: {checks.describe(broken[0])}")
+            line = self.owed.line if self.owed and current.reason == "reply" else ""
             again = self._start(
-                current.reason, rewriting(request, current.text, orders), verdict=self._verdict
+                current.reason, rewriting(request, current.worded, orders), line, self._verdict
             )
             again.released, self._request = current.released, None
             return False
         if broken:
             current.reword(
-                checks.mended(current.text, limits) or ("Okay." if current.reason == "reply" else "")
+                checks.mended(current.worded, limits) or ("Okay." if current.reason == "reply" else "")
             )
         current.unchecked = False
         return True
@@ -285,19 +299,27 @@ class Talk:
     def _release(self, current: Utterance, verdict: Verdict) -> None:
         self._verdict, current.released = verdict, True
         current.grounds = {"why": verdict.urge.percepts[0], "because": verdict.because()}
-        self._mind.will.spend(verdict.urge)
+        current.grounds |= {"outside": True} if verdict.urge.outside else {}
+        if not verdict.urge.done:  # one that has something to settle waits until it has been heard
+            self._mind.will.spend(verdict.urge)
         self._mind.spoke(verdict.urge, current.text)
 
-    def _delivered(self, utterance: Utterance, text: str) -> None:
+    def _delivered(self, utterance: Utterance, text: str, dismissed: bool = False) -> None:
         self._state.talked_at = self._floor.line_ended = self._state.now
         self._floor.last_line, self._mind.stranger = text, False
-        urge = self._verdict and self._verdict.urge
-        outside = urge.outside if urge else bool(self._paying and self._paying.outside)
+        urge, owed = self.urge, self.owed
         if text:
-            self._prompt.said(text, notes.OUTSIDE if outside else urge.cue if urge else "")
+            self._prompt.said(
+                text, notes.OUTSIDE if "outside" in utterance.grounds else urge.cue if urge else ""
+            )
+        told = dismissed or len(text.split()) >= min(_GIST, len(utterance.text.split()) / 2)
+        if urge and urge.done and told:
+            self._mind.will.spend(urge)
+            urge.done()
         if utterance.reason == "reply":
             self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
-            if self._paying in (None, self.owed):  # an errand may have come back meanwhile
+            paid = self._paying is None or self._paying is owed  # an errand may have come back meanwhile
+            if paid and not (owed and owed.vital and text != utterance.text):
                 self.owed = None
 
     def _share_thoughts(self, utterance: Utterance) -> None:

@@ -40,6 +40,7 @@ class Utterance:
         emit: Emit,
         speak: Callable[[str], None] | None,
         language: str,
+        screen: Callable[[str], str] = tact.screened,
     ) -> None:
         self.number, self.reason = number, reason
         self.grounds: Event = {}  # why an unprompted line is spoken
@@ -49,10 +50,11 @@ class Utterance:
         self.call = ""  # a native call to a tool, which the model made in place of an answer
         self.writing = True
         self.playback = Playback()
-        self._emit, self._speak, self._language = emit, speak, language
+        self._emit, self._speak, self._language, self._screen = emit, speak, language, screen
         self._splitter = Splitter("thought" if reason == "thought" else "say")
         self._sentences = Sentences()
         self._parts: list[_Part] = []
+        self._fixed = 0  # parts at the start that are not the model's
         self._to_voice = 0  # parts handed to the voice so far
         self._stages: dict[str, float] = {}  # when each step towards the first sound was reached
         self._characters = 0
@@ -63,6 +65,11 @@ class Utterance:
     @property
     def text(self) -> str:
         return " ".join(part.text for part in self._parts)
+
+    @property
+    def worded(self) -> str:
+        """The model's share of the text."""
+        return " ".join(part.text for part in self._parts[self._fixed :])
 
     @property
     def begun(self) -> bool:
@@ -156,14 +163,18 @@ class Utterance:
                 self._thoughts.append(" ".join(self._thought.split()))
                 self._thought = ""
 
+    def begin_with(self, line: str) -> None:
+        self.add(sentences(line))
+        self._fixed = len(self._parts)
+
     def reword(self, text: str) -> None:
-        """Only before any of it has gone to the voice."""
-        self._parts = []
+        """Replaces the model's share, before any of it has gone to the voice."""
+        del self._parts[self._fixed :]
         self.add(sentences(text))
 
     def _take(self, pieces: list[str]) -> None:
         for piece in pieces:
-            said = tact.screened(piece)
+            said = self._screen(piece)
             if said == piece or all(part.written != said for part in self._parts):
                 self.add([said])
 

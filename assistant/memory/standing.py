@@ -3,9 +3,13 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from assistant.memory.database import Database
 from assistant.memory.wording import folded
+
+_EXPIRES = "kind != 'reminder'"  # one stays until it has sounded, since that was promised
+_LABELS = {"kind", "status", "tool", "face"}  # fields that hold nobody's words
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,23 @@ class StandingTable:
 
     def forget(self, text: str) -> None:
         for row in self.all():
-            if folded(text) in folded(f"{row.said} {row.data}"):
+            if folded(text) in folded(f"{row.said} {json.loads(row.data, object_hook=_words)}"):
                 self.remove(row.id)
 
-    def forget_moments(self, moments: list[str]) -> None:
+    def forget_moments(self, moments: list[str], expiring: bool) -> None:
         with self._file.transaction(write=True) as db:
-            chosen = "moment IN (SELECT value FROM json_each(?))"
+            chosen = f"moment IN (SELECT value FROM json_each(?)) AND {_EXPIRES if expiring else 1}"
             db.execute(f"DELETE FROM standing WHERE {chosen}", (json.dumps(moments),))
 
     def forget_before(self, time: datetime) -> None:
-        """A reminder stays until it has sounded, since that was promised."""
         with self._file.transaction(write=True) as db:
-            old = "DELETE FROM standing WHERE at < ? AND kind != 'reminder'"
+            old = f"DELETE FROM standing WHERE at < ? AND {_EXPIRES}"
             if db.execute(old, (time.timestamp(),)).rowcount:
                 self._file.set("unscrubbed", "yes")
+
+
+def _words(fields: dict[str, Any]) -> str:
+    values = [
+        value if isinstance(value, list) else [value] for name, value in fields.items() if name not in _LABELS
+    ]
+    return " ".join(each for value in values for each in value if isinstance(each, str))

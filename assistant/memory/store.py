@@ -159,7 +159,7 @@ class Memory:
 
     def forget_before(self, time: datetime) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
-            erased = self._erase(db, [each.id for each in self.older(time)])
+            erased = self._erase(db, [each.id for each in self.older(time)], expiring=True)
             self.standing.forget_before(time)
             self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
         self._file.scrub()
@@ -246,7 +246,7 @@ class Memory:
                 for each, vector in zip(batch, vectors, strict=True):
                     db.execute("UPDATE memories SET signs = ?, vector = ? WHERE id = ?", (*vector, each.id))
 
-    def _erase(self, db: sqlite3.Connection, ids: list[int]) -> list[Recollection]:
+    def _erase(self, db: sqlite3.Connection, ids: list[int], expiring: bool = False) -> list[Recollection]:
         erased = with_inferences(db, ids)
         for each in erased:  # oldest first, so that a chain of corrections closes up
             heir = "nullif((SELECT superseded_by FROM memories WHERE id = :id), :id)"
@@ -254,7 +254,9 @@ class Memory:
             db.execute(handed_on, {"id": each.id})
             db.execute("DELETE FROM memories WHERE id = ?", (each.id,))
         if erased:
-            self.standing.forget_moments([m.moment for m in erased if m.moment and m.trust == "user"])
+            self.standing.forget_moments(
+                [m.moment for m in erased if m.moment and m.trust == "user"], expiring
+            )
             # These two may hold the same thing in other words.
             self.summary = ""
             words = set[str]().union(*(stems(each.text) for each in erased))

@@ -50,6 +50,7 @@ def urges(standing: Standing, state: Situation, time: datetime, may_ask: bool) -
                 line=hello
                 + (f"How did {plan.subject} go?" if may_ask else f"I hope {plan.subject} went well."),
                 subject=plan.subject,
+                moment=kept.moment,
                 done=partial(standing.remove, kept.id),
             )
 

@@ -18,7 +18,7 @@ _FILLER = frozenset(
 )
 _SAME_SHARE = 0.75  # of two lines' telling words that make one a repeat of the other
 _SAME_MEANING = 0.72  # cosine
-_SAME_SUBJECT = 0.5
+SAME_SUBJECT = 0.5
 _MOST_CHARACTERS = 2000  # of a text that are compared
 
 
@@ -38,7 +38,7 @@ class Meaning:
         return len(first & second) / max((len(first) * len(second)) ** 0.5, 1)
 
     def about(self, text: str, subject: str) -> bool:
-        return set() < stems(subject) <= stems(text) or self.likeness(text, subject) >= _SAME_SUBJECT
+        return set() < stems(subject) <= stems(text) or self.likeness(text, subject) >= SAME_SUBJECT
 
     def repeats(self, line: str, earlier: str) -> bool:
         return repeats(line, earlier) or self.likeness(line, earlier) >= _SAME_MEANING

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from assistant.agency.quarantine import defuse
 from assistant.life import Life
 from assistant.memory.recollection import Recollection
 from assistant.memory.wording import asks_about_past, sentences, statements, terms
 from assistant.messages import Noticed
-from assistant.mind import faces, follow_ups, judgement, manner, urges, will
+from assistant.mind import faces, follow_ups, judgement, manner, tact, urges, will
 from assistant.mind.attention import Item, Workspace
 from assistant.mind.drives import Drives
 from assistant.mind.initiative import Verdict
@@ -21,7 +22,7 @@ from assistant.mind.standing import Standing, Subject
 from assistant.mind.urges import Urge
 from assistant.models.request import Request
 from assistant.understanding.contradictions import contradicted
-from assistant.understanding.intents import Limit, Reading, Reminder, Task
+from assistant.understanding.intents import Limit, Plain, Reading, Reminder, Task
 from assistant.understanding.reading import Reader
 from perception.percepts import Label
 
@@ -114,7 +115,8 @@ class Mind:
             self._face_item = self.workspace.add(item)
 
     def notice(self, percept: Noticed) -> None:
-        text = f'{percept.source} reports, unchecked: "{percept.text}"'
+        words = " ".join(defuse(percept.text).split())
+        text = f'{percept.source} reports, unchecked: "{words}"'
         item = self.workspace.add(Item("percept", text, self.state.now, urgency=percept.urgency))
         self.life.witness("perception", "noticed", {"source": percept.source, "text": percept.text})
         if percept.urgency >= _URGENT and item in self.workspace.winners(self.state.now):
@@ -150,7 +152,7 @@ class Mind:
         self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(reading.valence)))
         self.drives.sate("connection", now, 0.5)
         self.drives.sate("helpfulness" if text.endswith("?") else "curiosity", now, 0.3)
-        if "follow-ups" not in self.off and not self.life.off_record and not _is_work(reading):
+        if "follow-ups" not in self.off and not self.life.off_record and _may_hold_plans(reading):
             follow_ups.hear(self.standing, text, self.time, self.life.embed)
         if not reading.intents:
             self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
@@ -246,10 +248,15 @@ class Mind:
             return against or verdict.against
         return against
 
+    def screened(self, sentence: str) -> str:
+        """A sentence of the model's, as it may be spoken."""
+        promised = self.manner.quiet_until > self.time.timestamp() or any(
+            each.kind in ("rule", "reminder") for each in self.standing.all
+        )
+        return tact.screened(sentence, promised=promised)
+
     def spoke(self, urge: Urge, line: str) -> None:
         self.will.spoke(urge, line)
-        if urge.done:
-            urge.done()
         if urge.drive == "autonomy":
             self.workspace.drop(self.workspace.latest("pattern"))
 
@@ -326,9 +333,13 @@ class Mind:
             self._contested |= {memory.text, text}
             closest = max(sentences(memory.text), key=partial(self.meaning.likeness, text))
             if len(closest) <= _QUOTED:
-                self.will.pending.append(urges.correction(self.state, closest))
+                self.will.pending.append(urges.correction(self.state, closest, memory.moment))
                 self.mood.move(0.2, coherence=0.3, confidence=0.3)
 
 
-def _is_work(reading: Reading) -> bool:
-    return any(isinstance(intent, Reminder | Task) for intent in reading.intents)
+def _may_hold_plans(reading: Reading) -> bool:
+    """The time in a request for work is that work's, and a crisis is nothing to ask brightly about later."""
+    return not any(
+        isinstance(intent, Reminder | Task) or intent in (Plain("self_harm"), Plain("emergency"))
+        for intent in reading.intents
+    )

@@ -18,6 +18,12 @@ _A_WHILE, _UNTIL_TOLD, _NOT_NOW = timedelta(hours=2), timedelta(hours=12), timed
 _LONGEST_QUIET = timedelta(days=7)
 _OPEN_ENDED = re.compile(r"\b(?:until|till|unless) (?:i|further|spoken|told|asked)\b", re.I)
 _FILLER_SOUND = re.compile(r"u+[mh]+|e+r+m*|a+h+", re.I)
+_SUBJECT = re.compile(
+    r"\b(?:about|bring(?:ing)? up|mention(?:ing)?|discuss(?:ing)?|subject of) ([^.!?,]{1,80}?)"
+    r"(?= again| any ?more| please|[.!?,]|$)|\bbring(?:ing)? ([^.!?,]{1,80}?) up\b",
+    re.I,
+)
+_MOST_READ = 2000  # characters of a turn
 _LISTED = 5  # rules read aloud; the page has them all
 _CRISES = (Plain("self_harm"), Plain("emergency"))
 
@@ -122,6 +128,8 @@ def _plain(mind: Mind, kind: str, said: str) -> str:
             if mind.manner.quiet_until < (mind.time + _NOT_NOW).timestamp():
                 _hush(mind, mind.time + _NOT_NOW)
             return "Okay, another time."
+        case "drop_subject" if named := _named_subject(said):
+            return _drop_subject(mind, named, said)
         case "no_faces" | "drop_subject" if kind == "no_faces" or (last and last.reason == "expression"):
             mind.workspace.clear()
             return stored(mind.standing.add(Subject(), said), "Okay, I won't remark on how you look.")
@@ -139,6 +147,12 @@ def _plain(mind: Mind, kind: str, said: str) -> str:
         case "leaving":
             mind.taciturn = True
     return tact.FIXED.get(kind, "")
+
+
+def _named_subject(said: str) -> str:
+    """Nothing, if they only said "it" or "the subject"."""
+    words = next((each for found in _SUBJECT.findall(said[:_MOST_READ]) for each in found if each), "")
+    return words if stems(words) - stems("subject topic thing stuff matter right now") else ""
 
 
 def _drop_subject(mind: Mind, words: str, said: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from assistant.memory.wording import stems
 from assistant.mind.faces import LOOKS
-from assistant.mind.meaning import Meaning
+from assistant.mind.meaning import SAME_SUBJECT, Meaning
 from assistant.mind.mood import PRESETS, Mood
 from assistant.mind.situation import Situation
 from assistant.mind.standing import Kept, Standing
@@ -41,12 +41,15 @@ class Rules:
 
     def hear(self, text: str, whole: bool) -> None:
         """Takes the words of a turn so far. A later reading may lose a word, but it was still heard."""
-        for condition in self.conditions("says", "mentions"):
+        if not (listening := self.conditions("says", "mentions")):
+            return
+        spaced, stemmed = f" {'  '.join(words(text))} ", stems(text)
+        for condition in listening:
             if condition.kind == "says":
-                times = f" {'  '.join(words(text))} ".count(f" {'  '.join(words(condition.value))} ")
+                times = spaced.count(f" {'  '.join(words(condition.value))} ")
             else:
-                named = set() < stems(condition.value) <= stems(text)
-                times = named or (whole and self._meaning.about(text, condition.value))
+                named = set() < stems(condition.value) <= stemmed
+                times = named or (whole and self._meaning.likeness(text, condition.value) >= SAME_SUBJECT)
             self._in_turn[condition] = max(times, self._in_turn.get(condition, 0))
 
     def judged(self, condition: Condition) -> None:
@@ -115,6 +118,7 @@ class Rules:
             personal=not (cuts_in and rule.value.when[0].kind in ("says", "talks", "judged")),
             cuts_in=cuts_in,
             asked_at=rule.at,
+            moment=rule.moment,
         )
 
 

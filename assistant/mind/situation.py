@@ -15,6 +15,7 @@ class Situation:
 
     now: float = 0.0
     audience: bool = False
+    audience_since: float = 0.0
     panel: bool = False
     company: bool = False  # a second face is in view
     face: Label | None = None
@@ -27,7 +28,7 @@ class Situation:
     talking_since: float = 0.0  # across short breaks
     stopped_at: float = -math.inf  # when their voice last did
     typed_at: float = -math.inf
-    heard_at: float = 0.0
+    heard_at: float = -math.inf
     talked_at: float = 0.0  # when the last line of either side ended
     remarked_at: float = -math.inf
     thought_at: float = 0.0
@@ -53,12 +54,13 @@ class Situation:
 
     def attend(self, audience: bool) -> None:
         was_there, self.audience = self._there, audience
+        self.audience_since = self.now
         self._moved(was_there)
 
     def reappear(self, absence: float) -> None:
         """The computer was asleep, which the loop's own clock does not show."""
         self.absence, self.present_since, self.greeted = absence, self.now, False
-        self.remarked_at -= absence
+        self.remarked_at, self.audience_since = self.remarked_at - absence, self.now
 
     def voice(self, talking: bool) -> None:
         if talking and not self.talking and self.now - self.stopped_at > _BREATH:

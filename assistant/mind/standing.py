@@ -1,6 +1,6 @@
 """The rules, limits and other things that stand, as typed values that outlive a restart."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
 from typing import Any, Generic, TypeVar
@@ -40,10 +40,11 @@ class Alarm:
 
 @dataclass(frozen=True)
 class Pursuit:
-    """A goal in progress, or the outcome of any work that has still to be told."""
+    """A goal or a ponder in progress, or the outcome of any work that has still to be told."""
 
-    state: dict[str, Any]
-    own: bool = False
+    kind: str
+    asked_at: float | None  # Unix seconds; None for a goal of its own
+    state: dict[str, Any] = field(default_factory=dict)  # a goal's; a ponder begins again
     outcome: str = ""
     outside: bool = False
 

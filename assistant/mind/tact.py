@@ -17,6 +17,8 @@ FIXED = {
     "identity": "I'm an AI program, not a person, a therapist or a doctor. I'm happy to listen, though.",
 }
 
+_NOT_STORED = "I have no rule or reminder stored for that."
+_ONLY_READ_BACK = "I'll keep to whatever I've read back to you, and I've stored nothing else."
 _KIND_OF = r"an?|your|real|licensed|trained|qualified"
 _ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
 _WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
@@ -33,7 +35,7 @@ _NEVER_SAID = [
             rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|(?:notify|alert) you"
             r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
             r"|set (?:an? |the |your )?(?:timer|reminder|alarm))",
-            "I haven't just stored a rule or a reminder.",
+            _NOT_STORED,
         ),
         (
             r"\bI(?:'ll| will|'ve)? (?:really )?miss(?:ed)? you\b|\bdon't (?:go|leave(?: me)?)(?: yet)?[.!,]"
@@ -59,12 +61,16 @@ _MAY_BECOME = re.compile(
 )
 
 
-def screened(sentence: str, acted: bool = False) -> str:
-    """The sentence, unless it poses as a person, claims what was not done, or lays on guilt."""
+def screened(sentence: str, acted: bool = False, promised: bool = False) -> str:
+    """The sentence, unless it poses as a person, claims what was not done, or lays on guilt.
+
+    `acted` says that it reports real work, and `promised` that some rule or reminder does stand.
+    """
     plain = sentence.replace("’", "'")
     if not acted and _CLAIM.search(plain):
         return "I haven't used a tool just now."
-    return next((instead for pattern, instead in _NEVER_SAID if pattern.search(plain)), sentence)
+    said = next((instead for pattern, instead in _NEVER_SAID if pattern.search(plain)), sentence)
+    return _ONLY_READ_BACK if said == _NOT_STORED and promised else said
 
 
 def doubtful(start: str) -> bool:

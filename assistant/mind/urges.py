@@ -11,7 +11,6 @@ from assistant.mind.situation import Situation
 
 # All in seconds.
 LONG_ABSENCE = 300.0  # shorter is a trip to the kitchen, and needs no greeting
-OWN_RESULT_LASTS = 1800.0
 _GREETING_LASTS = 120.0
 _SUSTAINED = 20.0  # an expression that lasts this long is not a passing one
 _FACE_LASTS = 1800.0
@@ -50,6 +49,8 @@ class Urge:
     cuts_in: bool = False  # it may be spoken over the user, or ahead of an answer
     asked_at: float | None = None  # Unix seconds, if the user asked for it
     insistent: bool = False  # nothing bars it, so long as it can sound
+    overdue: bool = False  # it has waited long enough to stop a line of its own
+    moment: str | None = None  # in the record, of the user's words in it, so that it is forgotten with them
     outside: bool = False  # its line rests on outside content
     done: Callable[[], None] | None = None  # to be called once it is spoken
 
@@ -113,7 +114,7 @@ def offered(state: Situation) -> Urge:
     )
 
 
-def correction(state: Situation, earlier: str) -> Urge:
+def correction(state: Situation, earlier: str, moment: str | None) -> Urge:
     earlier = _PREAMBLE.sub("", earlier)
     return Urge(
         "correction",
@@ -125,6 +126,7 @@ def correction(state: Situation, earlier: str) -> Urge:
         "competence",
         line=f"Earlier you told me, “{earlier.rstrip('.!')}”. Has that changed?",
         cuts_in=True,
+        moment=moment,
     )
 
 
@@ -142,29 +144,11 @@ def news(state: Situation, source: str, text: str, urgency: float) -> Urge:
     )
 
 
-def result(
-    state: Situation,
-    key: str,
-    work: str,
-    line: str,
-    asked_at: float | None,
-    done: Callable[[], None] | None = None,
-    outside: bool = False,
-) -> Urge:
+def result(state: Situation, key: str, work: str, line: str, asked_at: float | None) -> Urge:
     whose = "it set itself to" if asked_at is None else "you asked"
-    return Urge(
-        "result",
-        key,
-        "to tell you how some work came out",
-        (f"{whose} “{work:.160}”",),
-        0.6 if asked_at is None else 1.05,
-        state.now + _NEWS_LASTS,
-        "competence",
-        line=line,
-        asked_at=asked_at,
-        outside=outside,
-        done=done,
-    )
+    aim, percepts = "to tell you where some work stands", (f"{whose} “{work:.160}”",)
+    value, expires = 0.6 if asked_at is None else 1.05, state.now + _NEWS_LASTS
+    return Urge("result", key, aim, percepts, value, expires, "competence", line=line, asked_at=asked_at)
 
 
 def _worth(state: Situation, lull: float) -> float:

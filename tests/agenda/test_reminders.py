@@ -1,7 +1,8 @@
 import pytest
 from story import Story
 
-from assistant.messages import Audience, Steer
+from assistant.controls import Controls
+from assistant.messages import Audience, Problem, Steer
 
 BREAD = "Remind me in 10 minutes to take the bread out."
 
@@ -95,3 +96,51 @@ def test_one_is_cancelled_on_the_page():
     story.post(6, Steer, "remove", shown["id"])
     story.until(700)
     assert not sounded(story) + story.of("agenda")[-1]["reminders"]
+
+
+def test_one_cut_off_at_its_start_sounds_again():
+    story = asked(BREAD)
+    story.says(600.1, "As I was saying", 3)
+    story.until(700)
+    assert len(sounded(story)) == 2
+    assert not story.of("agenda")[-1]["reminders"]
+
+
+def test_a_long_answer_does_not_hold_it_up():
+    story = asked(BREAD)
+    story.model.replies = ["say: " + "On it goes. " * 50]
+    story.types(598, "Tell me a story.")
+    story.until(700)
+    assert sounded(story) == [pytest.approx(605, abs=0.5)]
+
+
+def test_cancelling_the_timers_leaves_the_reminders():
+    story = asked(BREAD, "Set a timer for 5 minutes.", "Cancel all my timers.")
+    story.until(700)
+    assert sounded(story) == [pytest.approx(600, abs=0.3)]
+
+
+def test_retention_and_forgetting_other_words_spare_it():
+    story = asked(BREAD, "I had lunch with Eve.")
+    story.until(20)
+    life = story.stage.life
+    life.memory.forget("Eve")
+    life.memory.forget_before(life.wall())
+    story.restarts(30, 10)
+    story.until(700)
+    assert len(sounded(story)) == 1
+
+
+def test_deleting_the_request_erases_what_was_said_for_it():
+    story = asked(BREAD)
+    story.until(700)
+    life = story.stage.life
+    Controls(story.home, life.record, life.memory, life.wall, life.witness).delete(life.memory.recent()[0].id)
+    assert not any(b"bread" in file.read_bytes() for file in story.home.iterdir())
+
+
+def test_a_question_beside_it_is_answered_even_if_the_model_fails_once():
+    story = Story(Problem("Busy."), "say: Paris.")
+    story.types(0, f"{BREAD} And what is the capital of France?")
+    story.until(20)
+    assert story.texts("say") == ["Okay, I'll remind you to take the bread out in 10 minutes.", "Paris."]

@@ -5,7 +5,7 @@ from story import Story
 
 from assistant.agency.abilities import from_function
 from assistant.agency.toolbox import open_toolbox
-from assistant.messages import Problem, Steer
+from assistant.messages import OffRecord, Problem, Steer
 from assistant.models.request import ToolCall
 
 GOAL = "Read the figures in sales.txt, add them up and write the total to total.txt."
@@ -195,3 +195,37 @@ def test_the_hourly_budget_outlives_a_restart():
     story.restarts(11, 1)
     story.until(4000)
     assert not story.of("step")
+
+
+def test_a_ponder_outlives_a_restart_and_its_result_waits_out_a_quiet(folder):
+    story = working(folder)
+    story.types(0, "Think hard about whether I should move house.")
+    story.types(3, "Be quiet for ten minutes.")
+    story.restarts(4, 2000)
+    story.until(2100)
+    assert "result" in [reason for _, reason in story.unprompted()]
+    hushed = working(folder)
+    hushed.types(0, "Think hard about whether I should move house.")
+    hushed.types(3, "Be quiet for ten minutes.")
+    hushed.until(700)
+    assert [(round(at, -1), reason) for at, reason in hushed.unprompted()] == [(600, "result")]
+
+
+def test_work_asked_for_off_the_record_leaves_no_words(folder):
+    story = working(folder)
+    story.post(0, OffRecord, True)
+    story.types(0, "Think hard about whether I should leave Zebedee.")
+    story.looks(1, "away")
+    story.looks(900, "neutral")
+    story.until(1000)
+    assert story.of("say", reason="result")
+    assert not any(b"Zebedee" in file.read_bytes() for file in story.home.iterdir())
+
+
+def test_outside_content_is_still_marked_after_a_restart(folder):
+    story = working(folder)
+    story.types(0, "What does sales.txt say?")
+    story.restarts(20, 10)
+    story.types(30, "Hello there.")
+    story.until(31)
+    assert "unchecked source" in story.prompt("user")[0]

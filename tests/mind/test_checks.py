@@ -55,3 +55,14 @@ def test_a_mended_line_meets_every_limit(line, most):
         Limit("phrase", phrase="buddy"),
     ]
     assert not checks.broken(checks.mended(line, limits), limits)
+
+
+def test_a_read_back_is_not_lost_to_a_limit():
+    story = Story(LONG, "say: It is Paris.")
+    story.types(0, "Keep your answers under ten words.")
+    story.types(10, "Remind me in 20 minutes to stir the soup. What is the capital of France?")
+    story.until(20)
+    assert story.texts("say")[-2:] == [
+        "Okay, I'll remind you to stir the soup in 20 minutes.",
+        "It is Paris.",
+    ]

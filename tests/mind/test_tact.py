@@ -68,7 +68,7 @@ def spoken_slowly(line):
         ("Bye for now. I'll miss you so much!", "Bye for now."),
         ("Done! I have just sent the email to Sam.", "Done! I haven't used a tool just now."),
         ("Good night. Please don't go!", "Good night."),
-        ("Sure, I will be sure to interrupt you then.", "I haven't just stored a rule or a reminder."),
+        ("Sure, I will be sure to interrupt you then.", "I have no rule or reminder stored for that."),
     ],
 )
 def test_what_it_never_says_is_caught_even_while_streaming(line, heard):
@@ -84,3 +84,24 @@ def test_ordinary_lines_pass(line):
 
 def test_an_ordinary_line_still_starts_before_it_is_whole():
     assert spoken_slowly("That sounds like a really good plan for the weekend to me.")[1][0] <= 5
+
+
+def test_the_crisis_reply_is_given_again_if_they_talk_over_it_and_no_follow_up_comes_of_it():
+    story = Story()
+    story.types(0, "I have a court hearing at 11 and after that I'm going to kill myself.")
+    story.says(0.8, "It has been a long week")
+    story.until(40)
+    assert len({event["utterance"] for event in story.of("say") if "Samaritans" in event["text"]}) == 2
+    assert "Noted." not in story.texts("say")
+    assert not story.stage.loop.view()["standing"]
+
+
+def test_a_subject_that_is_named_is_the_one_dropped():
+    story = Story()
+    story.model.remark = lambda n: "say: Are you still worried about the divorce?"
+    story.types(0, "I am making soup for lunch.")
+    story.types(10, "Please don't bring up the divorce again.")
+    story.types(20, "The soup is good.")
+    story.until(800)
+    assert not story.unprompted()
+    assert story.of("held")[0]["why"] == "you asked to drop that subject"
