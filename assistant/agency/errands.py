@@ -116,9 +116,9 @@ def source(call: Call) -> str:
 
 
 def _meant(tool: str, words: str, means: Means) -> str:
-    if tool == "write_file" and wording.appends(words):
-        return "append_file"
-    read, _ = wording.files(words)
+    read, write = wording.files(words)
+    if tool == "write_file" and (wording.appends(words) or not (read or write)):
+        return "append_file"  # a file that was only described is never replaced
     if tool == "calculate" and read:
         return "read_file"
     listing = re.search(
@@ -160,7 +160,8 @@ def _answer(call: Call, result: Result, words: str, means: Means) -> Job:
         try:
             formula, about = yield from reckon(asked[0], words, [result.text])
         except Stuck:
-            pass  # "the biggest risk" need not be a figure
+            if asked[0] not in ("largest", "smallest", "difference"):  # "the biggest risk" is no figure
+                raise
         else:
             value: Result = yield Call("calculate", {"expression": formula})
             return (

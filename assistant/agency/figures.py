@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 
+from assistant.agency.abilities import CUT_SHORT
 from assistant.agency.arithmetic import digits
 from assistant.agency.quarantine import Steps, Stuck, defuse, fill, quote, request, shape
 from assistant.agency.wording import without_names
@@ -13,11 +14,12 @@ MOST_FIGURES = 200  # an expression holds them all
 _OPERATIONS = {
     "range": r"range|spread|(?:difference|gap) between the (?:\w+est|max\w*|min\w*)",
     "difference": r"difference|gap|how much (?:more|less|\w+er)",
-    "average": "average|mean",
+    "average": r"average|(?:(?<=the )|(?<=their )|(?<=its ))mean",
     "median": "median",
     "largest": "largest|biggest|highest|greatest|longest|max(?:imum)?|most expensive|dearest|peak",
     "smallest": "smallest|lowest|shortest|min(?:imum)?|cheapest",
-    "total": r"totals?|sum(?! up)|sum up(?= the \w+s\b)|(?:add|tot)s? (?:\S+ ){0,6}(?:up|together)|altogether|tally",
+    "total": r"totals?|sum(?! up)|sum up(?= the \w+s\b)|(?:add|tot)s? (?:\S+ ){0,6}(?:up|together)"
+    "|altogether|tally|combined",
 }
 _OPERATION = re.compile("|".join(rf"\b(?P<{name}>{cue})\b" for name, cue in _OPERATIONS.items()), re.I)
 _NOT_FIGURES = re.compile(  # dates, clock times, ordinals, references and a list's own numbering
@@ -30,6 +32,10 @@ _FIGURE = re.compile(r"(?<![\w.])(?<!\w-)(-?)[$£€]?(-?(?:\d{1,3}(?:,\d{3})+(?
 _INDEX = re.compile(r"(?:\w+[ _])?(?:id|no|#|date|year|month|week|day|ref|invoice|order)\.?", re.I)
 _BOUND = re.compile(r"\b(?:(over|above|(?:more|greater) than)|under|below|less than) [$£€]?(\d+(?:\.\d+)?)")
 _EXCEPT = re.compile(r"\b(?:except|excluding|without|apart from|other than|but not|ignor\w+|leav\w+ out)\b")
+_MORE = re.compile(
+    r"\d ?(?:%|per ?cent)|\b(?:by|plus|minus|times|add|subtract|among) \W?\d|doubl|halve"
+    r"|\b(?:split|share|divide)\b.*\d"
+)
 _COMMON = {"the", "and", "for", "from", "with", "all", "out", "file"}
 
 _Row = tuple[str, dict[str, float]]  # its words, and its figures by column
@@ -55,12 +61,14 @@ def operations(words: str) -> list[str]:
 
 def summed(operation: str, words: str, texts: list[str]) -> Steps[Sum]:
     words = without_names(words).lower()
+    if any(text.endswith(CUT_SHORT) for text in texts):
+        raise Stuck("That file is too long for me to read all its figures.")
     rows = [row for text in texts for row in _rows(text)]
     if not rows:
         raise Stuck("I found no figures there.")
     column = yield from _column(list(dict.fromkeys(name for _, row in rows for name in row)), words)
     rows = [(label, row) for label, row in rows if column in row or "" in row]
-    values = [row.get(column, row.get("", 0)) for _, row in _meant(rows, words, operation)]
+    values = [row.get(column, row.get("", 0)) for _, row in _meant(rows, words)]
     for above, bound in _BOUND.findall(digits(words)):
         values = [value for value in values if (value > float(bound) if above else value < float(bound))]
     if not 0 < len(values) <= MOST_FIGURES:
@@ -75,8 +83,7 @@ def summed(operation: str, words: str, texts: list[str]) -> Steps[Sum]:
         "largest": terms[-1],
         "smallest": terms[0],
     }.get(operation, f"{terms[-1]} - {terms[0]}")
-    more = re.search(r"\d ?(?:%|per ?cent)|\b(?:by|plus|minus|times|add|subtract|between|among) \W?\d|doubl|halve",
-                     digits(words))  # fmt: skip
+    more = _MORE.search(digits(words))
     return Sum(formula, f"the {operation} of {len(terms)} figure{'s' * (len(terms) > 1)}", not more)
 
 
@@ -101,7 +108,9 @@ def _rows(text: str) -> list[_Row]:
     rows: list[_Row] = []
     for line, values in found:
         priced = _figures(" ".join(re.findall(r"-?[$£€][\d,.-]+", line)))
-        listed = len(found) == 1 or not re.search("[a-z]{2}", line, re.I)
+        listed = (
+            len(found) == 1 or len(re.findall(r"[:=] ?\d", line)) > 1 or not re.search("[a-z]{2}", line, re.I)
+        )
         rows += [(line, {"": value}) for value in priced or (values if listed else values[-1:])]
     return rows
 
@@ -128,7 +137,7 @@ def _column(names: list[str], words: str) -> Steps[str]:
     return shown[reply["column"]]
 
 
-def _meant(rows: list[_Row], words: str, operation: str) -> list[_Row]:
+def _meant(rows: list[_Row], words: str) -> list[_Row]:
     """The rows that the words name, or else all; never the file's own totals."""
     rows = [
         row for row in rows if not re.match(r"\W*(?:sub|grand )?(?:total|sum|average)\b", row[0], re.I)
@@ -138,7 +147,9 @@ def _meant(rows: list[_Row], words: str, operation: str) -> list[_Row]:
     rows = [row for row in rows if not _stems(row[0]) & unwanted]
     telling = _stems(wanted) - set.intersection(*(_stems(label) for label, _ in rows) if rows else [set()])
     named = [row for row in rows if _stems(row[0]) & telling]
-    return named if len(named) > 1 or (named and operation == "total" and " on " in wanted) else rows
+    # One row is meant in "the total for travel", but not in "my travel costs".
+    picked = telling & _stems(" ".join(re.findall(r"\b(?:on|for) (\w+)", wanted)))
+    return named if len(named) > 1 or (picked and any(_stems(row[0]) & picked for row in named)) else rows
 
 
 def _stems(text: str) -> set[str]:

@@ -17,8 +17,10 @@ STEPS, MOST_STEPS = 12, 50  # by default, room for a plan and a second try; and 
 SECONDS = 900.0  # it includes waiting for a yes, and for the user to stop talking
 KEPT = 1500  # characters of a result that the state holds; a longer one is read again after a restart
 _LIMIT = re.compile(
-    r",? ?\b(?:(?:(?:with)?in|using|use|take|spend)(?: at most| no more than| under)?|at most|no more than) (\d{1,6}) steps\b"
-    r"|,? ?\b(?:within|in under|(?:spend|take|in) (?:at most|no more than)|(?:give up|stop) after) ((?:\w+ ){1,3}?(?:sec|min|hour)\w*)",
+    r",? ?\b(?:(?:(?:with)?in|using|use|take|spend)(?: at most| no more than| under)?|at most|no more than)"
+    r" (\d{1,6}) steps\b"
+    r"|,? ?\b(?:within|in under|(?:spend|take|in) (?:at most|no more than)|(?:give up|stop) after)"
+    r" ((?:\w+ ){1,3}?(?:sec|min|hour)\w*)",
     re.I,
 )
 _THINK = "Do the task in at most three plain sentences. Give only the result."
@@ -165,6 +167,8 @@ class _Goal:
             if task["tool"] not in ("think", *self._means.tools):
                 own = "On my own I only use tools that change nothing."
                 raise Stuck(own if self._state["own"] else errands.cannot(task["tool"]))
+        if planning.unnamed_file(self._words):
+            raise Stuck("I need the name of the file to write, such as notes.txt.")
         if self._state["tasks"]:
             yield self.show("decide", "Replan")
         tasks = self._state["tasks"] = yield from planning.plan(

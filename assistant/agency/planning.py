@@ -1,4 +1,4 @@
-"""Breaks a goal into tasks. It is given the user's words and its own tasks, and never what a tool returned."""
+"""Breaks a goal into tasks. It sees the user's words and its own tasks, never what a tool returned."""
 
 import re
 from contextlib import suppress
@@ -23,7 +23,8 @@ _SUM = re.compile(
     r"\b(?:calculate|compute|how (?:much|many|long|far))\b|\d ?(?:%|percent|times|divided)", re.I
 )
 _DEED = re.compile(
-    r"(?:^|[,.] |\b(?:and|then|please|you) )(e-?mail|send|text|book|buy|order|phone|post|print|delete|upload|pay) "
+    r"(?:^|[,.] |\b(?:and|then|please|you) )"
+    r"(e-?mail|send|text|book|buy|order|phone|post|print|delete|upload|pay) "
     r"(?!me\b|of\b)(?:it|them|that|the|my|an?|FILE|(?-i:[A-Z])\w+)\b",
     re.I,
 )
@@ -60,6 +61,11 @@ def deed(words: str) -> str:
     """Something asked for that no built-in tool does, such as "email"."""
     match = _DEED.search(wording.without_names(words))
     return match[1].lower() if match else ""
+
+
+def unnamed_file(words: str) -> bool:
+    asked = re.search(r"\b(?:write|put|save|store)\b.* (?:in|into|to|as) (?:\w+ ){1,2}file\b", words, re.I)
+    return bool(asked) and not wording.files(words)[1]
 
 
 def plan(words: str, means: Means, earlier: list[Fields]) -> Steps[list[Fields]]:

@@ -15,7 +15,7 @@ _DIRECTIONS = {
     "alternatives": "Name a different option or view, and when it is better.",
     "detail": "Give one concrete detail, example or step.",
 }
-_GROW = "You help to think a question through. Reply with one or two short, plain sentences that add something new."
+_GROW = "Help to think a question through. Reply with one short, plain sentence that adds something new."
 _SUM_UP = "Combine the notes into two short, plain sentences that bear on the question."
 _ANSWER = "Answer the question in three or four plain spoken sentences, using the notes. Conclusion first."
 _NODE_TOKENS, _ANSWER_TOKENS = 70, 160  # the most that a call may write
@@ -43,7 +43,8 @@ def ponder(words: str, means: Means) -> Job:
 
 
 def _mode(words: str) -> _Mode:
-    manner = r"\b(?:think|ponder|mull|consider|reflect)\w* (?:\w+ ){{0,2}}?(?:{0})\b|(?:^|, |\bbe |a )(?:{0})\b|\b(?:{0})\W*$"
+    manner = r"\b(?:think|ponder|mull|consider|reflect)\w* (?:\w+ ){{0,2}}?(?:{0})\b"
+    manner += r"|(?:^|, |\bbe |a )(?:{0})\b|\b(?:{0})\W*$"
     if budget := _BUDGET.search(digits(words)):
         return _Mode("capped", tokens=min(int(budget[1]) * (1000 if budget[2] else 1), _Mode.tokens))
     if re.search(manner.format("quick|quickly|briefly|fast"), words, re.I):

@@ -54,7 +54,8 @@ def without_names(words: str) -> str:
 
 
 def appends(words: str) -> bool:
-    cue = r"\bappend|\b(?:end|bottom) of\b|\badd (?!up\b)(?:(?!\b(?:and|then) (?:write|save|put)|FILE).)*\bto (?:\w+ ){0,3}FILE"
+    cue = r"\bappend|\b(?:end|bottom) of (?:\w+ )?(?:FILE|list)|\b(?:put|add)\b.* (?:on|to) my (?:\w+ )?(?:list|notes)"
+    cue += r"|\badd (?!up\b)(?:(?!\b(?:and|then) (?:write|save|put)|FILE).)*\bto (?:\w+ ){0,3}FILE"
     return bool(re.search(cue, without_names(words), re.I))
 
 
@@ -63,8 +64,9 @@ def dictated(words: str) -> str | None:
     for cue in (
         r"(?<!\w)[\"“'‘](?!FILE\W)(.+?)[\"”'’](?!\w)",
         r"(?:\b(?:saying|that says|containing|with the (?:text|words?|line)):?|FILE:) (.+)",
-        rf"\b(?:{_WRITE})(?: down)? (?:that (?!{_INTO} )|(?!(?:an?|the|some|me|my|it|that|this|\d+|down)\b))(.+) "
-        rf"{_INTO}{_CALLED} FILE",
+        rf"\b(?:{_WRITE})(?: down)? "
+        rf"(?:that (?!{_INTO} )|(?!(?:an?|the|some|me|my|it|that|this|\d+|down)\b))"
+        rf"(.+) (?:{_INTO}|on)(?:{_CALLED} FILE| (?:my|the) (?:\w+ )?(?:list|notes|file)\W*$)",
     ):
         if (match := re.search(cue, without_names(words), re.I | re.S)) and "FILE" not in match[1]:
             return match[1].strip()
