@@ -2,7 +2,7 @@
 
 python -m bench.jobs arithmetic|goals
 
-The cases are model-labelled. They were written before the jobs were tuned, which was done on others.
+The cases are model-labelled. docs/work.md says which of them the jobs were tuned on.
 """
 
 import argparse
@@ -50,7 +50,8 @@ QUESTIONS = {
     "My room is 4.2 metres by 3.5. How many square metres is that?": 14.7,
 }
 GOALS = (  # the words, with the file to read first and the one to write last; what the first holds; the value
-    ("Work out the total of the figures in takings.txt and write it to sum.txt.", "310\n275\n412\n98\n", 1095),
+    ("Work out the total of the figures in takings.txt and write it to sum.txt.",
+     "310\n275\n412\n98\n", 1095),
     ("Read marks.csv, find the average score and save it in mean.txt.",
      "student,age,score\nAda,17,71\nBo,18,64\nCy,17,90\nDee,19,83\n", 77),
     ("Go through bills.txt, add everything up and put the answer in owed.txt. Tell me when you have it.",

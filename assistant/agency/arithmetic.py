@@ -45,7 +45,10 @@ _IMPLIED = {  # numbers that a problem may need without stating them
     "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
 }  # fmt: skip
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_STEP = re.compile(r"((?:sqrt)?[\d(][\d.()+*/ -]{0,200}) = (?=(-?\d+(?:\.\d+)?)(?![\d.]* ?[-+*/]))")
+_STEP = re.compile(
+    r"((?:sqrt)?[\d(][\d.()+*/ -]{0,200})(?: = [\d.()+*/ -]{3,99}?){0,3}? = "
+    r"(-?\d+(?:\.\d+)?)(?![\d.]* ?[-+*/])"
+)
 _WORK = "Solve the problem in short steps, each with one sum."
 _WRITE = "Turn the problem into one arithmetic expression. Do not work it out."
 _PROBLEMS = (  # each with its working and its expression
@@ -77,12 +80,13 @@ def plain(words: str) -> str | None:
 def expression(words: str, quoted: str = "") -> Steps[str]:
     """The model may use only numbers that are in the words or the quoted text, or implied by a unit.
 
-    It works in steps, since a small one forgets brackets. If those use another number, it writes one
+    It works in steps, since a small one forgets brackets. If those use other numbers, it writes one
     expression under a grammar that has no other.
     """
     if not quoted and (found := plain(words)):
         return found
     words = digits(words)
+    stated = {*map(float, _NUMBER.findall(words))}
     allowed = _NUMBER.findall(f"{words} {digits(quoted)}")
     allowed += [
         n for cue, implied in _IMPLIED.items() if re.search(cue, words, re.I) for n in implied.split()
@@ -94,7 +98,9 @@ def expression(words: str, quoted: str = "") -> Steps[str]:
         round(base + sign * float(n) / 100, 9) for n in allowed for base, sign in ((0, 1), (1, 1), (1, -1))
     }
     if found := _joined(working, {*map(float, allowed)} | (shares if "100" in allowed else set())):
-        return found
+        used = {*map(float, _NUMBER.findall(found))}
+        if stated <= used or used & shares:  # or else it stopped short of the answer
+            return found
     number = f"({'|'.join(n.replace('.', '[.]') for n in dict.fromkeys(allowed))})"
     term = rf"{'(sqrt)?' * ('root' in words)}[(]{{0,2}}{number}[)]{{0,2}}"
     schema = shape(expression={"type": "string", "pattern": f"^{term}( ([+*/]|-|[*][*]) {term}){{0,11}}$"})

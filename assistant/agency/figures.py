@@ -12,14 +12,14 @@ from assistant.understanding.times import MONTH
 
 MOST_FIGURES = 200  # an expression holds them all
 _OPERATIONS = {
-    "range": r"range|spread|(?:difference|gap) between the (?:\w+est|max\w*|min\w*)",
+    "range": r"range|spread|(?:difference|gap) between the (?:\w+est|max\w*|min\w*)(?: \w+)? and (?:the )?\w+",
     "difference": r"difference|gap|how much (?:more|less|\w+er)",
     "average": r"average|(?:(?<=the )|(?<=their )|(?<=its ))mean",
     "median": "median",
     "largest": "largest|biggest|highest|greatest|longest|max(?:imum)?|most expensive|dearest|peak",
     "smallest": "smallest|lowest|shortest|min(?:imum)?|cheapest",
     "total": r"totals?|sum(?! up)|sum up(?= the \w+s\b)|(?:add|tot)s? (?:\S+ ){0,6}(?:up|together)"
-    "|altogether|tally|combined",
+    r"|altogether|tally|combined|in all(?! (?:of|the|my)\b)|comes? to|how much (?:\w+ ){1,2}spen[td]",
 }
 _OPERATION = re.compile("|".join(rf"\b(?P<{name}>{cue})\b" for name, cue in _OPERATIONS.items()), re.I)
 _NOT_FIGURES = re.compile(  # dates, clock times, ordinals, references and a list's own numbering
@@ -51,7 +51,8 @@ class Sum:
 def operations(words: str) -> list[str]:
     """Such as "total". There are several only in a list: "the total and the average"."""
     words = without_names(words)
-    found, end = [], 0
+    found: list[str] = []
+    end = 0
     for match in _OPERATION.finditer(words):
         if not found or re.search(r"(?:,|\band)(?: the| their)? $", words[end : match.start()]):
             found.append(str(match.lastgroup))

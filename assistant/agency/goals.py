@@ -254,7 +254,7 @@ class _Goal:
         return Call(name, arguments, swayed=task["outside"])
 
     def _text(self, task: Fields) -> str:
-        return self._whole.get(task["id"], task.get("kept", ""))
+        return str(self._whole.get(task["id"], task.get("kept", "")))
 
     def _quoted(self, inputs: list[Fields]) -> str:
         inputs = inputs[-4:]

@@ -38,12 +38,10 @@ def sketch(words: str) -> list[Fields]:
     tasks += [_task(f"Fetch {url}", "fetch", url=url) for url in wording.urls(words)]
     if not tasks and _SEARCH.search(bare):
         tasks.append(_task(f"Search for {wording.query(words)}", "search", query=wording.query(words)))
-    operations = figures.operations(words)
+    operations, problem = figures.operations(words), sum_in(words)
     if read and operations:
         tasks += [_task(f"Work out the {name}", "calculate") | {"operation": name} for name in operations]
-    elif (operations or _SUM.search(bare) or arithmetic.plain(sum_in(words))) and re.search(
-        r"\d", sum_in(words)
-    ):
+    elif re.search(r"\d", problem) and (operations or _SUM.search(bare) or arithmetic.plain(problem)):
         tasks.append(_task("Work out the figure", "calculate"))
     elif tasks or (write and not wording.dictated(words)):
         tasks.append(_task(ANSWER, "think"))
@@ -53,7 +51,8 @@ def sketch(words: str) -> list[Fields]:
 
 def sum_in(words: str) -> str:
     """The words less what is to be done with the answer."""
-    rest = r"(?:,|,? and|,? then|\.) (?:then )?(?:tell me|let me know|get back|write|save|put) (?!how|what)[^.?]*"
+    rest = r"(?:,|,? and|,? then|\.) (?:then )?"
+    rest += r"(?:tell me|let me know|get back|write|save|put) (?!how|what)[^.?]*"
     return arithmetic.digits(re.sub(rest, "", wording.without_names(words), flags=re.I))
 
 

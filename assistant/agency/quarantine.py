@@ -40,7 +40,8 @@ def quote(text: str, about: str = "", most: int = MOST_QUOTED) -> str:
     """Marks each line. Of a long text it keeps the pieces that share most words with `about`."""
     lines = (" ".join(line.split()) for line in _ORDER.sub("(an order, left out)", defuse(text)).splitlines())
     pieces = [piece.strip() for line in lines for piece in re.findall(r".{1,300}(?: |$)|.{300}", line)]
-    wanted, kept = set(re.findall(r"\w{4,}", about.lower())), []
+    wanted = set(re.findall(r"\w{4,}", about.lower()))
+    kept: list[int] = []
     for place in sorted(range(len(pieces)), key=lambda n: -sum(word in pieces[n].lower() for word in wanted)):
         most -= len(pieces[place]) + 3
         if most < 0:

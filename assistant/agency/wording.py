@@ -54,7 +54,8 @@ def without_names(words: str) -> str:
 
 
 def appends(words: str) -> bool:
-    cue = r"\bappend|\b(?:end|bottom) of (?:\w+ )?(?:FILE|list)|\b(?:put|add)\b.* (?:on|to) my (?:\w+ )?(?:list|notes)"
+    cue = r"\bappend|\b(?:end|bottom) of (?:\w+ )?(?:FILE|list)"
+    cue += r"|\b(?:put|add)\b.* (?:on|to) my (?:\w+ )?(?:list|notes)"
     cue += r"|\badd (?!up\b)(?:(?!\b(?:and|then) (?:write|save|put)|FILE).)*\bto (?:\w+ ){0,3}FILE"
     return bool(re.search(cue, without_names(words), re.I))
 
