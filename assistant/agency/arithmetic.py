@@ -94,10 +94,9 @@ def expression(words: str, quoted: str = "") -> Steps[str]:
     if not allowed:
         raise Stuck("I need the numbers for that. Say the whole sum.")
     working = yield from ask(replace(request(_WORK, words, 110, quoted, shown=_WORKED), temperature=0.0))
-    shares = {
-        round(base + sign * float(n) / 100, 9) for n in allowed for base, sign in ((0, 1), (1, 1), (1, -1))
-    }
-    if found := _joined(working, {*map(float, allowed)} | (shares if "100" in allowed else set())):
+    percents = map(float, re.findall(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?:%|per ?cent)", words))
+    shares = {round(share / 100, 9) for n in percents for share in (n, 100 + n, 100 - n)}
+    if found := _joined(working, {*map(float, allowed)} | shares):
         used = {*map(float, _NUMBER.findall(found))}
         if stated <= used or used & shares:  # or else it stopped short of the answer
             return found

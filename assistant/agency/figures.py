@@ -12,7 +12,8 @@ from assistant.understanding.times import MONTH
 
 MOST_FIGURES = 200  # an expression holds them all
 _OPERATIONS = {
-    "range": r"range|spread|(?:difference|gap) between the (?:\w+est|max\w*|min\w*)(?: \w+)? and (?:the )?\w+",
+    "range": r"range|spread|(?:difference|gap) between the (?:\w+est|max\w*|min\w*)"
+    r"(?: \w+)? and (?:the )?\w+",
     "difference": r"difference|gap|how much (?:more|less|\w+er)",
     "average": r"average|(?:(?<=the )|(?<=their )|(?<=its ))mean",
     "median": "median",
