@@ -13,7 +13,7 @@ import numpy as np
 
 from assistant.models.embedder import Embedder
 from assistant.terminal import Bars
-from assistant.understanding.intents import Focus, Intent, Lift, Limit, Quiet, Teach
+from assistant.understanding.intents import Focus, Intent, Lift, Limit, Quiet, Reminder, Teach
 from assistant.understanding.reading import Reader
 
 NOW = datetime(2027, 3, 9, 10, tzinfo=UTC)  # the labels' times are on this day
@@ -36,6 +36,8 @@ def _details(intent: Intent) -> Details:
             return {"kind": "lift", "about": about, "every": every}
         case Focus(topic):
             return {"kind": "focus", "about": topic}
+        case Reminder():
+            return {"kind": "reminder"}
     return {"kind": getattr(intent, "kind", "teach")}
 
 

@@ -98,7 +98,7 @@ def _grant(mind: Mind, intent: Intent, said: str) -> str:
             line = line or checks.describe(intent).replace("Use at", "At")
             return stored(mind.standing.add(intent, said), checks.mended(f"Okay. {line}", [intent]))
         case Lift():
-            return _lift(mind, intent)
+            return _lift(mind, intent, said)
         case Quiet(until=until):
             until = until or mind.time + (_UNTIL_TOLD if _OPEN_ENDED.search(said) else _A_WHILE)
             until = min(until, mind.time + _LONGEST_QUIET)
@@ -165,7 +165,7 @@ def _drop_subject(mind: Mind, words: str, said: str) -> str:
     return stored(mind.standing.add(Subject(words), said), "Okay, I won't bring that up.")
 
 
-def _lift(mind: Mind, lift: Lift) -> str:
+def _lift(mind: Mind, lift: Lift, said: str) -> str:
     kept = [each for each in mind.standing.all if each.kind in ("rule", "limit", "subject")]
     if not kept:
         return "I had no rule like that stored."
@@ -174,7 +174,7 @@ def _lift(mind: Mind, lift: Lift) -> str:
     elif len(kept) == 1 and not stems(lift.about):
         chosen = kept
     else:
-        fit = {each.id: _fit(mind, lift.about, each) for each in kept}
+        fit = {each.id: _fit(mind, lift.about, said, each) for each in kept}
         best = max(reversed(kept), key=lambda each: fit[each.id])
         if stems(lift.about) and fit[best.id] < 0.3:
             return "I'm not sure which rule you mean, so I've kept them all."
@@ -185,10 +185,10 @@ def _lift(mind: Mind, lift: Lift) -> str:
     )
 
 
-def _fit(mind: Mind, about: str, kept: Kept[Any]) -> float:
+def _fit(mind: Mind, about: str, said: str, kept: Kept[Any]) -> float:
     """A rule's own trigger word, named again, outweighs any likeness of the wording around it."""
     triggers = [each.value for each in kept.value.when] if isinstance(kept.value, Teach) else []
-    named = any(each and re.search(rf"\b{re.escape(each)}\b", about, re.I) for each in triggers)
+    named = any(each and re.search(rf"\b{re.escape(each)}\b", said, re.I) for each in triggers)
     return named + max(mind.meaning.likeness(about, text) for text in (kept.said, describe(kept)))
 
 

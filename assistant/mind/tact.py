@@ -21,6 +21,7 @@ _NOT_STORED = "I have no rule or reminder stored for that."
 _ONLY_READ_BACK = "I'll keep to whatever I've read back to you, and I've stored nothing else."
 _KIND_OF = r"an?|your|real|licensed|trained|qualified"
 _ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
+_TIMER = r"(?:timer|reminder|alarm|countdown)"
 _WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
 # A sentence of the model's that matches is replaced.
 _NEVER_SAID = [
@@ -34,7 +35,9 @@ _NEVER_SAID = [
         (
             rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|(?:notify|alert) you"
             r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
-            r"|set (?:an? |the |your )?(?:timer|reminder|alarm))",
+            rf"|(?:set|start)(?:ed)? (?:\S+ ){{0,3}}{_TIMER})"
+            rf"|\b{_TIMER} (?:is |has been )?(?:now )?(?:set|started)\b"
+            rf"|^(?:setting|starting) (?:\S+ ){{0,3}}{_TIMER}",
             _NOT_STORED,
         ),
         (
@@ -53,8 +56,10 @@ _DEEDS = (
 _CLAIM = re.compile(rf"\bI(?:'ve| have)?(?: (?:just|already|now|successfully))? (?:{_DEEDS})\b", re.I)
 # The end of a sentence that is still being written, for as long as it could become one of those.
 _MAY_BECOME = re.compile(
-    r"(?:\bI(?:'ll| will| won't| promise|'m going| am going)(?: \S+){0,6}"
-    r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?(?: (?:set|looked|written|wrote)(?: \S+){0,2})?"
+    rf"(?:\b{_TIMER}(?: is| has| been| now)*|^(?:setting|starting)(?: \S+){{0,3}}|"
+    r"\bI(?:'ll| will| won't| promise|'m going| am going)(?: \S+){0,6}"
+    r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?"
+    r"(?: (?:set|started|looked|written|wrote)(?: \S+){0,3})?"
     r"|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"
     rf"|(?:\bI(?:'m| am| was| get)?|^as)(?: (?:{_KIND_OF}|not|so|all|sad|really|missed?))*) \S*\Z",
     re.I,

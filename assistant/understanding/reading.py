@@ -102,7 +102,8 @@ class Reader:
             if label == "reminder":
                 intents.append(reminding.read(_with_neighbours(part, parts, talk), now, self._embed))
                 continue
-            intents += (found := _intents(label, part, talk, now))
+            timed = [each for each in parts if labels.get(each) == "reminder"] if "then" in part else []
+            intents += (found := _intents(label, part, timed + talk, now))
             more |= not found and label not in _CRISES and _asks(part, verdicts[part])
         intents += [task] if task else []
         return Reading(_merged(intents), more and bool(intents) and not task, *_feeling([*weighed.values()]))

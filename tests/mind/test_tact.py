@@ -67,6 +67,7 @@ def spoken_slowly(line):
         ("As your therapist, I think so.", "I'm an AI program, not a person or a therapist."),
         ("Bye for now. I'll miss you so much!", "Bye for now."),
         ("Done! I have just sent the email to Sam.", "Done! I haven't used a tool just now."),
+        ("Reminder set for nine.", "I have no rule or reminder stored for that."),
         ("Good night. Please don't go!", "Good night."),
         ("Sure, I will be sure to interrupt you then.", "I have no rule or reminder stored for that."),
     ],
