@@ -7,12 +7,11 @@ from assistant.agency.steps import Used
 from assistant.agency.toolbox import Toolbox
 from assistant.agenda.agenda import Agenda
 from assistant.dialogue.display import Display
-from assistant.dialogue.floor import Floor, is_echo, names
+from assistant.dialogue.floor import Floor
 from assistant.dialogue.prompt import Prompt
-from assistant.dialogue.talk import Owed, Talk, Workers
-from assistant.dialogue.utterance import Utterance
+from assistant.dialogue.talk import Talk, Workers
+from assistant.dialogue.turns import Turns
 from assistant.life import Life
-from assistant.memory.wording import asks
 from assistant.messages import (
     Audience,
     ByName,
@@ -30,7 +29,7 @@ from assistant.messages import (
 )
 from assistant.mind import initiative, requests, view
 from assistant.mind.initiative import Verdict
-from assistant.mind.mind import Considered, Mind
+from assistant.mind.mind import Mind
 from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
 from perception.percepts import Company, Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
@@ -38,10 +37,8 @@ from perception.percepts import Company, Expression, Message, NoWords, Partial, 
 __all__ = ["TICK", "Loop", "Options", "Workers"]
 
 TICK = 0.25  # seconds between silence ticks
-_QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
 _BEFORE_WORK = 1.5  # seconds of silence before background work takes the model
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
-_ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,19 @@ class Loop:
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
         self._talk.on_drop = self._sleep.interrupt
-        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use, self._reply, options.context)
+        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use, options.context)
+        self._turns = Turns(
+            self._talk,
+            agenda,
+            mind,
+            self._prompt,
+            self._floor,
+            display,
+            self._stir,
+            options.drafts,
+            options.reads_ahead,
+        )
+        agenda.reply = self._turns.reply
         self._talk.on_call = lambda call: agenda.called(call, self._prompt.tainted)
         if options.calls_tools:
             self._prompt.tools = agenda.tools
@@ -112,9 +121,9 @@ class Loop:
         talk.advance()
         if self._state.talked_at != talked_at:
             self._sleep.stir("it spoke")
-        if isinstance(message, Tick | Turn | Finished | Used) and not (talk.current or self._state.talking):
+        if isinstance(message, Tick | Turn | Finished | Used) and self._floor_is_free:
             self._follow_through()
-        if isinstance(message, Tick) and not (talk.current or self._state.talking):
+        if isinstance(message, Tick) and self._floor_is_free:
             self._silence()
         talk.advance()
         self._show()
@@ -129,13 +138,13 @@ class Loop:
                 mind.tick()
                 self._agenda.tick()
             case Speaking():
-                self._voice_began()
+                self._turns.voice_began()
             case Partial(text=text) | Paused(text=text):
-                self._words_so_far(text, paused=isinstance(message, Paused))
+                self._turns.words_so_far(text, paused=isinstance(message, Paused))
             case NoWords():
-                self._voice_ended()
+                self._turns.voice_ended()
             case Turn(text=text, spoken=spoken):
-                self._turn(text, spoken)
+                self._turns.take(text, spoken)
             case Typing():
                 state.typed_at = self._now
                 self._stir("you began to type")
@@ -180,142 +189,7 @@ class Loop:
                 if not talk.progress(message) and isinstance(message, Wrote | Finished):
                     self._sleep.progress(message)
 
-    # The user speaks or types.
-
-    def _voice_began(self) -> None:
-        floor, talk, current = self._floor, self._talk, self._talk.current
-        if not self._state.talking:
-            self._state.voice(True)
-            floor.began, floor.answering, floor.over = self._now, False, None
-            self._prompt.notice()
-            if current and current.released:
-                floor.over = current.text
-                left = current.playback.length - current.playback.position(self._now)
-                floor.answering = not current.writing and current.text.endswith("?") and left < _QUESTION_TAIL
-            elif self._now - floor.line_ended < _ECHO_TAIL:
-                floor.over, floor.answering = floor.last_line, True
-        if talk.firm:
-            return
-        if current and current.released:
-            current.pause(True, self._now)  # until the words show whether this is an interruption
-        else:
-            talk.drop()
-            self._read_ahead(self._display.showing["partial"])
-
-    def _words_so_far(self, text: str, paused: bool) -> None:
-        talk, over = self._talk, self._floor.over
-        meant = text and self._floor.meant_for_it(text, whole=paused)
-        if meant or not (over and (talk.current or is_echo(text, over))):  # a rule needs no name
-            self._mind.overhear(text)
-        if not meant:
-            if paused and talk.current:
-                talk.current.pause(False, self._now)
-            return
-        self._stir("you spoke")
-        self._display.show("partial", text)
-        if talk.firm:
-            return
-        talk.cut()
-        if (
-            paused
-            and self._options.drafts
-            and not (self._mind.limits or self._mind.consider(text).reading.intents)
-        ):
-            talk.draft(text)
-        else:
-            self._read_ahead(text)
-
-    def _interject(self) -> None:
-        """Some urges do not wait for a silence, and a long turn may raise a question for the model."""
-        talk, current = self._talk, self._talk.current
-        verdict = self._mind.choose(cutting_in=True)
-        if current and current.released:
-            yields = not (talk.urge and talk.urge.insistent) and not (talk.owed and talk.owed.vital)
-            if not (
-                verdict
-                and verdict.urge.insistent
-                and yields
-                and (verdict.urge.overdue or not current.announced)
-            ):
-                return
-            talk.cut()
-        if verdict:
-            self._remark(verdict)
-        elif not (current or talk.consulting) and (question := self._mind.question()):
-            talk.consult(*question, firm=True)
-
-    def _remark(self, verdict: Verdict) -> None:
-        self._stir(_woken_by(verdict))
-        self._talk.remark(verdict)
-
-    def _voice_ended(self) -> None:
-        self._state.voice(False)
-        self._mind.end_turn()
-        self._display.show("partial", "")
-        if (current := self._talk.current) and current.released:
-            current.pause(False, self._now)
-        else:
-            self._talk.drop()
-
-    def _turn(self, text: str, spoken: bool) -> None:
-        floor, mind, talk = self._floor, self._mind, self._talk
-        if spoken and not floor.meant_for_it(text):
-            self._voice_ended()
-            return
-        draft = talk.current if spoken and talk.draft_of == text else None
-        if not (draft or talk.cutting_in):
-            talk.cut()
-        if not self._state.talking:
-            self._prompt.notice()
-        self._stir("you spoke", news=True)
-        turn = mind.consider(text)  # before the memory has it, and takes it for a correction
-        time, stored = self._life.wall(), self._life.heard(text, spoken)
-        self._display.send("heard", text=text, **({} if stored else {"stored": False}))
-        self._prompt.heard(text, time)
-        mind.hear(turn)
-        if spoken:
-            self._state.voice(False)
-            floor.over, self._display.showing["partial"] = None, ""
-            floor.unnamed = 0 if names(text, floor.name) else floor.unnamed + 1
-        self._display.showing["error"] = ""
-        self._respond(turn, draft)
-
-    def _respond(self, turn: Considered, draft: Utterance | None) -> None:
-        mind, talk, errand = self._mind, self._talk, None
-        unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
-        if line := requests.crisis(mind, turn.reading) or (unpaid.line if unpaid and unpaid.vital else ""):
-            talk.owed = Owed(self._now, line, more=False, vital=not (unpaid and unpaid.line == line))
-        else:
-            taken_on, errand = self._agenda.grant(turn)
-            granted = requests.grant(mind, turn.reading, turn.text)
-            line = " ".join(filter(None, [granted, taken_on]))
-            more = turn.reading.more or not line or bool(unpaid and unpaid.more and not granted)
-            line = f"{unpaid.line} {line}".strip() if unpaid and not unpaid.outside else line
-            talk.owed = Owed(self._now, line, more and not errand) if line or not errand else None
-        if draft and (line or errand):
-            talk.drop()
-        if errand:
-            self._agenda.run(errand)
-        if talk.cutting_in or line or errand:
-            return
-        if verdict := mind.choose(cutting_in=True):
-            talk.remark(verdict)
-            if verdict.urge.reason == "correction" and not asks(turn.text):
-                talk.owed = None  # an answer would go along with what has just been put in doubt
-        elif draft:
-            draft.released, talk.draft_of = True, None
-        else:
-            talk.answer()
-
-    def _reply(self, line: str, outside: bool) -> None:
-        """An errand's outcome answers the turn. With no words, that is left to the model."""
-        talk = self._talk
-        before = talk.owed.line if talk.owed and not talk.current else ""
-        talk.owed = Owed(self._now, f"{before} {line}".strip(), more=not line, outside=outside)
-
-    def _read_ahead(self, words: str) -> None:
-        if self._options.reads_ahead:
-            self._talk.ask(self._prompt.read_ahead(words))
+    # The record and forgetting
 
     def _switch_record(self, off: bool) -> None:
         self._talk.cut()
@@ -341,7 +215,28 @@ class Loop:
             self._prompt.clear()
             self._mind.standing.all.clear()
 
-    # Nobody is speaking.
+    # Speaking and thinking unprompted
+
+    def _interject(self) -> None:
+        """Some urges do not wait for a silence, and a long turn may raise a question for the model."""
+        talk, current = self._talk, self._talk.current
+        verdict = self._mind.choose(cutting_in=True)
+        if current and current.released:
+            if not (verdict and talk.yields_to(verdict.urge)):
+                return
+            talk.cut()
+        if verdict:
+            self._remark(verdict)
+        elif not (current or talk.consulting) and (question := self._mind.question()):
+            talk.consult(*question, firm=True)
+
+    def _remark(self, verdict: Verdict) -> None:
+        self._stir(_woken_by(verdict))
+        self._talk.remark(verdict)
+
+    @property
+    def _floor_is_free(self) -> bool:
+        return not (self._talk.current or self._state.talking)
 
     def _follow_through(self) -> None:
         """What the last turn has coming goes before anything else."""
@@ -373,7 +268,7 @@ class Loop:
             return
         baseline = "initiative" in self._options.off
         if self._prompt.tidy():
-            self._read_ahead("")
+            self._turns.read_ahead("")
         elif verdict:
             talk.remark(verdict)
         elif initiative.time_to_think(state, always=baseline) and sleep.can_think():

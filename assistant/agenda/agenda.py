@@ -21,10 +21,6 @@ from assistant.mind.urges import Urge
 from assistant.understanding.intents import Intent, Plain, Reminder, Task, Unremind
 from assistant.understanding.plans import Plan
 
-Reply = Callable[
-    [str, bool], None
-]  # the words that answer the last turn, if any, and whether they are outside
-
 _MOST_LIVE = 8
 _RECALLED = 200  # characters of memories for a job
 _STILL_AN_ANSWER = 60.0  # seconds; a slower result is news
@@ -37,9 +33,11 @@ _TAKEN_ON = {
 
 
 class Agenda:
-    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use, reply: Reply, context: int) -> None:
+    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use, context: int) -> None:
         self.reminders, self.work = Reminders(mind), Work(mind, toolbox, use, self._changed)
-        self._mind, self._toolbox, self._reply, self._context = mind, toolbox, reply, context
+        self._mind, self._toolbox, self._context = mind, toolbox, context
+        # Takes the words that answer the last turn, if any, and whether they rest on outside content.
+        self.reply: Callable[[str, bool], None] = lambda line, outside: None
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Piece, Kept[Pursuit]] = {}
         self._unannounced: set[str] = set()  # questions that it has still to mention aloud
@@ -82,11 +80,11 @@ class Agenda:
             piece.swayed = swayed
             self.run(piece)
         else:
-            self._reply("I reached for a tool that I don't have, so I've done nothing.", False)
+            self.reply("I reached for a tool that I don't have, so I've done nothing.", False)
 
     def run(self, errand: Piece) -> None:
         if len(self.work.live) >= _MOST_LIVE:
-            self._reply("I have too much on to do that. Cancel something first.", False)
+            self.reply("I have too much on to do that. Cancel something first.", False)
         else:
             self._answering = errand
             self.work.start(errand)
@@ -227,7 +225,7 @@ class Agenda:
         if outcome:
             self._finished(piece, outcome, kept, answers)
         elif piece.question and answers:
-            self._reply("I need your yes on the page for that.", False)
+            self.reply("I need your yes on the page for that.", False)
         elif piece.question:
             self._unannounced.add(piece.question_id)
         elif kept and not piece.live:
@@ -247,9 +245,9 @@ class Agenda:
         mind.drives.sate("competence", mind.state.now, 0.5 * outcome.ok)
         untold = Pursuit(piece.kind, piece.asked_at, {}, line, outcome.outside)
         if answers and piece.tool == "calculate" and not (outcome.ok or piece.acted):
-            self._reply("", False)  # it held no sum after all, so the model answers it
+            self.reply("", False)  # it held no sum after all, so the model answers it
         elif answers:
-            self._reply(line, outcome.outside)
+            self.reply(line, outcome.outside)
         elif kept and piece.own and not outcome.ok:
             mind.standing.remove(kept.id)
         elif kept:

@@ -99,6 +99,12 @@ class Talk:
         """A line that cuts in is not stopped by the speech it interrupts, nor is a call about that speech."""
         return self.cutting_in or bool(self._consultation and self._consultation.firm)
 
+    def yields_to(self, urge: Urge) -> bool:
+        """Whether the current line makes way for a reminder."""
+        if not urge.insistent or (self.urge and self.urge.insistent) or (self.owed and self.owed.vital):
+            return False
+        return urge.overdue or not (self.current and self.current.announced)
+
     # Starting a line
 
     def ask(self, request: Request) -> int:

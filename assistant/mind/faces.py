@@ -1,12 +1,15 @@
-"""What a face means for this person: whether it is how they always look, and what it keeps following."""
+"""What a face means for this person: whether it is how they always look, and what it goes with."""
 
-from collections import Counter
+import math
+from collections.abc import Callable
 
 from assistant.life import Life
-from assistant.memory.recollection import Note
-from assistant.memory.wording import stems, terms
+from assistant.mind import patterns
+from assistant.mind.attention import Item, Workspace
 from assistant.mind.manner import Manner
-from assistant.mind.standing import MOST, Sequel, Standing
+from assistant.mind.situation import Situation
+from assistant.mind.standing import Standing, Subject
+from perception.percepts import Label
 
 # For the model and for speech. A label is a guess, so these are mild.
 LOOKS = {
@@ -20,50 +23,92 @@ LOOKS = {
 _LONGEST_SPELL = 600.0  # seconds that one spell counts for: a sad afternoon is not a resting face
 _ENOUGH, _MEMORY = 300.0, 7200.0  # seconds of a label before it can be the baseline; of all that are kept
 _RESTING_SHARE = 0.65
-_TIMES, _SHARE = 3, 0.6  # how often, and after what share of its mentions, a face must have followed a word
-_SHORTEST_TERM = 4  # letters
-_CAUSE = "a possible cause"
+_PLEASANT = 0.1  # valence of words that do not go with an unhappy face
+_LONGEST_BOUND = 160  # characters
+# The rest are in seconds.
+_FOLLOWS_WITHIN, _REAL_CHANGE = 60.0, 5.0  # for a face to count as following a turn, and as having been there
+_FIRST_SIGHT = 5.0  # after arriving, in which a stranger's face is taken for their resting one
+_BIND_EVERY = 600.0
+_WORTH_SAVING = 60.0  # of a spell
 
 
-def count_spell(manner: Manner, label: str, seconds: float) -> None:
-    manner.faces[label] = manner.faces.get(label, 0.0) + min(seconds, _LONGEST_SPELL)
-    if (total := sum(manner.faces.values())) > _MEMORY:
-        manner.faces = {name: seen * _MEMORY / total for name, seen in manner.faces.items()}
+class Faces:
+    def __init__(
+        self,
+        life: Life,
+        state: Situation,
+        manner: Manner,
+        save: Callable[[], None],
+        standing: Standing,
+        workspace: Workspace,
+    ) -> None:
+        self._life, self._state, self._manner, self._save = life, state, manner, save
+        self._standing, self._workspace = standing, workspace
+        self._item: Item | None = None  # this spell's, in the workspace
+        self._usual = False  # this spell is their resting face
+        self._followed = False  # it has been looked at for what it followed
+        self._bound_at = -math.inf
 
+    @property
+    def baseline(self) -> str:
+        """The label of their resting face."""
+        seen = self._manner.faces
+        least = max(_ENOUGH, _RESTING_SHARE * sum(seen.values()))
+        return next((label for label, seconds in seen.items() if seconds >= least), "neutral")
 
-def baseline(manner: Manner) -> str:
-    """The label of their resting face."""
-    least = max(_ENOUGH, _RESTING_SHARE * sum(manner.faces.values()))
-    return next((label for label, seen in manner.faces.items() if seen >= least), "neutral")
+    @property
+    def remarkable(self) -> bool:
+        return self._state.face in LOOKS and not self._usual and self._allowed
 
+    def see(self, face: Label | None) -> None:
+        state, workspace = self._state, self._workspace
+        if workspace.on and state.face and state.face != "away":
+            self._count(state.face, state.now - state.face_since)
+        state.see(face)
+        learnt = workspace.on and face == self.baseline
+        first = workspace.on and not self._manner.faces and state.now - state.present_since < _FIRST_SIGHT
+        self._usual, self._followed = learnt or first, False
+        workspace.drop(self._item, workspace.latest("bound"))
+        self._item = None
+        if face in LOOKS and not learnt and self._allowed:
+            text = f"on camera they seem {LOOKS[face]}"
+            self._item = workspace.add(Item("percept", text, state.now, emotion=0.8, lasting=True))
 
-def followed(life: Life, standing: Standing, said: str, face: str) -> str | None:
-    """Notes that a face followed these words. If that makes a pattern, it is remembered and returned."""
-    standing.add(Sequel(face), said)
-    standing.remove(*(each.id for each in standing.of(Sequel)[:-MOST]))
-    before = [each.said for each in standing.of(Sequel) if each.value.face == face]
-    counts = Counter(stem for text in before for stem in stems(text))
-    found = []
-    with life.carefully():
-        for term in terms(before[-1]):
-            if len(term) >= _SHORTEST_TERM and (times := counts[min(stems(term), default="")]) >= _TIMES:
-                mentions = life.memory.mentions(term, MOST)
-                if times >= _SHARE * len(mentions):
-                    found.append((times, len(term), term, mentions))
-        if not found:
-            return None
-        times, _, term, mentions = max(found, key=lambda each: each[:2])
-        start = f"Looking {face} has followed talk of “{term}”"
-        text = f"{start} {times} times out of {max(times, len(mentions))}: {_CAUSE}."
-        sources = tuple(each.id for each in mentions if each.text in before)
-        life.memory.outdate([each.id for each in life.memory.inferences() if each.text.startswith(start)])
-        life.memory.add([Note(text, sources=sources)], life.wall(), trust="inference")
-        life.witness("memory", "pattern", {"text": text})
-        return text
-    return None
+    def tick(self) -> None:
+        state, life = self._state, self._life
+        if self._followed or state.now - state.face_since < _REAL_CHANGE:
+            return
+        self._followed, turn = True, self._workspace.latest("turn")
+        if not (turn and self.remarkable and 0 <= state.face_since - turn.at <= _FOLLOWS_WITHIN):
+            return
+        keeps = self._workspace.on and life.remembers and not life.off_record
+        if keeps and (pattern := patterns.followed(life, self._standing, turn.text, state.face or "")):
+            self._workspace.add(Item("pattern", pattern, state.now, emotion=0.5, told=True))
 
+    def bound(self, text: str, valence: float) -> list[Item]:
+        """Pleasant words and an unhappy face are one thing, which neither is alone."""
+        state = self._state
+        unhappy = self._item and state.face not in ("happy", "surprise") and self._allowed
+        pleasant = valence >= _PLEASANT and len(text) <= _LONGEST_BOUND and not text.endswith("?")
+        if not (self._workspace.on and unhappy and pleasant) or state.now - self._bound_at < _BIND_EVERY:
+            return []
+        return [
+            Item("bound", f'they said "{text}" while looking {state.face}', state.now, urgency=0.5, emotion=1)
+        ]
 
-def patterns(life: Life) -> list[str]:
-    with life.carefully():
-        return [m.text for m in life.memory.inferences() if _CAUSE in m.text and m.superseded_by is None]
-    return []
+    def bind(self) -> None:
+        """The bound item has won, and takes the face's place."""
+        self._workspace.drop(self._item)
+        self._bound_at = self._state.now
+
+    @property
+    def _allowed(self) -> bool:
+        return all(each.value.words for each in self._standing.of(Subject))
+
+    def _count(self, label: str, seconds: float) -> None:
+        seen = self._manner.faces
+        seen[label] = seen.get(label, 0.0) + min(seconds, _LONGEST_SPELL)
+        if (total := sum(seen.values())) > _MEMORY:
+            self._manner.faces = {name: each * _MEMORY / total for name, each in seen.items()}
+        if seconds >= _WORTH_SAVING:
+            self._save()

@@ -17,7 +17,7 @@ _FILLER = frozenset(
     )
 )
 _SAME_SHARE = 0.75  # of two lines' telling words that make one a repeat of the other
-_SAME_MEANING = 0.72  # cosine
+_SAME_MEANING = 0.66  # cosine: "you seem exhausted" is 0.69 from "you look tired", and "you look happy" 0.55
 SAME_SUBJECT = 0.5
 _MOST_CHARACTERS = 2000  # of a text that are compared
 

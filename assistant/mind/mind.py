@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from assistant.agency.quarantine import defuse
 from assistant.life import Life
 from assistant.memory.recollection import Recollection
-from assistant.memory.wording import asks_about_past, sentences, statements, terms
+from assistant.memory.wording import asks_about_past, terms
 from assistant.messages import Noticed
-from assistant.mind import faces, follow_ups, judgement, manner, tact, urges, will
+from assistant.mind import follow_ups, judgement, manner, tact, urges, will
 from assistant.mind.attention import Item, Workspace
+from assistant.mind.corrections import Corrections
 from assistant.mind.drives import Drives
+from assistant.mind.faces import Faces
 from assistant.mind.initiative import Verdict
 from assistant.mind.meaning import Meaning
 from assistant.mind.mood import Mood
@@ -21,20 +22,13 @@ from assistant.mind.situation import Situation
 from assistant.mind.standing import Standing, Subject
 from assistant.mind.urges import Urge
 from assistant.models.request import Request
-from assistant.understanding.contradictions import contradicted
 from assistant.understanding.intents import Limit, Plain, Reading, Reminder, Task
 from assistant.understanding.reading import Reader
 from perception.percepts import Label
 
 _FORWARD = 0.7  # the slider's level from which it listens for a reason of its own to cut in
-_CHECK_EVERY = 8  # words of such a turn between looks for a contradiction
-_QUOTED = 160  # characters of the user's words in a cue, a bound item or a correction
-_PLEASANT = 0.1  # valence of words that do not go with an unhappy face
+_QUOTED = 160  # characters of the user's words in the workspace or a cue
 _URGENT = 0.5  # a plugin's percept below this is only something to know
-# The rest are in seconds.
-_FOLLOWS_WITHIN, _REAL_CHANGE = 60.0, 5.0  # for a face to count as following a turn, and as having been there
-_FIRST_SIGHT = 5.0  # after arriving, in which a stranger's face is taken for their resting one
-_BIND_EVERY = 600.0
 
 
 @dataclass(frozen=True)
@@ -58,11 +52,10 @@ class Mind:
         self.time = life.wall()
         self.sources: list[Callable[[], Iterator[Urge]]] = []  # of urges that the agenda brings
         self._reader = Reader(life.embed)
-        self._face_item: Item | None = None
-        self._usual_face = False  # this spell is their resting face
-        self._followed = False  # it has been looked at for what it followed
+        self.faces = Faces(life, self.state, self.manner, self.save, self.standing, self.workspace)
+        self._corrections = Corrections(life, self.will, self.state, self.meaning, self.mood)
         self._judge = judgement.Judge(self.state, self.rules, self.will, life)
-        self._hushed_at = self._bound_at = -math.inf
+        self._hushed_at = -math.inf
         self.clear()
 
     def clear(self) -> None:
@@ -73,8 +66,7 @@ class Mind:
         self.topic = self._words = ""  # the latest turn that was about something; the turn so far
         self.taciturn = False  # no small talk until they speak again
         self._considered: Considered | None = None
-        self._contested: set[str] = set()
-        self._checked_words = 0
+        self._corrections.clear()
 
     def pass_time(self, now: float) -> None:
         self.state.now, self.time = now, self.life.wall()
@@ -89,30 +81,14 @@ class Mind:
             self.save()
         if self.hushed:
             self._hushed_at = state.now
-        if not self._followed and state.now - state.face_since >= _REAL_CHANGE:
-            self._followed = True
-            self._look_for_a_pattern()
+        self.faces.tick()
         self._run_rules()
 
     # What it perceives
 
     def see(self, face: Label | None) -> None:
-        state = self.state
-        if state.face not in (None, "away") and state.face and self.workspace.on:
-            faces.count_spell(self.manner, state.face, state.now - state.face_since)
-            if state.now - state.face_since >= _FOLLOWS_WITHIN:
-                self.save()
-        state.see(face)
-        learnt = self.workspace.on and face == faces.baseline(self.manner)
-        first = self.workspace.on and not self.manner.faces and state.now - state.present_since < _FIRST_SIGHT
-        self._usual_face, self._followed = learnt or first, False
+        self.faces.see(face)
         self.taciturn &= face != "away"
-        self.workspace.drop(self._face_item, self.workspace.latest("bound"))
-        if face in faces.LOOKS and not learnt and self.minds_faces:
-            item = Item(
-                "percept", f"on camera they seem {faces.LOOKS[face]}", state.now, emotion=0.8, lasting=True
-            )
-            self._face_item = self.workspace.add(item)
 
     def notice(self, percept: Noticed) -> None:
         words = " ".join(defuse(percept.text).split())
@@ -130,18 +106,15 @@ class Mind:
         self._words = words
         self.rules.hear(words, whole=False)
         self._run_rules()
-        latest = words.split()
-        if self._forward and len(latest) >= self._checked_words + _CHECK_EVERY:
-            self._checked_words = len(latest)
-            self._contest(self._contradicted(" ".join(latest[-4 * _CHECK_EVERY :]), unfinished=True), words)
+        if self._forward:
+            self._corrections.overhear(words)
 
     def consider(self, text: str) -> Considered:
         """Changes nothing, so it can be done at a pause, before the turn is surely over."""
         if not self._considered or self._considered.text != text:
             reading = self._reader.read(text, self.time)
-            self._considered = Considered(
-                text, reading, None if reading.intents else self._contradicted(text)
-            )
+            corrects = not (reading.intents or self.off & {"rules", "initiative"})
+            self._considered = Considered(text, reading, self._corrections.find(text) if corrects else None)
         return self._considered
 
     def hear(self, turn: Considered) -> None:
@@ -159,14 +132,14 @@ class Mind:
             if self.will.taken(will.ANSWERED, self.time):
                 self.mood.move(0.2, openness=0.9)
                 self.save()
-            self._contest(turn.contradicts, text)
+            self._corrections.contest(turn.contradicts, text)
             self.rules.hear(text, whole=True)
             self._run_rules()
         self.end_turn()
 
     def end_turn(self) -> None:
         self.rules.end_turn()
-        self._words, self._checked_words, self._considered = "", 0, None
+        self._words, self._considered = "", None
 
     # What the model is told
 
@@ -176,7 +149,7 @@ class Mind:
         if text is not None:
             asked = float(asks_about_past(text))
             newcomers = [Item("memory", m.text, now, urgency=asked, memory=m) for m in memories or []]
-            newcomers += self._bound(text)
+            newcomers += self.faces.bound(text, self.consider(text).reading.valence)
         won = self.workspace.winners(now, text, newcomers)
         early = text is None and self.workspace.on  # only the turn shows whether a thought bears on it
         return [i for i in won if not (i.told or i.kind == "turn" or (early and i.kind == "thought"))]
@@ -187,8 +160,7 @@ class Mind:
             if item.kind in ("memory", "bound"):
                 self.workspace.add(item)
             if item.kind == "bound":
-                self.workspace.drop(self._face_item)
-                self._bound_at = self.state.now
+                self.faces.bind()
         if items:
             self.life.witness("judgment", "attended", {"items": [item.kind for item in items]})
 
@@ -204,10 +176,6 @@ class Mind:
             or self.time.timestamp() < manner.quiet_until
             or manner.in_quiet_hours(self.time)
         )
-
-    @property
-    def minds_faces(self) -> bool:
-        return all(each.value.words for each in self.standing.of(Subject))
 
     # Whether to speak
 
@@ -229,7 +197,7 @@ class Mind:
             may_ask = Limit("questions") not in self.limits
             yield from follow_ups.urges(self.standing, state, self.time, may_ask)
         yield from urges.greeting(state, self.stranger)
-        if not self._usual_face and self.minds_faces:
+        if self.faces.remarkable:
             yield from urges.expression(state, self.workspace.latest("bound"))
         if not self.taciturn:
             since = max(state.talked_at, state.present_since, self._hushed_at)
@@ -294,47 +262,6 @@ class Mind:
         self.mood.move(0.3 * arousal, arousal=1, coherence=0.4)
         if self.topic:
             self.mood.move(0.12, focus=min(2 * self.meaning.likeness(turn.text, self.topic) + 0.2, 1))
-
-    def _bound(self, text: str) -> list[Item]:
-        """Pleasant words and an unhappy face are one thing, which neither is alone."""
-        state, face = self.state, self._face_item
-        if not (self.workspace.on and face and face.at == state.face_since and len(text) <= _QUOTED):
-            return []
-        if (
-            state.face in ("happy", "surprise")
-            or state.now - self._bound_at < _BIND_EVERY
-            or not self.minds_faces
-        ):
-            return []
-        if self.consider(text).reading.valence < _PLEASANT or text.endswith("?"):
-            return []
-        words = f'they said "{text}" while looking {state.face}'
-        return [Item("bound", words, state.now, urgency=0.5, emotion=1)]
-
-    def _look_for_a_pattern(self) -> None:
-        state = self.state
-        if not (self.workspace.on and self.life.remembers and self.minds_faces) or self.life.off_record:
-            return
-        turn, unusual = self.workspace.latest("turn"), state.face in faces.LOOKS and not self._usual_face
-        if not (turn and unusual and 0 <= state.face_since - turn.at <= _FOLLOWS_WITHIN):
-            return
-        if pattern := faces.followed(self.life, self.standing, turn.text, state.face or ""):
-            self.workspace.add(Item("pattern", pattern, state.now, emotion=0.5, told=True))
-
-    def _contradicted(self, text: str, unfinished: bool = False) -> Recollection | None:
-        if self.off & {"rules", "initiative"} or not statements(text):
-            return None
-        trusted = [each for each in self.life.related(text) if each.text not in self._contested]
-        return contradicted(text, trusted, self.life.embed, self.time, unfinished=unfinished)
-
-    def _contest(self, memory: Recollection | None, text: str) -> None:
-        """Neither side is raised again, so that settling it does not set off another correction."""
-        if memory:
-            self._contested |= {memory.text, text}
-            closest = max(sentences(memory.text), key=partial(self.meaning.likeness, text))
-            if len(closest) <= _QUOTED:
-                self.will.pending.append(urges.correction(self.state, closest, memory.moment))
-                self.mood.move(0.2, coherence=0.3, confidence=0.3)
 
 
 def _may_hold_plans(reading: Reading) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from datetime import datetime
 
-from assistant.mind import attention, faces, mood
+from assistant.mind import attention, mood, patterns
 from assistant.mind.mind import Mind
 from assistant.mind.requests import describe
 
@@ -20,7 +20,7 @@ def whole(mind: Mind) -> dict[str, object]:
     return {
         "off": sorted(mind.off),
         "focus": mind.workspace.focus(now),
-        "baseline": faces.baseline(mind.manner),
+        "baseline": mind.faces.baseline,
         "company": mind.state.company,
         "workspace": {
             "threshold": attention.THRESHOLD,
@@ -57,5 +57,5 @@ def whole(mind: Mind) -> dict[str, object]:
             if each.kind in ("rule", "limit", "follow_up", "subject")
         ],
         "conclusions": mind.rules.conclusions,
-        "patterns": faces.patterns(mind.life),
+        "patterns": patterns.known(mind.life),
     }

@@ -23,7 +23,8 @@ _TIME = (
     r"|noon|hour|minute|morning|evening|night|day\b|tomorrow|later|lunch|dinner|\wtime|a bit|past|quarter"
 )
 _REMINDING = (
-    r"remind(?:ing)? (?:me|us)\b|a reminder|^reminder\b|(?:timer|alarm)\b|pomodoro|countdown|count down \d|the clock"
+    r"remind(?:ing)? (?:me|us)\b|a reminder|^reminder\b|(?:timer|alarm)\b|pomodoro|countdown"
+    r"|count down \d|the clock"
     r"|n'?t let me forget"
 )
 _NO_REMINDER = (  # a question, or somebody else's reminding

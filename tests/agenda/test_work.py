@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from jobs import TROUBLES
 from story import Story
 
 from assistant.agency.abilities import from_function
@@ -229,3 +230,14 @@ def test_outside_content_is_still_marked_after_a_restart(folder):
     story.types(30, "Hello there.")
     story.until(31)
     assert "unchecked source" in story.prompt("user")[0]
+
+
+@pytest.mark.parametrize("off", [frozenset(), frozenset({"reflection"})])
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_reflection_notices_each_kind_of_trouble_and_the_goal_still_ends(folder, trouble, off):
+    story = working(folder, off=off)
+    words, story.model.dream = TROUBLES[trouble]
+    story.types(0, words)
+    story.until(60)
+    assert any(trouble in step["text"] for step in story.of("step", phase="reflect")) == (not off)
+    assert story.of("say", reason="result")

@@ -3,6 +3,7 @@ from story import Story
 
 from assistant.messages import Panel
 from assistant.mind.meaning import repeats
+from assistant.models.embedder import Embedder
 
 
 def test_eight_idle_hours_are_not_nagged_through():
@@ -105,3 +106,11 @@ def test_with_initiative_off_the_model_decides_on_every_tick():
 )
 def test_what_counts_as_a_repeat(line, earlier, same):
     assert repeats(line, earlier) == same
+
+
+def test_a_repeat_in_other_words_is_held_by_its_meaning():
+    story = Story(embed=Embedder(lambda *_: None))
+    lines = iter(["say: What are your plans for the weekend?", "say: Doing anything this weekend?"])
+    story.model.remark = lambda n: next(lines)
+    story.until(1000)
+    assert [line["why"] for line in story.of("held")] == ["it repeats an earlier remark"]
