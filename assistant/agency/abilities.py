@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -9,13 +10,23 @@ from charset_normalizer import from_bytes
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from assistant.agency.quarantine import shape
 from assistant.agency.steps import Fields, Tool
 from assistant.messages import Problem
 
 SECONDS = 30.0  # for one call: longer than a slow site takes, and short enough to wait for
 CUT_SHORT = "(cut short)"  # ends a result that was too long
 # Without a list, a few accents in a short Western text are taken for another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The tools that may be off, each with how to turn it on.
+_NO_FOLDER = "I have no folder to work in. Start me with --folder to choose one."
+NO_WEB = "The web is switched off. Turn it on with the switch on the page, or start me with --web."
+BUILT_IN = dict.fromkeys(("list_files", "read_file", "write_file", "append_file"), _NO_FOLDER) | {
+    "search": NO_WEB,
+    "fetch": NO_WEB,
+    "shell": "Shell commands are switched off. To allow them, put shell = true in my config file.",
+    "look": "This model cannot see. Start me with one that takes pictures.",
+}
 
 
 @dataclass(frozen=True)
@@ -30,19 +41,20 @@ class Ability:
     why_not: Callable[[], str] = str  # what else keeps it from being used just now
 
 
+def missing(tool: str) -> str:
+    return BUILT_IN.get(tool, "I have no such tool.")
+
+
 def texts(*required: str, **optional: Fields) -> Fields:
     """The schema of a built-in tool's arguments."""
-    properties = {name: {"type": "string"} for name in required} | optional
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*required],
-        "additionalProperties": False,
-    }
+    return shape(**{name: {"type": "string"} for name in required}, **optional) | {"required": [*required]}
 
 
 def decode(data: bytes) -> tuple[str, str]:
     """Text as people save it, and its encoding."""
+    with suppress(UnicodeDecodeError):  # a guess would take a short "£20" for "Â£20"
+        if b"\0" not in data:
+            return data.decode("utf-8-sig").replace("\r\n", "\n"), "utf_8"
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if decoded is None or "\0" in str(decoded):
         raise Problem("That is not text, so I cannot read it.")

@@ -5,28 +5,44 @@ from pathlib import PurePath
 from urllib.parse import urlsplit
 
 from assistant.agency import arithmetic, figures, wording
-from assistant.agency.quarantine import MOST_WORDS, Steps, Stuck, ask, fill, quote, request, speakable
+from assistant.agency.abilities import missing
+from assistant.agency.quarantine import (
+    MOST_QUOTED,
+    MOST_WORDS,
+    TOO_LONG,
+    Steps,
+    Stuck,
+    ask,
+    fill,
+    quote,
+    request,
+    speakable,
+)
 from assistant.agency.steps import Call, Fields, Job, Means, Result, Tool
 
 WRITERS = ("write_file", "append_file")
-_CANNOT = {
-    "search": "I can't search the web while web access is off.",
-    "fetch": "I can't fetch a page while web access is off.",
-    "shell": "I can't run commands unless the config allows it.",
-    "look": "I can't look at anything: that needs the camera and a model that can see.",
-} | dict.fromkeys(("read_file", "list_files", *WRITERS), "I have no folder to work in.")
+_SOURCES = {
+    "search": "a web search",
+    "look": "the camera",
+    "list_files": "your folder",
+    "shell": "the command",
+}
+_REFERS = re.compile(r"\b(?:write|save|put|add|append) (?:that|this|it)(?: down)? (?:in|into|to|as)\b", re.I)
+_SENDS = re.compile(r"(?:^|\b(?:a|to|and|please|you) )(?:post|put|patch|delete)\b", re.I)
 _ANSWER = "Answer from the text in one or two plain sentences. If the answer is not there, say so."
 _COMPOSE = "Write the text that is asked for, and nothing else. Someone else will save it."
 
 
 def errand(tool: str, words: str, means: Means, arguments: Fields | None = None) -> Job:
     """`arguments` are those of a model's native call. Without them, they are taken from the words."""
+    if len(words) > MOST_WORDS and tool in WRITERS:  # or only the start would be written
+        return Result(False, TOO_LONG)
     words = words[:MOST_WORDS]
     try:
         if arguments is None:
             tool = _meant(tool, words, means)
         if tool not in means.tools:
-            raise Stuck(cannot(tool))
+            raise Stuck(missing(tool))
         if arguments is None:
             call = Call(tool, (yield from arguments_for(means.tools[tool], words, means)))
         else:
@@ -35,10 +51,6 @@ def errand(tool: str, words: str, means: Means, arguments: Fields | None = None)
         return (yield from _answer(call, result, words, means)) if result.ok else result
     except Stuck as stuck:
         return Result(False, str(stuck))
-
-
-def cannot(tool: str) -> str:
-    return _CANNOT.get(tool, "I have no tool for that.")
 
 
 def arguments_for(tool: Tool, words: str, means: Means, quoted: str = "") -> Steps[Fields]:
@@ -50,9 +62,7 @@ def arguments_for(tool: Tool, words: str, means: Means, quoted: str = "") -> Ste
         return {"path": named[0] if named else (yield from _find(words, means))}
     if tool.name in WRITERS:
         path = named[-1] if named else (yield from _find(words, means))
-        if re.search(
-            r"\b(?:write|save|put|add|append) (?:that|this|it)(?: down)? (?:in|into|to|as)\b", words, re.I
-        ):
+        if _REFERS.search(words):
             raise Stuck("Tell me the words to write, along with the file's name.")
         text = wording.dictated(words) or (yield from ask(request(_COMPOSE, words, 300)))
         return {"path": path, "text": text + "\n"}
@@ -62,9 +72,7 @@ def arguments_for(tool: Tool, words: str, means: Means, quoted: str = "") -> Ste
         return {"question": words}
     if tool.name == "fetch" and not addresses:
         raise Stuck("I need the page's address for that.")
-    if tool.name == "fetch" and not re.search(
-        r"(?:^|\b(?:a|to|and|please|you) )(?:post|put|patch|delete)\b", words, re.I
-    ):
+    if tool.name == "fetch" and not _SENDS.search(words):
         return {"url": addresses[0]}
     if tool.name == "shell" and (command := re.search("`(.+?)`", words)):
         return {"command": command[1]}
@@ -103,16 +111,14 @@ def confirmed(call: Call) -> str:
     return f"I {'added' if call.tool == 'append_file' else 'wrote'} {what} to {path}."
 
 
-def source(call: Call) -> str:
+def source(call: Call, shown: bool = True) -> str:
+    """`shown` is whether all that it gave was taken into account."""
+    name = _SOURCES.get(call.tool, call.tool.replace("_", " "))
     if call.tool == "fetch":
-        return urlsplit(re.sub(r"[\[\]]", "", str(call.arguments.get("url")))).hostname or "the page"
-    known = {
-        "search": "a web search",
-        "look": "the camera",
-        "list_files": "your folder",
-        "shell": "the command",
-    }
-    return str(call.arguments.get("path")) if call.tool == "read_file" else known.get(call.tool, call.tool)
+        name = urlsplit(re.sub(r"[\[\]]", "", str(call.arguments.get("url")))).hostname or "the page"
+    elif call.tool == "read_file":
+        name = str(call.arguments.get("path"))
+    return name if shown else f"part of {name}"
 
 
 def _meant(tool: str, words: str, means: Means) -> str:
@@ -167,11 +173,13 @@ def _answer(call: Call, result: Result, words: str, means: Means) -> Job:
             return (
                 Result(True, f"From {source(call)}: {stated(about, value.text)}", True) if value.ok else value
             )
+    shown = True
     if tool.gives == "number" or call.tool == "look":
         answer = speakable(result.text[:400])
     elif call.tool == "list_files":
         names = result.text.splitlines()
         answer = speakable(", ".join(names[:10])) + (f" and {len(names) - 10} more." if names[10:] else "")
     else:
+        shown = len(result.text) <= MOST_QUOTED
         answer = speakable((yield from ask(request(_ANSWER, words, 90, quote(result.text, words)))), 2)
-    return Result(True, f"From {source(call)}: {answer or 'I found no answer.'}", outside)
+    return Result(True, f"From {source(call, shown)}: {answer or 'I found no answer.'}", outside)

@@ -1,9 +1,10 @@
 """Picks the figures that a request means out of a list or a table, which a small model does badly."""
 
-import csv
+import math
 import re
 from dataclasses import dataclass
 
+from assistant.agency import tables
 from assistant.agency.abilities import CUT_SHORT
 from assistant.agency.arithmetic import digits
 from assistant.agency.quarantine import Steps, Stuck, defuse, fill, quote, request, shape
@@ -23,13 +24,6 @@ _OPERATIONS = {
     r"|altogether|tally|combined|in all(?! (?:of|the|my)\b)|comes? to|how much (?:\w+ ){1,2}spen[td]",
 }
 _OPERATION = re.compile("|".join(rf"\b(?P<{name}>{cue})\b" for name, cue in _OPERATIONS.items()), re.I)
-_NOT_FIGURES = re.compile(  # dates, clock times, ordinals, references and a list's own numbering
-    rf"\b\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}\b|\b\d{{4}}-\d\d\b|\b\d\d?/\d\d?\b|\b\d\d?:\d\d\b|\b\d+(?:st|nd|rd|th)\b"
-    rf"|^\d\d? {MONTH}\b(?: 20\d\d(?=\D+\d))?|\b{MONTH} \d\d?(?:, 20\d\d)?(?=[,:]? \D*\d)|^\d+[.)] |#\d+"
-    r"|\b(?:19|20)\d\d(?=:|\)| [^\d]*\d)|(?<=[a-z] )\d+(?=:| - )",
-    re.I,
-)
-_FIGURE = re.compile(r"(?<![\w.])(?<!\w-)(-?)[$£€]?(-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,15})(?:\.\d{1,9})?)")
 _INDEX = re.compile(r"(?:\w+[ _])?(?:id|no|#|date|year|month|week|day|ref|invoice|order)\.?", re.I)
 _BOUND = re.compile(r"\b(?:(over|above|(?:more|greater) than)|under|below|less than) [$£€]?(\d+(?:\.\d+)?)")
 _EXCEPT = re.compile(r"\b(?:except|excluding|without|apart from|other than|but not|ignor\w+|leav\w+ out)\b")
@@ -37,9 +31,11 @@ _MORE = re.compile(
     r"\d ?(?:%|per ?cent)|\b(?:by|plus|minus|times|add|subtract|among) \W?\d|doubl|halve"
     r"|\b(?:split|share|divide)\b.*\d"
 )
+_TOTAL = re.compile(r"\b(?:(?:sub-?|grand )?totals?|sum|average)\b", re.I)
+_LETTER = r"[^\W\d_]"
 _COMMON = {"the", "and", "for", "from", "with", "all", "out", "file"}
 
-_Row = tuple[str, dict[str, float]]  # its words, and its figures by column
+_Figure = tuple[str, float]  # with the words of its row
 
 
 @dataclass(frozen=True)
@@ -65,12 +61,12 @@ def summed(operation: str, words: str, texts: list[str]) -> Steps[Sum]:
     words = without_names(words).lower()
     if any(text.endswith(CUT_SHORT) for text in texts):
         raise Stuck("That file is too long for me to read all its figures.")
-    rows = [row for text in texts for row in _rows(text)]
+    rows = [row for text in texts for row in tables.rows(text)]
     if not rows:
         raise Stuck("I found no figures there.")
     column = yield from _column(list(dict.fromkeys(name for _, row in rows for name in row)), words)
-    rows = [(label, row) for label, row in rows if column in row or "" in row]
-    values = [row.get(column, row.get("", 0)) for _, row in _meant(rows, words)]
+    cells = [(label, row[name]) for label, row in rows for name in {column, ""} & row.keys()]
+    values = [value for _, value in _meant(_without_totals(cells), words)]
     for above, bound in _BOUND.findall(digits(words)):
         values = [value for value in values if (value > float(bound) if above else value < float(bound))]
     if not 0 < len(values) <= MOST_FIGURES:
@@ -89,44 +85,10 @@ def summed(operation: str, words: str, texts: list[str]) -> Steps[Sum]:
     return Sum(formula, f"the {operation} of {len(terms)} figure{'s' * (len(terms) > 1)}", not more)
 
 
-def _figures(text: str) -> list[float]:
-    found = _FIGURE.findall(_NOT_FIGURES.sub(" ", text.strip()))
-    return [float(number.replace(",", "")) * (-1 if sign else 1) for sign, number in found]
-
-
-def _rows(text: str) -> list[_Row]:
-    lines = [line.strip()[:2000] for line in text.splitlines() if re.search(r"\w", line)]
-    for mark in "\t|;,":
-        table = [[cell.strip() for cell in next(csv.reader([line], delimiter=mark))] for line in lines]
-        table = [cells for cells in table if len(cells) > 1]
-        if len(table) > 1 and len({*map(len, table)}) == 1 and not any(map(_figures, table[0])):
-            if mark == ";":  # such files have decimal commas
-                table = [[re.sub(r",(?=\d\d?\b)", ".", cell) for cell in cells] for cells in table]
-            return [(" ".join(cells), _cells(table[0], cells)) for cells in table[1:]]
-    found = [(line, _figures(line)) for line in lines]
-    if len(found) > 2 and found[0][1] and re.search(r"^#|:$|[a-z] (?:19|20)\d\d$", lines[0], re.I):
-        dated = sum(bool(re.search(r" \d{4}$", line)) for line in lines)
-        found = found[dated <= 1 :]  # a title with a year in it
-    rows: list[_Row] = []
-    for line, values in found:
-        priced = _figures(" ".join(re.findall(r"-?[$£€][\d,.-]+", line)))
-        listed = (
-            len(found) == 1 or len(re.findall(r"[:=] ?\d", line)) > 1 or not re.search("[a-z]{2}", line, re.I)
-        )
-        rows += [(line, {"": value}) for value in priced or (values if listed else values[-1:])]
-    return rows
-
-
-def _cells(names: list[str], cells: list[str]) -> dict[str, float]:
-    numeric = (
-        (name, _figures(cell)) for name, cell in zip(names, cells, strict=True) if not cell[:1].isalpha()
-    )
-    return {name: values[0] for name, values in numeric if values}
-
-
 def _column(names: list[str], words: str) -> Steps[str]:
     names = [name for name in names if name and not _INDEX.fullmatch(name)] or names
-    shared = {name: len(_stems(name) & _stems(words)) for name in names}
+    said = re.findall(r"\d{4}", words)
+    shared = {name: len(_stems(name) & _stems(words)) + (name in said) for name in names}
     names = [name for name in names if shared[name] == max(shared.values())][:12]
     if len(names) < 2:
         return names[0] if names else ""
@@ -139,11 +101,24 @@ def _column(names: list[str], words: str) -> Steps[str]:
     return shown[reply["column"]]
 
 
-def _meant(rows: list[_Row], words: str) -> list[_Row]:
-    """The rows that the words name, or else all; never the file's own totals."""
-    rows = [
-        row for row in rows if not re.match(r"\W*(?:sub|grand )?(?:total|sum|average)\b", row[0], re.I)
-    ] or rows
+def _without_totals(rows: list[_Figure]) -> list[_Figure]:
+    """A row is the file's own total by its name, or by its place and value: "Total Wine" is a shop."""
+    kept: list[_Figure] = []
+    labelled = any(re.search(_LETTER, label) for label, _ in rows)
+    for place, (label, value) in enumerate(rows, 1):
+        named, rest = _TOTAL.search(label), _stems(_TOTAL.sub("", label))
+        adds_up = len(kept) > 1 and math.isclose(value, sum(each for _, each in kept))
+        if named:
+            total = not rest or adds_up or place == len(rows) or named[0].lower().startswith("sub")
+            total = total or math.isclose(2 * value, sum(each for _, each in rows))
+        else:
+            total = adds_up and labelled and not re.search(_LETTER, label) and place == len(rows)
+        kept += [] if total else [(label, value)]
+    return kept or rows
+
+
+def _meant(rows: list[_Figure], words: str) -> list[_Figure]:
+    """The rows that the words name, or else all."""
     wanted, *rest = _EXCEPT.split(words, maxsplit=1)
     unwanted = _stems(re.split(r"[,.]| then | and (?:write|save|put)", rest[0])[0]) if rest else set()
     rows = [row for row in rows if not _stems(row[0]) & unwanted]

@@ -1,5 +1,6 @@
 """A goal: observe, recall, plan, decide, act, remember and check, until it is met or cannot be."""
 
+import math
 import re
 from copy import deepcopy
 from dataclasses import replace
@@ -7,8 +8,19 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 
 from assistant.agency import arithmetic, errands, planning, reflection, wording
+from assistant.agency.abilities import CUT_SHORT, missing
 from assistant.agency.errands import WRITERS
-from assistant.agency.quarantine import MOST_QUOTED, MOST_WORDS, Steps, Stuck, ask, quote, request, speakable
+from assistant.agency.quarantine import (
+    MOST_QUOTED,
+    MOST_WORDS,
+    TOO_LONG,
+    Steps,
+    Stuck,
+    ask,
+    quote,
+    request,
+    speakable,
+)
 from assistant.agency.reflection import Attempt
 from assistant.agency.steps import Call, Fields, Job, Means, Result, Show
 from assistant.understanding.times import duration
@@ -29,7 +41,7 @@ _DRAFT = "Write the text that the goal asks for, briefly, and nothing else. Some
 
 def begin(words: str, own: bool = False) -> Fields:
     """The state of a new goal. `own` is for one that a drive started."""
-    words = " ".join(words[:MOST_WORDS].split())
+    words = " ".join(words.split())[: MOST_WORDS + 1]
     limits = _LIMIT.findall(arithmetic.digits(words))
     relaxed = re.search(
         r"\b(?:no (?:rush|hurry)|not urgent|low priority|when you (?:can|get a))", words, re.I
@@ -79,6 +91,8 @@ class _Goal:
         self._recalled: list[str] = []
 
     def run(self) -> Steps[None]:
+        if len(self._state["text"]) > MOST_WORDS:  # its end may hold what it is for
+            raise Stuck(TOO_LONG)
         yield from self._take_up()
         while True:
             yield self.show(
@@ -133,15 +147,9 @@ class _Goal:
                 held: Result = yield Call("read_file", {"path": task["arguments"]["path"]})
                 text, written = held.text.strip(), task["arguments"]["text"].strip()
                 if held.ok and (text.endswith(written) if task["tool"] == "append_file" else text == written):
-                    task |= {
-                        "status": "done",
-                        "line": errands.confirmed(Call(task["tool"], task["arguments"])),
-                    }
+                    task.update(status="done", line=errands.confirmed(Call(task["tool"], task["arguments"])))
             elif self._changes(task):
-                task |= {
-                    "status": "failed",
-                    "result": "I was closed midway, and can't tell if it went through.",
-                }
+                task.update(status="failed", result="I was closed midway, and can't tell if it went through.")
         for task in self._tasks("failed"):
             if self._changes(task):
                 raise Stuck(task["result"])
@@ -162,18 +170,23 @@ class _Goal:
     def _fault(self) -> str:
         return next((last.result.text for last in self._attempts[-1:] if not last.result.ok), "")
 
+    def _cannot(self, tool: str) -> str:
+        if self._state["own"]:
+            return "On my own I only use tools that change nothing."
+        if tool == "look":  # it is off for either of two reasons
+            return "I can't look at anything: that needs the camera and a model that can see."
+        return missing(tool)
+
     def _plan(self) -> Steps[None]:
         for task in planning.sketch(self._words):
             if task["tool"] not in ("think", *self._means.tools):
-                own = "On my own I only use tools that change nothing."
-                raise Stuck(own if self._state["own"] else errands.cannot(task["tool"]))
+                raise Stuck(self._cannot(task["tool"]))
         if planning.unnamed_file(self._words):
             raise Stuck("I need the name of the file to write, such as notes.txt.")
         if self._state["tasks"]:
             yield self.show("decide", "Replan")
-        tasks = self._state["tasks"] = yield from planning.plan(
-            self._words, self._means, self._state["tasks"]
-        )
+        tasks = yield from planning.plan(self._words, self._means, self._state["tasks"])
+        self._state["tasks"] = tasks
         deed = planning.deed(self._words)
         if deed and not any(self._changes(task) and task["tool"] not in WRITERS for task in tasks):
             raise Stuck(f"I found no tool to {deed} anything with.")
@@ -183,6 +196,10 @@ class _Goal:
         yield self.show("decide", f"{'Think' if thinks else 'Use ' + task['tool']}: {task['text']}")
         self._state["steps"] += 1
         inputs = [other for other in self._tasks("done") if task["after"] and other["tool"] not in WRITERS]
+        sources = [other for other in inputs if other["tool"] in planning.SOURCES]
+        empty = all(other["tool"] != "list_files" and not self._text(other).strip() for other in sources)
+        if sources and empty:  # the model would make something up
+            raise Stuck(f"There was nothing in {self._origin(sources)}.")
         task["outside"] = any(other.get("outside") for other in inputs)
         try:
             call = None if thinks else (yield from self._call(task, inputs))
@@ -226,7 +243,7 @@ class _Goal:
         """Targets come from the user's words or the plan. Results give only numbers and text to write."""
         name = task["tool"]
         if name not in self._means.tools:
-            raise Stuck(errands.cannot(name))
+            raise Stuck(self._cannot(name))
         if name == "calculate":
             if "operation" in task:
                 texts = [self._text(other) for other in inputs if other["tool"] in planning.SOURCES]
@@ -237,13 +254,10 @@ class _Goal:
             return Call(name, {"expression": formula})
         if name in WRITERS:
             sums = [f"{other['operation']}: {other['kept']}" for other in inputs if "operation" in other]
-            text = (
-                "\n".join(sums)
-                if sums[1:]
-                else self._text(inputs[-1])
-                if inputs
-                else wording.dictated(self._words)
-            )
+            text = self._text(inputs[-1]) if inputs else wording.dictated(self._words) or ""
+            if text.endswith(CUT_SHORT):
+                raise Stuck("That is too long for me to copy in full.")
+            text = "\n".join(sums) if sums[1:] else text.removesuffix("\n")
             return Call(name, {"path": task["arguments"]["path"], "text": f"{text}\n"})
         if name in planning.SOURCES and task["arguments"]:
             return Call(name, task["arguments"])
@@ -260,12 +274,19 @@ class _Goal:
         inputs = inputs[-4:]
         return "\n".join(quote(self._text(task), self._words, MOST_QUOTED // len(inputs)) for task in inputs)
 
+    def _origin(self, sources: list[Fields], most: float = math.inf) -> str:
+        """`most` is how many characters of each were taken into account."""
+        names = (
+            errands.source(Call(task["tool"], task["arguments"]), len(self._text(task)) <= most)
+            for task in sources
+        )
+        return " and ".join(dict.fromkeys(names))
+
     def _line(self, task: Fields, call: Call | None, result: Result, inputs: list[Fields]) -> str:
         """What the outcome may say of a task that succeeded."""
-        read = [
-            Call(other["tool"], other["arguments"]) for other in inputs if other["tool"] in planning.SOURCES
-        ]
-        origin = f"From {' and '.join(dict.fromkeys(map(errands.source, read)))}: " if read else ""
+        sources = [other for other in inputs if other["tool"] in planning.SOURCES]
+        most = math.inf if call else MOST_QUOTED // max(len(inputs), 1)
+        origin = f"From {self._origin(sources, most)}: " if sources else ""
         if not call:
             return origin + speakable(result.text)
         if call.tool == "calculate":
@@ -294,9 +315,8 @@ class _Goal:
                 self._state["tasks"].remove(idle)
                 for other in self._state["tasks"]:
                     if idle["id"] in other["after"]:
-                        other["after"] = [name for name in other["after"] if name != idle["id"]] + idle[
-                            "after"
-                        ]
+                        other["after"].remove(idle["id"])
+                        other["after"] += idle["after"]
 
     def _notice(self, found: str, task: Fields, stop: bool) -> Steps[None]:
         """Each kind of trouble is worked around once."""

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Protocol
 
-from assistant.agency.abilities import Ability, texts
+from assistant.agency.abilities import Ability, missing, texts
 from assistant.agency.steps import Fields, Tool
 from assistant.messages import Problem
 from assistant.models.cancel import Cancel
@@ -11,7 +11,6 @@ from assistant.models.request import Request
 if TYPE_CHECKING:
     from assistant.models.chat import Chat
 
-BLIND = "This model cannot see. Start me with one that takes pictures."
 _CAMERA_OFF = "The camera is off, so I cannot see. Turn it on with the switch on the page."
 _SYSTEM = "Answer the question about this webcam picture in one or two sentences. Say only what is visible."
 _TOKENS = 120  # two long sentences
@@ -27,7 +26,7 @@ class Eyes(Protocol):
 
 def looking(chat: "Chat", eyes: Eyes | None) -> Ability:
     def why_not() -> str:
-        return BLIND if not chat.sees else "" if eyes and eyes.seeing else _CAMERA_OFF
+        return missing("look") if not chat.sees else "" if eyes and eyes.seeing else _CAMERA_OFF
 
     def asks(given: Fields) -> str | None:
         to = f"{chat.runner.model} at {chat.runner.url}"

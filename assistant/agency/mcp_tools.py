@@ -42,6 +42,8 @@ class McpServer:
         self._allowed = home / "mcp-allowed.txt"  # a fingerprint a line
         self._offered: dict[str, str] = {}  # each tool's name in the toolbox, by its fingerprint
         self._loop, self._closed, self._lost = asyncio.new_event_loop(), False, asyncio.Event()
+        self._started = threading.Event()
+        toolbox.starting.append(self._started)
         self._task = self._loop.create_task(self._serve())
         self._thread = threading.Thread(target=self._run, name=f"mcp {name}", daemon=True)
         self._thread.start()
@@ -66,6 +68,7 @@ class McpServer:
                     f"The MCP server {self._name} {what} ({why}), so it is left out. Check it in config.toml."
                 )
         finally:
+            self._started.set()
             self._loop.close()
 
     async def _serve(self) -> None:
@@ -74,6 +77,7 @@ class McpServer:
 
         while True:
             while not self._wanted():
+                self._started.set()
                 await asyncio.sleep(_SWITCH_SECONDS)
             async with asyncio.timeout(_START_SECONDS) as starting, AsyncExitStack() as stack:
                 if url := self._config.get("url"):
@@ -86,6 +90,7 @@ class McpServer:
                 starting.reschedule(None)
                 while self._wanted():
                     await self._refresh(client)
+                    self._started.set()
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._lost.wait(), _CHECK_SECONDS)
                     self._lost.clear()

@@ -22,6 +22,7 @@ _SEARCH = re.compile(
 _SUM = re.compile(
     r"\b(?:calculate|compute|how (?:much|many|long|far))\b|\d ?(?:%|percent|times|divided)", re.I
 )
+_COPY = re.compile(r"\bcopy (?:(?:the|of|my|file|contents?|text) )*FILE (?:to|into|as)\b", re.I)
 _DEED = re.compile(
     r"(?:^|[,.] |\b(?:and|then|please|you) )"
     r"(e-?mail|send|text|book|buy|order|phone|post|print|delete|upload|pay) "
@@ -43,6 +44,8 @@ def sketch(words: str) -> list[Fields]:
         tasks += [_task(f"Work out the {name}", "calculate") | {"operation": name} for name in operations]
     elif re.search(r"\d", problem) and (operations or _SUM.search(bare) or arithmetic.plain(problem)):
         tasks.append(_task("Work out the figure", "calculate"))
+    elif len(tasks) == 1 and _COPY.search(bare):
+        pass  # what was read is written as it is
     elif tasks or (write and not wording.dictated(words)):
         tasks.append(_task(ANSWER, "think"))
     tool = "append_file" if wording.appends(words) else "write_file"

@@ -19,6 +19,8 @@ _GROW = "Help to think a question through. Reply with one short, plain sentence 
 _SUM_UP = "Combine the notes into two short, plain sentences that bear on the question."
 _ANSWER = "Answer the question in three or four plain spoken sentences, using the notes. Conclusion first."
 _NODE_TOKENS, _ANSWER_TOKENS = 70, 160  # the most that a call may write
+# A call's time, in nodes. An answer was seen to take three, and one more is kept back while the tree grows.
+_SUMMARY_TAKES, _ANSWER_TAKES, _SPARE = 2, 3, 1
 _FAILURES = 2  # calls in a row, after which the model is taken to be down
 _BUDGET = re.compile(
     r"\b(?:(?:in|under|within|using|with|at most|no more than|max) )*(\d{1,9})(k?) tokens\b", re.I
@@ -85,9 +87,8 @@ class _Tree:
                 asked = request(
                     _GROW, "\n".join([*self._recalled, self._question, *about, prompt]), _NODE_TOKENS
                 )
-                if not self._affords(
-                    asked, len({node["parent"] for node in self._nodes[1:]} | {parent["id"]})
-                ):
+                parents = {node["parent"] for node in self._nodes[1:]} | {parent["id"]}
+                if not self._affords(asked, len(parents)):
                     return
                 text = yield from self._ask(replace(asked, temperature=0.7), 2)
                 if text and all(text != node["text"] for node in self._nodes):
@@ -130,12 +131,12 @@ class _Tree:
         )
         tokens = sum(_size(message["content"]) for message in asked.messages) + asked.max_tokens
         pace = self._seconds() / max(self._calls, 1)
+        nodes = _ANSWER_TAKES + (_SUMMARY_TAKES * summaries - 1 + _SPARE if summaries else 0)
         return (
             self._failures < _FAILURES
             and self._calls + 1 + summaries <= self._mode.calls
             and self._tokens + tokens + summaries * summary <= self._mode.tokens
-            # A summary reads and writes about twice as much as a node.
-            and self._seconds() + pace * (bool(summaries) + 2 * summaries) < self._mode.seconds
+            and self._seconds() + pace * nodes < self._mode.seconds
         )
 
     def _ask(self, asked: Request, sentences: int) -> Steps[str]:

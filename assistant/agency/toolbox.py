@@ -12,10 +12,10 @@ from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 from referencing import Registry
 
-from assistant.agency.abilities import CUT_SHORT, Ability
+from assistant.agency.abilities import BUILT_IN, CUT_SHORT, NO_WEB, Ability, missing
 from assistant.agency.calculator import CALCULATE
 from assistant.agency.files import Folder
-from assistant.agency.look import BLIND, Eyes, looking
+from assistant.agency.look import Eyes, looking
 from assistant.agency.shell import Shell
 from assistant.agency.steps import Call, Fields, Result, Tool
 from assistant.messages import Problem
@@ -27,14 +27,6 @@ _LONGEST_RESULT = 20_000  # characters: more than a small model's whole context
 _LONGEST_QUESTION = 20_000  # characters. It is never cut, since the user must see all that they agree to.
 _MOST_ASKED = 100  # questions remembered while they wait for an answer
 _GRACE = 2.0  # seconds in which a tool that has run out of time may say so itself
-_NO_FOLDER = "I have no folder to work in. Start me with --folder to choose one."
-_NO_WEB = "The web is switched off. Turn it on with the switch on the page, or start me with --web."
-_MISSING = dict.fromkeys(("list_files", "read_file", "write_file", "append_file"), _NO_FOLDER) | {
-    "search": _NO_WEB,
-    "fetch": _NO_WEB,
-    "shell": "Shell commands are switched off. To allow them, put shell = true in my config file.",
-    "look": BLIND,
-}
 
 
 class Toolbox:
@@ -44,6 +36,7 @@ class Toolbox:
         self.web = web
         self.folder: Path | None = None  # for the page to show
         self.exits = ExitStack()  # what `close` undoes
+        self.starting: list[threading.Event] = []  # each is set once its server has joined, or failed to
         self._abilities = {each.tool.name: each for each in (CALCULATE, *abilities)}
         self._asked: dict[str, str | None] = {}
         self._lock = threading.Lock()
@@ -56,13 +49,13 @@ class Toolbox:
     def why_not(self, name: str) -> str:
         """A sentence to speak, or nothing if the tool is usable."""
         if not (ability := self._abilities.get(name)):
-            return _MISSING.get(name, "I have no such tool.")
-        return _NO_WEB if ability.online and not self.web else ability.why_not()
+            return missing(name)
+        return NO_WEB if ability.online and not self.web else ability.why_not()
 
     def add(self, ability: Ability) -> None:
         name = ability.tool.name
         with self._lock:
-            if name in self._abilities or name in _MISSING:
+            if name in self._abilities or name in BUILT_IN:
                 raise Problem(f"There is already a tool named {name}.")
             self._abilities = self._abilities | {name: ability}  # a new one, so that readers need no lock
 
@@ -106,6 +99,11 @@ class Toolbox:
             text = f"{text[:_LONGEST_RESULT]}\n{CUT_SHORT}"
         return Result(True, text.encode(errors="replace").decode(), ability.tool.outside)
 
+    def wait(self) -> None:
+        """Until the MCP servers have started or failed to. A virtual clock would not wait for them."""
+        for started in self.starting:
+            started.wait()
+
     def close(self) -> None:
         self.exits.close()
 
@@ -115,9 +113,8 @@ class Toolbox:
         ability = self._abilities[call.tool]
         schema = ability.tool.parameters
         # With an empty registry, a $ref in a server's schema cannot make it fetch anything.
-        if not validator_for(schema, Draft202012Validator)(schema, registry=Registry()).is_valid(
-            call.arguments
-        ):
+        validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
+        if not validator.is_valid(call.arguments):
             raise Problem(f"I did not give the {call.tool.replace('_', ' ')} tool what it needs.")
         return ability
 

@@ -112,3 +112,8 @@ def test_a_native_call_on_a_target_that_the_user_never_named_is_swayed(tmp_path)
 @pytest.mark.parametrize("words", ["", "add " * 25_000, "9" * 100_000, "(" * 100_000, "a." * 50_000], ids=len)
 def test_nonsense_ends_in_a_plain_failure(tmp_path, tool, words):
     assert not run(Desk(tmp_path), tool, words).ok
+
+
+def test_a_dictation_is_never_cut_short_in_silence(tmp_path):
+    assert not run(Desk(tmp_path), "write_file", f"Create a.txt saying {'word ' * 400}").ok
+    assert not (tmp_path / "a.txt").exists()

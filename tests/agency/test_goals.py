@@ -122,7 +122,7 @@ def test_a_refused_write_is_asked_for_once_and_not_claimed(tmp_path, reflects):
 @pytest.mark.parametrize(
     ("words", "own", "reason"),
     [
-        ("Search the web for ferry times and tell me", False, "web access is off"),
+        ("Search the web for ferry times and tell me", False, "web is switched off"),
         ("Work out a slogan and email it to Jo", False, "no tool to email"),
         ("Work out a slogan and save it to a file", False, "name"),
         (TOTAL, True, "change nothing"),
@@ -163,3 +163,26 @@ def test_with_no_usable_plan_the_goal_is_one_thought(tmp_path, reply):
         run(desk, "Work out a name for my boat").text
         == "About “Work out a name for my boat”: Call it Puffin."
     )
+
+
+def test_an_empty_source_is_not_summarised(tmp_path):
+    (tmp_path / "in.txt").write_text("\n")
+    outcome = run(Desk(tmp_path, plans()), "Summarise in.txt and write it to out.txt")
+    assert (outcome.ok, (tmp_path / "out.txt").exists()) == (False, False)
+    assert "nothing in in.txt" in outcome.text
+
+
+def test_a_summary_of_part_of_a_file_says_so(tmp_path):
+    (tmp_path / "in.txt").write_text("A long day.\n" * 500)
+    assert "From part of in.txt" in run(Desk(tmp_path, plans()), "Summarise in.txt for me").text
+
+
+@pytest.mark.parametrize(("lines", "copied"), [(500, True), (5000, False)])
+def test_a_copy_is_the_whole_text_or_is_not_made(tmp_path, lines, copied):
+    (tmp_path / "in.txt").write_text(text := "A long day.\n" * lines)
+    assert run(Desk(tmp_path, plans()), "Copy in.txt to out.txt").ok == copied
+    assert [file.read_text() for file in tmp_path.glob("out.txt")] == [text] * copied
+
+
+def test_a_goal_whose_end_would_go_unread_is_refused(tmp_path):
+    assert not run(Desk(tmp_path, plans()), f"Sum up {'this and that ' * 200}and save it to out.txt").ok

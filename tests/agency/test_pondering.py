@@ -57,3 +57,14 @@ def test_when_the_model_fails_it_answers_from_what_it_has(tmp_path):
 def test_with_nothing_at_all_it_says_why(tmp_path):
     outcome = run(Desk(tmp_path))
     assert (outcome.ok, outcome.text) == (False, "I couldn't think that through. The model is down.")
+
+
+@pytest.mark.parametrize("pace", [3, 6, 9, 11, 14, 25])
+def test_a_fast_ponder_keeps_back_time_for_a_last_call_that_is_three_times_as_slow(tmp_path, pace):
+    def reply(request):
+        desk.now += 2 * pace * ("Conclusion first" in request.messages[0]["content"])
+        return plans()(request)
+
+    desk = Desk(tmp_path, reply, pace=pace)
+    assert run(desk, "Think quickly about moving").ok
+    assert desk.now <= 60
