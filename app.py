@@ -265,6 +265,10 @@ def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
     parts = _Parts(chosen, Bars(), warn, exits)
     model, options, _ = parts.model()
     toolbox = parts.toolbox(home.path)
+    # On a virtual clock the first turn comes at once, so every tool must be there before it.
+    for loading in Plugins(lambda: 0.0, lambda _: None, warn).add_tools(toolbox.add):
+        loading.join()
+    toolbox.wait()
     Replay(
         scene, model, parts, options, home, lambda event: print(json.dumps(event), flush=True), toolbox
     ).run()

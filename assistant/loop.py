@@ -74,7 +74,7 @@ class Loop:
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
         self._talk.on_drop = self._sleep.interrupt
-        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use, options.context)
+        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
         self._turns = Turns(
             self._talk,
             agenda,

@@ -39,12 +39,13 @@ class Plugins:
             observers.append(partial(_offer, waiting))
         return observers
 
-    def add_tools(self, add: Callable[[Ability], None]) -> None:
-        """Gives `add` each tool once it has loaded."""
-        for entry in entry_points(group="pipeup.tools"):
-            self._run(entry, partial(_add_tool, add, entry.name))
+    def add_tools(self, add: Callable[[Ability], None]) -> list[threading.Thread]:
+        """Gives `add` each tool once it has loaded, on the threads that it returns."""
+        return [
+            self._run(each, partial(_add_tool, add, each.name)) for each in entry_points(group="pipeup.tools")
+        ]
 
-    def _run(self, entry: EntryPoint, use: Callable[[Any], None]) -> None:
+    def _run(self, entry: EntryPoint, use: Callable[[Any], None]) -> threading.Thread:
         def guarded() -> None:
             try:
                 use(entry.load())
@@ -53,7 +54,9 @@ class Plugins:
                     f"The plugin {entry.name} raised {error!r:.200} and is disabled. Mend or uninstall it."
                 )
 
-        threading.Thread(target=guarded, name=f"plugin {entry.name}", daemon=True).start()
+        thread = threading.Thread(target=guarded, name=f"plugin {entry.name}", daemon=True)
+        thread.start()
+        return thread
 
     def _perceive(self, name: str, source: Callable[[], Any]) -> None:
         posted: deque[float] = deque(maxlen=_MOST_PERCEPTS)

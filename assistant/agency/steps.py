@@ -71,5 +71,4 @@ class Means:
     tools: Mapping[str, Tool]
     clock: Callable[[], float]  # seconds
     recall: Callable[[str], list[str]]  # what the user has said that bears on a text
-    context: int = 4096  # tokens
     reflects: bool = True

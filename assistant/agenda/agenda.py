@@ -33,9 +33,9 @@ _TAKEN_ON = {
 
 
 class Agenda:
-    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use, context: int) -> None:
+    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use) -> None:
         self.reminders, self.work = Reminders(mind), Work(mind, toolbox, use, self._changed)
-        self._mind, self._toolbox, self._context = mind, toolbox, context
+        self._mind, self._toolbox = mind, toolbox
         # Takes the words that answer the last turn, if any, and whether they rest on outside content.
         self.reply: Callable[[str, bool], None] = lambda line, outside: None
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
@@ -211,9 +211,7 @@ class Agenda:
         def recall(text: str) -> list[str]:
             return [each.text for each in mind.life.recall(text, None, _RECALLED) if each.trust == "user"]
 
-        return Means(
-            self._toolbox.tools, lambda: mind.state.now, recall, self._context, "reflection" not in mind.off
-        )
+        return Means(self._toolbox.tools, lambda: mind.state.now, recall, "reflection" not in mind.off)
 
     def _changed(self, piece: Piece, outcome: Result | None) -> None:
         mind, kept = self._mind, self._kept.get(piece)

@@ -156,7 +156,8 @@ class Work:
         piece.expected, piece.acted = prediction.expect(tool, call) if tool and predicts else None, True
         content |= {"expects": asdict(piece.expected)} if piece.expected else {}
         self._mind.life.witness("action", "call", content, piece.moment)
-        self._use(piece.id, partial(self._toolbox.use, call, allowed), bool(tool and tool.harmless))
+        quick = bool(tool and tool.harmless) and call.tool != "look"  # which waits for the model
+        self._use(piece.id, partial(self._toolbox.use, call, allowed), quick)
 
     def _resolve(self, piece: Piece, call: Call, result: Result) -> None:
         mind = self._mind

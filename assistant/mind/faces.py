@@ -28,6 +28,7 @@ _LONGEST_BOUND = 160  # characters
 # The rest are in seconds.
 _FOLLOWS_WITHIN, _REAL_CHANGE = 60.0, 5.0  # for a face to count as following a turn, and as having been there
 _FIRST_SIGHT = 5.0  # after arriving, in which a stranger's face is taken for their resting one
+_SUGGESTIVE = 30.0  # of a label, from which it is too likely to be their resting face to remark on
 _BIND_EVERY = 600.0
 _WORTH_SAVING = 60.0  # of a spell
 
@@ -52,9 +53,7 @@ class Faces:
     @property
     def baseline(self) -> str:
         """The label of their resting face."""
-        seen = self._manner.faces
-        least = max(_ENOUGH, _RESTING_SHARE * sum(seen.values()))
-        return next((label for label, seconds in seen.items() if seconds >= least), "neutral")
+        return self._most_seen(_ENOUGH) or "neutral"
 
     @property
     def remarkable(self) -> bool:
@@ -67,7 +66,8 @@ class Faces:
         state.see(face)
         learnt = workspace.on and face == self.baseline
         first = workspace.on and not self._manner.faces and state.now - state.present_since < _FIRST_SIGHT
-        self._usual, self._followed = learnt or first, False
+        likely = workspace.on and face == self._most_seen(_SUGGESTIVE)
+        self._usual, self._followed = learnt or first or likely, False
         workspace.drop(self._item, workspace.latest("bound"))
         self._item = None
         if face in LOOKS and not learnt and self._allowed:
@@ -104,6 +104,11 @@ class Faces:
     @property
     def _allowed(self) -> bool:
         return all(each.value.words for each in self._standing.of(Subject))
+
+    def _most_seen(self, at_least: float) -> str:
+        seen = self._manner.faces
+        least = max(at_least, _RESTING_SHARE * sum(seen.values()))
+        return next((label for label, seconds in seen.items() if seconds >= least), "")
 
     def _count(self, label: str, seconds: float) -> None:
         seen = self._manner.faces

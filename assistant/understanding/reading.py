@@ -105,7 +105,8 @@ class Reader:
             timed = [each for each in parts if labels.get(each) == "reminder"] if "then" in part else []
             intents += (found := _intents(label, part, timed + talk, now))
             more |= not found and label not in _CRISES and _asks(part, verdicts[part])
-        intents += [task] if task else []
+        if task:  # "and tell me when it opens" is part of it
+            intents = [*(each for each in intents if each != Plain("unkeepable")), task]
         return Reading(_merged(intents), more and bool(intents) and not task, *_feeling([*weighed.values()]))
 
     def _task(self, text: str, verdicts: dict[str, Verdict], labels: dict[str, str]) -> Task | None:

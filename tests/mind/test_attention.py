@@ -99,3 +99,13 @@ def test_a_resting_face_is_learnt_and_kept():
         assert (
             len([at for at, reason in story.unprompted() if reason == "expression" and at > 800]) == remarks
         )
+
+
+def test_a_strangers_first_face_is_not_remarked_on_even_after_a_short_break():
+    story = Story()
+    story.looks(0, "angry")
+    story.types(5, "Hello.")
+    story.looks(70, "neutral")
+    story.looks(74, "angry")
+    story.until(200)
+    assert not story.of("say", reason="expression")
