@@ -23,6 +23,7 @@ react as a friend would, in your own words.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
 _INSIST = '[Answer them aloud, starting with "say:".]'
+_STILL_OWED = "[Now answer their last message.]"
 _UP_TO_YOU = '[Silence. If it is worth speaking now, start with "say:". If not, start with "thought:".]'
 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
@@ -131,7 +132,8 @@ class Prompt:
 
     def reply(self, insist: bool, begun: str = "") -> Request:
         rest = begun and f'[You have already said: "{begun}" Answer only the rest of their message.]'
-        return self._answer(_INSIST if insist else rest)
+        spoke_last = self._history.lines and self._history.lines[-1].role == "assistant"  # it cut in
+        return self._answer(_INSIST if insist else rest or (_STILL_OWED if spoke_last else ""))
 
     def draft(self, text: str) -> Request:
         """The request that `reply` would make if these words became the turn."""

@@ -12,7 +12,7 @@ from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor
 from assistant.dialogue.prompt import Prompt, rewriting
 from assistant.dialogue.utterance import Utterance
-from assistant.memory.wording import stems
+from assistant.memory.wording import sentences, stems
 from assistant.messages import Finished, Played, Voiced, Wrote
 from assistant.mind import checks, urges
 from assistant.mind.initiative import COMPANY, Verdict
@@ -23,6 +23,7 @@ from assistant.models.request import Request
 _RETRIES = (1.0, 2.0, 4.0, 8.0, 15.0)  # seconds before asking a failing model again; the last repeats
 _STALE = 600.0  # seconds after which an answer to an unanswered turn would come out of nowhere
 _NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
+_REMARK_SENTENCES = 2  # nobody asked for more
 _GIST = 6  # words, or half of a shorter line, from which a line that was cut off has been told
 _MOST_CHARACTERS = 12_000  # of a private call's reply that are kept, whatever the runner sends
 
@@ -288,6 +289,8 @@ class Talk:
         state.thought_at = state.now
         urge = self._verdict.urge if self._verdict else urges.offered(state)
         verdict = mind.will.verdict(urge, mind.time)
+        if len(written := sentences(current.text)) > _REMARK_SENTENCES:
+            current.reword(" ".join(written[:_REMARK_SENTENCES]))
         if urge.subject and not stems(urge.subject) & stems(current.text):
             current.reword(urge.line)
         bar = verdict.bar if "initiative" not in mind.off or verdict.bar == COMPANY else None

@@ -197,7 +197,10 @@ class Mind:
             may_ask = Limit("questions") not in self.limits
             yield from follow_ups.urges(self.standing, state, self.time, may_ask)
         yield from urges.greeting(state, self.stranger)
-        if self.faces.remarkable:
+        ruled = "rules" not in self.off and any(
+            each.value == state.face for each in self.rules.conditions("looks")
+        )
+        if self.faces.remarkable and not ruled:  # a rule on that face says all that they want said
             yield from urges.expression(state, self.workspace.latest("bound"))
         if not self.taciturn:
             since = max(state.talked_at, state.present_since, self._hushed_at)

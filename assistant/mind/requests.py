@@ -181,7 +181,9 @@ def _lift(mind: Mind, lift: Lift, said: str) -> str:
         chosen = [best]
     _remove(mind, chosen)
     return (
-        f"Okay, I've dropped this: {describe(chosen[0])}" if len(chosen) == 1 else "Okay, they're all gone."
+        f"Okay, I've dropped what you asked with “{chosen[0].said:.160}”"
+        if len(chosen) == 1
+        else "Okay, they're all gone."
     )
 
 

@@ -265,6 +265,8 @@ def _conditions(part: str, cutting: bool) -> list[Condition]:
     if spoken and not seconds and not re.search(_UNHEARD, doing):
         return [Condition("judged", doing)]
     state = re.fullmatch(
-        r"(?:am|get|feel) (?:feeling |getting |really |too )?(?!done|home|late|up)(\w+)", doing
+        r"(?:am|get|feel) (?:feeling |getting |really |too )?(?!done|home|late|up)"
+        r"(\w+(?: (?:up|out|down|off))?|(?:on|in|under) \w+(?: \w+)?)",
+        doing,
     )
     return [Condition("is", state[1])] if state else []

@@ -38,6 +38,7 @@ def test_a_turn_that_ends_under_the_cut_in_is_answered_after_it():
     story.says(60, "That is basically it")
     story.until(70)
     assert [event["reason"] for event in story.of("say")[1:]] == ["rule", "reply"] * 2
+    assert {request.messages[-1]["role"] for request in story.model.requests} == {"user"}
     assert not story.of("cut")
 
 
@@ -127,6 +128,14 @@ def test_both_conditions_must_hold():
     story.types(50, "Fine.")
     story.until(55)
     assert [round(at, -1) for at, reason in story.unprompted() if reason == "rule"] == [50]
+
+
+def test_a_rule_on_a_face_takes_the_place_of_its_own_remark():
+    story = taught(((Condition("looks", "angry"),), Action("say", "Breathe.")))
+    story.looks(1, "neutral")
+    story.looks(60, "angry")
+    story.until(200)
+    assert story.unprompted() == [(65, "rule")]
 
 
 def test_a_rule_on_silence_wakes_it():
