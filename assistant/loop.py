@@ -38,6 +38,7 @@ __all__ = ["TICK", "Loop", "Options", "Workers"]
 
 TICK = 0.25  # seconds between silence ticks
 _BEFORE_WORK = 1.5  # seconds of silence before background work takes the model
+_PARKED_FOR = 3  # calls of that work, before the runner would push the conversation out of its cache
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
 
 
@@ -97,7 +98,7 @@ class Loop:
         talk = life.recent_talk()
         self._prompt.restore(talk)
         mind.stranger = not talk
-        self._started = False
+        self._started, self._work_calls = False, 0
 
     def warm_up(self) -> Request:
         """What the runner can read before anyone arrives."""
@@ -258,9 +259,14 @@ class Loop:
             return
         if talk.owes or talk.consulting or self._agenda.answering:
             return
+        if self._prompt.unread and self._options.reads_ahead and model_up:
+            talk.consult(self._prompt.read_ahead(), lambda reply, error: None)
+            return
         if thinker:
             if model_up and not state.typing and state.silence >= _BEFORE_WORK:
                 self._stir("it has work to do")
+                self._work_calls += 1
+                self._prompt.unread = self._work_calls % _PARKED_FOR == 0
                 talk.consult(*thinker[1:])
             return
         due = _woken_by(verdict) if verdict and model_up else None

@@ -68,6 +68,7 @@ class Prompt:
         self._told_time: datetime | None = None
         self._told_tone = self._note = ""
         self._noted: tuple[datetime | None, str, list[Item]] = None, "", []  # what that note has in it
+        self.unread = False  # the runner's cache lacks the end of the history, or may have lost all of it
         self._read: list[str] = []  # the words of this turn that the runner has already read
         self._description = self._summary = ""
 
@@ -145,6 +146,7 @@ class Prompt:
         return Request([{"role": "system", "content": self._system}, {"role": "user", "content": first}], 0)
 
     def read_ahead(self, so_far: str = "") -> Request:
+        self.unread = False
         self._read = self._as_read(so_far).rstrip(".,?!…").split()
         return self._request((self._note + " ".join(self._read)).strip() or "…", 0, background=True)
 

@@ -321,6 +321,7 @@ class Talk:
             self._prompt.said(
                 text, notes.OUTSIDE if "outside" in utterance.grounds else urge.cue if urge else ""
             )
+        self._prompt.unread = not utterance.worded
         told = dismissed or len(text.split()) >= min(_GIST, len(utterance.text.split()) / 2)
         if urge and urge.done and told:
             self._mind.will.spend(urge)

@@ -11,7 +11,7 @@ import threading
 from typing import Any
 
 NICENESS = 10  # hearing and the voice are short and urgent, so they go first
-PARKED_MIB = 400  # holds the conversation while an unrelated prompt has the slot; the default is 8 GB
+PARKED_MIB = 600  # holds the conversation while an unrelated prompt has the slot; the default is 8 GB
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 

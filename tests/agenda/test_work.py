@@ -241,3 +241,18 @@ def test_reflection_notices_each_kind_of_trouble_and_the_goal_still_ends(folder,
     story.until(60)
     assert any(trouble in step["text"] for step in story.of("step", phase="reflect")) == (not off)
     assert story.of("say", reason="result")
+
+
+def test_the_conversation_is_kept_in_the_runners_cache_while_it_works(folder):
+    story = working(folder, reads_ahead=True)
+    story.model.dream = lambda request: f"Finding {len(story.model.requests)}."
+    story.types(0, "Think hard about whether I should move house.")
+    story.until(8)
+    assert [not request.max_tokens for request in story.model.requests[:5]] == [
+        True,
+        False,
+        False,
+        False,
+        True,
+    ]
+    assert "come back to you" in str(story.model.requests[0].messages)
