@@ -66,6 +66,9 @@ def ours(clips: list[Samples], flags: list[str]) -> list[float]:
             if not timing:
                 warn(f"  no answer to: {heard}")
                 continue
+            if "first_word" not in timing[0]:  # it would flatter the figure
+                warn(f"  a fixed line, and not the model, answered: {heard}")
+                continue
             says, audio = (_of(caller, kind, timing[0]) for kind in ("say", "audio"))
             own = (sound for say, sound in zip(says, audio, strict=False) if not _is_stock(say["text"]))
             delays.append(next(own, audio[-1])["sounds"] - ended)

@@ -47,6 +47,11 @@ _REQUESTING = re.compile(  # "interview practice" is like a request, but has no 
     r"|^\w+(?<!ing) (?:an?|the|this|that|my|some|\d+|two|three|five) ",
     re.I,
 )
+_HUSH = re.compile(  # a long turn with none of these does not ask for quiet, whatever a clause of it is like
+    r"quiet|silen|talk|speak|say|chat|interrupt|disturb|distract|bother|alone|peace|shut|hush|shh|zip|mute"
+    r"|peep|word|sound|space|leave me|focus|concentrat|heads? down|hold|pipe|back off|hear from|go away",
+    re.I,
+)
 _PAST = re.compile(
     r"\b(?:was|were|had|did|been|slept|spent|took|ago|last|yesterday|(?<!'m )(?<!am )\w{3,}(?<!e)ed)\b", re.I
 )
@@ -98,6 +103,8 @@ class Reader:
         for part in parts:
             label = labels.get(part, "chat")
             if len(part.split()) > _MOST_WORDS or (task and WHEN_DONE.search(part)):
+                label = "chat"
+            if label == "quiet" and extra and not _HUSH.search(text):
                 label = "chat"
             if label == "reminder":
                 intents.append(reminding.read(_with_neighbours(part, parts, talk), now, self._embed))
