@@ -23,6 +23,9 @@ _KIND_OF = r"an?|your|real|licensed|trained|qualified"
 _ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
 _TIMER = r"(?:timer|reminder|alarm|countdown)"
 _WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
+_PADDING = (  # what may come between "I'll" and the promise
+    r"(?:be|make|sure|certain|happy|glad|to|try|do|my|best|go|ahead|and|just|also|always|now|then|not|\w+ly)"
+)
 # A sentence of the model's that matches is replaced.
 _NEVER_SAID = [
     (re.compile(pattern, re.I), instead)
@@ -33,7 +36,8 @@ _NEVER_SAID = [
             "I'm an AI program, not a person or a therapist.",
         ),
         (
-            rf"{_WILL} (?:\w+ ){{0,3}}(?:remind you|interrupt|stop you|cut (?:in|you)|(?:notify|alert) you"
+            rf"{_WILL} (?:{_PADDING} ){{0,5}}(?:remind you|interrupt|stop you|cut (?:in|you)"
+            r"|(?:notify|alert) you"
             r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
             rf"|(?:set|start)(?:ed)? (?:\S+ ){{0,3}}{_TIMER})"
             rf"|\b{_TIMER} (?:is |has been )?(?:now )?(?:set|started)\b"
@@ -57,7 +61,9 @@ _CLAIM = re.compile(rf"\bI(?:'ve| have)?(?: (?:just|already|now|successfully))? 
 # The end of a sentence that is still being written, for as long as it could become one of those.
 _MAY_BECOME = re.compile(
     rf"(?:\b{_TIMER}(?: is| has| been| now)*|^(?:setting|starting)(?: \S+){{0,3}}|"
-    r"\bI(?:'ll| will| won't| promise|'m going| am going)(?: \S+){0,6}"
+    rf"\bI(?:'ll| will| won't| promise|'m going| am going)(?: {_PADDING}| really| so| all| sad| see)*"
+    r"(?: (?:remind|stop|cut|notify|alert|stay|keep|check(?: on)?|let(?: you(?: know)?)?|miss"
+    r"|(?:set|start)(?: \S+){0,3}))?"
     r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?"
     r"(?: (?:set|started|looked|written|wrote)(?: \S+){0,3})?"
     r"|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"

@@ -23,7 +23,8 @@ LOADING_SECONDS = 300.0  # Ollama reading a large model from a slow disk
 REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden words count too
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
-STOCK_OPENERS, OPENER_BIAS = (" Sure", " Absolutely", " Certainly", " Okay", " Of"), -5.0
+STOCK_OPENERS = (" Sure", " Absolutely", " Certainly", " Okay", " Of", " Ah", " Oh", " Sounds")
+OPENER_BIAS = -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
 
