@@ -53,7 +53,7 @@ def test_beside_a_running_app_reading_works_and_writing_is_refused(tmp_path, hom
         assert commands.verify(home, None) == commands.export(home, tmp_path / "out", False) == 0
         with pytest.raises(Problem, match="already running"):
             commands.remember(home, notes, no_model)
-        with pytest.raises(Problem, match="Memory page"):
+        with pytest.raises(Problem, match="inspection page"):
             commands.forget(home, "zanzibar", True)
 
 
