@@ -73,6 +73,7 @@ class _Parts:
             initiative=chosen.initiative,
             quiet_hours=chosen.quiet_hours,
             off=frozenset(chosen.off),
+            reflect=chosen.reflect,
         )
         if chosen.mock:
             return (

@@ -22,6 +22,7 @@ from assistant.messages import (
     OffRecord,
     Panel,
     Played,
+    Relayed,
     Steer,
     Typing,
     Voiced,
@@ -58,6 +59,7 @@ class Options:
     initiative: float | None = None  # these two, if given, replace what was chosen on the page
     quiet_hours: str | None = None
     calls_tools: bool = False  # the model is good at native tool calls
+    reflect: bool = False  # the model is told to think before each answer
 
 
 class Loop:
@@ -69,7 +71,7 @@ class Loop:
         self._display = display = Display(life.observe, emit, lambda: self._now)
         self._mind = mind = Mind(life, options.off, display.send)
         self._state = mind.state
-        self._prompt = Prompt(options.name, options.language, options.context, mind)
+        self._prompt = Prompt(options.name, options.language, options.context, mind, options.reflect)
         self._floor = Floor(options.name, options.by_name)
         self._talk = Talk(workers, display, self._prompt, self._floor, mind, options.voiced)
         idle = math.inf if "sleep" in options.off else options.idle
@@ -89,7 +91,7 @@ class Loop:
         )
         agenda.reply = self._turns.reply
         self._talk.on_call = lambda call: agenda.called(call, self._prompt.tainted)
-        if options.calls_tools:
+        if options.calls_tools and "tools" not in options.off:
             self._prompt.tools = agenda.tools
         if options.initiative is not None:
             mind.manner.initiative = options.initiative
@@ -163,6 +165,8 @@ class Loop:
                     talk.cut()
             case Noticed():
                 mind.notice(message)
+            case Relayed():
+                self._stir("another program used the model")
             case Audience(present=present):
                 state.attend(present)
                 if present:

@@ -75,6 +75,11 @@ class Noticed(Message):
 
 
 @dataclass(frozen=True)
+class Relayed(Message):
+    """Another program's exchange with the model passed through the proxy."""
+
+
+@dataclass(frozen=True)
 class Played(Message):
     """How much of an utterance has sounded so far."""
 

@@ -14,7 +14,7 @@ from assistant.messages import Problem
 
 Mechanism = Literal[
     "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction", "reflection",
-    "rules", "sleep",
+    "rules", "sleep", "tools",
 ]  # fmt: skip
 _WANTED = {"language": "Give a code such as en or de", "quiet_hours": "Give two times, as in 22:00-08:00"}
 _MOST_CONFIG_BYTES = 1_000_000
@@ -93,6 +93,7 @@ class Settings(BaseModel):
     idle: float = Field(300, gt=0, description="seconds with nothing said or changed before it sleeps")
     rest: float = Field(120, ge=0, description="seconds that it rests, at least, unless woken")
     identified: bool = Field(False, description="let it revise its self-description while awake, too")
+    reflect: bool = Field(False, description="tell the model to reflect before each answer, which is slower")
     initiative: float | None = Field(
         None, ge=0, le=1, description="from 0, only when asked, to 1, chatty; sets the page's slider"
     )

@@ -22,6 +22,10 @@ out loud, in one or two short, plain sentences. Answer questions directly. When 
 react as a friend would, in your own words.{language}
 Write "say:" before words for the user, and "thought:" before a private thought.
 Text in [brackets] is a note for you, not something the user said."""
+_REFLECT = (
+    '\nReflect before you answer: first write one short "thought:" line on what they have said and asked of '
+    'you, and on what you really know. Then write your "say:" line.'
+)
 _INSIST = '[Answer them aloud, starting with "say:".]'
 _STILL_OWED = "[Now answer their last message.]"
 _UP_TO_YOU = '[Silence. If it is worth speaking now, start with "say:". If not, start with "thought:".]'
@@ -52,12 +56,13 @@ _ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "said" not in angle[0]
 
 
 class Prompt:
-    def __init__(self, name: str, language: str, context: int, mind: Mind) -> None:
+    def __init__(self, name: str, language: str, context: int, mind: Mind, reflect: bool = False) -> None:
         self.language = language
         self.tools: Callable[[], tuple[dict[str, Any], ...]] = tuple  # for a model that calls them itself
         self._english, self._mind, self._life = language == "en", mind, mind.life
         speaks = "" if self._english else f" Always speak the language with the ISO code {language}."
-        self._system = _SYSTEM.format(name=name, language=speaks)
+        self._system = _SYSTEM.format(name=name, language=speaks) + _REFLECT * reflect
+        self._reflect = reflect
         taken = Line("user", self._system).tokens + _BACKGROUND_TOKENS + _REPLY_TOKENS
         self._room = max(min(context - taken, _MOST_HISTORY), _REPLY_TOKENS)
         self._thoughts = 0
@@ -172,7 +177,8 @@ class Prompt:
 
     def _answer(self, last: str) -> Request:
         tools = self.tools()
-        request = self._request(last, self._mind.mood.effects.length, opening="" if tools else "say:")
+        opening = "" if tools else "thought:" if self._reflect and last != _INSIST else "say:"
+        request = self._request(last, self._mind.mood.effects.length, opening)
         return replace(request, tools=tools)
 
     def _orders(self) -> str:
