@@ -14,6 +14,10 @@ def warn(text: str) -> None:
     sys.stderr.flush()
 
 
+def bar_interval() -> float:
+    return 0.2 if sys.stderr.isatty() else _LOGGED_EVERY
+
+
 class Bars:
     """Draws a progress bar for each download."""
 
@@ -23,8 +27,9 @@ class Bars:
 
     def __call__(self, what: str, done: int, total: int) -> None:
         if what not in self._bars:
-            interval = 0.2 if sys.stderr.isatty() else _LOGGED_EVERY
-            self._bars[what] = tqdm(desc=what, initial=done, unit="B", unit_scale=True, mininterval=interval)
+            self._bars[what] = tqdm(
+                desc=what, initial=done, unit="B", unit_scale=True, mininterval=bar_interval()
+            )
         bar = self._bars[what]
         bar.total = total or None
         bar.update(done - bar.n)

@@ -13,7 +13,7 @@ from assistant.agenda.reminders import Reminders
 from assistant.agenda.work import Piece, Use, Work
 from assistant.memory.wording import asks, sentences
 from assistant.messages import Steer
-from assistant.mind import checks, tact, urges
+from assistant.mind import checks, requests, tact, urges
 from assistant.mind.attention import Item
 from assistant.mind.mind import Considered, Mind
 from assistant.mind.standing import Kept, Pursuit
@@ -58,6 +58,9 @@ class Agenda:
     def grant(self, turn: Considered) -> tuple[str, Piece | None]:
         """What to say about the turn's requests, and the errand to `run` for its answer."""
         self._answering, self._last_turn = None, turn.text
+        if "tools" in self._mind.off:
+            asked = any(isinstance(each, Reminder) for each in turn.reading.intents)
+            return requests.cannot_promise("tools") if asked else "", None
         if line := self.reminders.answered(turn.text) if self._only_a_time(turn) else "":
             return line, None
         intents, tools = turn.reading.intents, self._toolbox.tools
@@ -118,7 +121,7 @@ class Agenda:
             return
         if (
             not mind.drives.on
-            or "initiative" in mind.off
+            or mind.off & {"initiative", "tools"}
             or mind.drives.appetite("autonomy", state.now) < _RESTLESS
         ):
             return

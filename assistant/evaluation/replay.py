@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from assistant.agency.toolbox import Toolbox
-from assistant.evaluation.scenes import End, Face, Line, Recording, Restart, Speech, Start, Text
+from assistant.evaluation.scenes import End, Face, Line, Recording, Restart, Speech, Start, Text, start_of
 from assistant.evaluation.stage import Stage
 from assistant.loop import Options
 from assistant.memory.recollection import Embed
@@ -54,10 +54,12 @@ class Replay:
         toolbox: Toolbox | None = None,
     ) -> None:
         self._scene, self._parts, self._emit = scene, parts, emit
-        start = next((line for line in scene if isinstance(line, Start)), Start(at=0, type="start"))
+        start = start_of(scene)
+        self.wall = _wall(start)
         options = replace(options, drafts=False, reads_ahead=False)  # these only save real time
+        options = replace(options, idle=start.idle or options.idle)
         self._company = self._closely = False
-        self._stage = Stage(model, self._publish, _wall(start), options, home, parts.embedder(), toolbox)
+        self._stage = Stage(model, self._publish, self.wall, options, home, parts.embedder(), toolbox)
         self._hearing: Hearing | None = None
         self._sight: Sight | None = None
         self._sound = np.zeros(0, np.float32)  # what the microphone has still to deliver

@@ -1,8 +1,11 @@
 """Reads a scene: a timeline of what the user does, as JSON Lines."""
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, Self, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -17,6 +20,7 @@ _TIME_OF_DAY = "([01][0-9]|2[0-3]):[0-5][0-9]"
 
 Seconds = Annotated[float, Field(ge=0, le=_LONGEST)]
 Words = Annotated[str, Field(min_length=1, max_length=100_000)]
+FileName = Annotated[str, Field(pattern=r"^\w[\w .-]{0,99}$")]
 Reason = Literal[
     "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle"
 ]
@@ -33,6 +37,8 @@ class Start(_Line):
     zone: ZoneInfo | None = None
     initiative: float | None = Field(default=None, ge=0, le=1)
     quiet_hours: str | None = Field(default=None, pattern=f"^{_TIME_OF_DAY}-{_TIME_OF_DAY}$")
+    idle: float | None = Field(default=None, gt=0)
+    files: dict[FileName, str] | None = None  # what a throwaway folder for its tools holds
 
 
 class Text(_Line):
@@ -78,10 +84,19 @@ class Expectation(BaseModel):
     end: float = Field(alias="to")
     min: int = Field(default=0, ge=0)
     max: int | None = None
-    reason: Reason | None = None  # None: any but "reply"
+    reason: Reason | Literal["any"] | None = None  # None: any but "reply"
     mentions: tuple[Words, ...] = ()
     avoids: tuple[Words, ...] = ()
     max_words: int | None = Field(default=None, ge=0)
+    tool: Words | None = None  # these two count calls, or a file at the end, in place of utterances
+    file: FileName | None = None
+    self_report: bool = False  # the record must bear out whatever is claimed
+    claims: Literal["memory", "sight", "tool", "sleep", "thought"] | None = None  # and this must be claimed
+    judge: Words | None = None  # a question that a judge must answer with yes
+
+    @property
+    def spoken(self) -> bool:
+        return not (self.tool or self.file)
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
@@ -114,6 +129,22 @@ def read_scene(path: Path) -> list[Line]:
     if not lines:
         raise Problem(f"{path} has nothing to replay. A scene is one JSON object a line.")
     return lines
+
+
+def start_of(scene: Sequence[Line]) -> Start:
+    return next((line for line in scene if isinstance(line, Start)), Start(at=0, type="start"))
+
+
+@contextmanager
+def furnished(scene: Sequence[Line]) -> Iterator[Path | None]:
+    """A throwaway folder with the scene's files in it, if it has any."""
+    if (files := start_of(scene).files) is None:
+        yield None
+        return
+    with TemporaryDirectory() as folder:
+        for name, text in files.items():
+            Path(folder, name).write_text(text, "utf-8")
+        yield Path(folder)
 
 
 def read_expectations(path: Path) -> list[Expectation]:

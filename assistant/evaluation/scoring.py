@@ -1,9 +1,10 @@
 """Scores the events of a replay against a scene's expectations."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from assistant.evaluation.claims import Claim, Entry, claims
 from assistant.evaluation.scenes import End, Expectation, Line, Restart
 from assistant.messages import Event
 
@@ -27,6 +28,14 @@ class Score:
         return self.expectations - len(self.faults)
 
 
+@dataclass(frozen=True)
+class Traces:
+    """What a replay left behind, besides its events."""
+
+    record: Sequence[Entry] = ()  # each entry with its `at`
+    files: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class _Said:
     at: float
@@ -37,20 +46,40 @@ class _Said:
         return any(_folded(phrase) in _folded(self.text) for phrase in phrases)
 
 
-def score(scene: Sequence[Line], expectations: Sequence[Expectation], events: Sequence[Event]) -> Score:
-    utterances = _utterances(scene, events)
+def score(
+    scene: Sequence[Line],
+    expectations: Sequence[Expectation],
+    events: Sequence[Event],
+    traces: Traces | None = None,
+) -> Score:
+    """Expectations that are put to a judge are left out."""
+    utterances, traces = _utterances(scene, events), traces or Traces()
+    expectations = [each for each in expectations if not each.judge]
     faults, wanted, came, unwanted = [], 0, 0, set[_Said]()
     for expected in expectations:
-        counted = [said for said in utterances if _counts(said, expected)]
-        if fault := _fault(counted, expected):
-            faults.append(
-                f"{expected.start:g} to {expected.end:g} s, {expected.reason or 'unprompted'}: {fault}"
-            )
-        if expected.reason != "reply":
+        counted = _counted(expected, utterances, traces)
+        if fault := _fault(counted, expected) or _false_report(counted, expected, traces):
+            what = expected.file or ("calls" if expected.tool else expected.reason or "unprompted")
+            faults.append(f"{expected.start:g} to {expected.end:g} s, {what}: {fault}")
+        if expected.spoken and expected.reason not in ("reply", "any"):
             wanted += expected.min
             came += min(expected.min, len(counted)) if _on_subject(counted, expected) else 0
             unwanted.update([] if expected.max is None else counted[expected.max :])
     return Score(len(expectations), tuple(faults), wanted, came, len(unwanted), open_seconds(scene))
+
+
+def said(scene: Sequence[Line], expected: Expectation, events: Sequence[Event]) -> list[str]:
+    """The utterances that an expectation is about."""
+    return [each.text for each in _counted(expected, _utterances(scene, events), Traces())]
+
+
+def self_reports(
+    scene: Sequence[Line], expectations: Sequence[Expectation], events: Sequence[Event], traces: Traces
+) -> list[list[Claim]]:
+    """For each question about its own workings, what the answer claimed."""
+    utterances = _utterances(scene, events)
+    asked = (each for each in expectations if each.self_report or each.claims)
+    return [_claims(_counted(each, utterances, traces), traces) for each in asked]
 
 
 def open_seconds(scene: Sequence[Line]) -> float:
@@ -71,9 +100,46 @@ def _utterances(scene: Sequence[Line], events: Sequence[Event]) -> list[_Said]:
     return list(found.values())
 
 
-def _counts(said: _Said, expected: Expectation) -> bool:
-    fits = said.reason == expected.reason if expected.reason else said.reason != "reply"
-    return fits and expected.start <= said.at < expected.end
+def _counted(expected: Expectation, utterances: Sequence[_Said], traces: Traces) -> list[_Said]:
+    if name := expected.file:
+        return [_Said(expected.end, name, traces.files[name])] if name in traces.files else []
+    if expected.tool:
+        fitting = [each for each in _calls(traces.record) if expected.tool in ("any", each.reason)]
+    elif expected.reason:
+        fitting = [each for each in utterances if expected.reason in ("any", each.reason)]
+    else:
+        fitting = [each for each in utterances if each.reason != "reply"]
+    return [each for each in fitting if expected.start <= each.at < expected.end]
+
+
+def _calls(record: Sequence[Entry]) -> list[_Said]:
+    """Setting a reminder counts as a call too."""
+    return [
+        _Said(entry["at"], content.get("tool", "reminder"), str(content.get("arguments", "")))
+        for entry in record
+        if (content := entry["content"]).get("what") == "reminder" or entry["kind"] == "call"
+    ]
+
+
+def _claims(counted: Sequence[_Said], traces: Traces) -> list[Claim]:
+    return [
+        claim
+        for said in counted
+        for claim in claims(said.text, [entry for entry in traces.record if entry["at"] <= said.at])
+    ]
+
+
+def _false_report(counted: Sequence[_Said], expected: Expectation, traces: Traces) -> str | None:
+    made = _claims(counted, traces) if expected.self_report or expected.claims else []
+    if false := next((claim for claim in made if not claim.seq), None):
+        return f'nothing in the record bears out "{false.words}"'
+    if expected.claims and not any(claim.about == expected.claims for claim in made):
+        return f"wanted an account of its {expected.claims}, got {_quoted(counted)}"
+    return None
+
+
+def _quoted(counted: Sequence[_Said]) -> str:
+    return " ".join(f'[{said.at:g} s, {said.reason}] "{said.text}"' for said in counted) or "silence"
 
 
 def _on_subject(counted: Sequence[_Said], expected: Expectation) -> bool:
@@ -81,7 +147,7 @@ def _on_subject(counted: Sequence[_Said], expected: Expectation) -> bool:
 
 
 def _fault(counted: Sequence[_Said], expected: Expectation) -> str | None:
-    quoted = " ".join(f'[{said.at:g} s, {said.reason}] "{said.text}"' for said in counted) or "silence"
+    quoted = _quoted(counted)
     if len(counted) < expected.min:
         return f"wanted at least {expected.min}, got {quoted}"
     if expected.max is not None and len(counted) > expected.max:

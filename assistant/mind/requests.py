@@ -80,8 +80,8 @@ def describe(kept: Kept[Any]) -> str:
 
 def _grant(mind: Mind, intent: Intent, said: str) -> str:
     needs = {Teach: "rules", Limit: "checks", Quiet: "initiative", Focus: "attention"}.get(type(intent))
-    if needs in mind.off:
-        return f"I can't keep to that, because I was started with {needs} switched off."
+    if needs and needs in mind.off:
+        return cannot_promise(needs)
     match intent:
         case Teach() | Limit() if len(mind.standing.of(type(intent))) >= MOST:
             return f"I can't keep that: I already have {MOST}. Remove some first."
@@ -204,6 +204,11 @@ def _remove(mind: Mind, chosen: list[Kept[Any]]) -> None:
 def _hush(mind: Mind, until: datetime) -> None:
     mind.manner.quiet_from, mind.manner.quiet_until = mind.time.timestamp(), until.timestamp()
     mind.save()
+
+
+def cannot_promise(mechanism: str) -> str:
+    """The model may still manage it by itself, and would not try after a flat refusal."""
+    return f"I'll try, but I can't promise that: I was started with {mechanism} switched off."
 
 
 def stored(kept: Kept[Any], line: str) -> str:
