@@ -9,17 +9,24 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from tqdm import tqdm
+
 from assistant.controls import IMPORTED, Controls, Fields, shown
+from assistant.index.examination import Examination
+from assistant.index.measures import EXAMINATION
+from assistant.index.report import report
 from assistant.memory.notes import read_notes
 from assistant.memory.recollection import Embed
 from assistant.memory.store import FILE, Memory
 from assistant.messages import Problem
+from assistant.models.cancel import Cancel
 from assistant.terminal import warn
 from assistant.witness import export as exporting
 from assistant.witness import verify as verifying
 from assistant.witness.files import RECORD, explained, private
 from assistant.witness.home import Home, InUse, check, lives
 from assistant.witness.record import Record
+from assistant.workers import Model
 
 _TRUST = {"user": "from you", "inference": "its own inference", "outside": "from outside"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")  # they could drive the terminal
@@ -114,6 +121,38 @@ def verify(home: Path, record: Path | None) -> int:
     verdict = verifying.verify(record or home)
     _say(verdict.message)
     return 0 if verdict.ok else 1
+
+
+def index(
+    home: Path,
+    as_json: bool,
+    model: Callable[[], Model] | None = None,
+    embed: Callable[[], Embed | None] = lambda: None,
+    remembers: bool = True,
+) -> int:
+    """Given a `model`, it holds an examination first. Without one it only reads."""
+    check(home)
+    if not (home / RECORD).exists():
+        raise Problem(f"There is no record in {home} yet. Check --home.")
+    if model:
+        with _held(home, "Ask from its inspection page, or stop it first.", embed) as (record, memory):
+            examination = Examination(home, memory if remembers else None)
+            asked = model()
+            for request in tqdm(examination.requests, "Asking", disable=None):
+                examination.take("".join(asked.stream(request, Cancel())))
+            _note(record, "self", EXAMINATION, examination.counts())
+    with closing(Memory(home / FILE, None, True)) as memory:
+        measures = report(home, memory, _now())
+    _say(json.dumps(measures) if as_json else "\n".join(map(_measured, measures)))
+    return 0
+
+
+def _measured(measure: Fields) -> str:
+    name = f"{measure['name'].capitalize():<15}"
+    if measure["value"] is None:
+        return f"{name}not measured"
+    time = measure["time"][:16].replace("T", " ")
+    return _CONTROLS.sub(" ", f"{name}{measure['value']:>5g}  n={measure['n']:<6} {time}  {measure['note']}")
 
 
 @contextmanager

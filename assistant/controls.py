@@ -45,49 +45,49 @@ class Controls:
         witness: Callable[[str, str, Fields], str | None],
         forgetting: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
-        self.home, self._record, self._memory = home, record, memory
-        self._wall, self._witness, self._forgetting = wall, witness, forgetting
+        self.home, self._record, self.memory = home, record, memory
+        self.wall, self._witness, self._forgetting = wall, witness, forgetting
         self._lock = threading.Lock()  # one erasure at a time
 
     def overview(self) -> Fields:
         life = check(self.home)
         return {
             "life": life and asdict(life),
-            "summary": self._memory.summary,
+            "summary": self.memory.summary,
             "descriptions": [
-                {"text": each.text, "time": each.time.isoformat()} for each in self._memory.descriptions()
+                {"text": each.text, "time": each.time.isoformat()} for each in self.memory.descriptions()
             ],
         }
 
     def search(self, query: str) -> list[Fields]:
         """Those with the very words first, superseded or not, then the closest. No query gives the newest."""
         if not folded(query):
-            return [shown(each) for each in self._memory.recent(_FOUND)]
-        found = [*self._memory.matches(query)[::-1][:_FOUND], *self._memory.recall(query, _FOUND // 5)]
+            return [shown(each) for each in self.memory.recent(_FOUND)]
+        found = [*self.memory.matches(query)[::-1][:_FOUND], *self.memory.recall(query, _FOUND // 5)]
         return [shown(each) for each in list(dict.fromkeys(found))[:_FOUND]]
 
     def source(self, id: int) -> Fields:
         """The entry that a memory came from, and the memories it was inferred from."""
         moment = self._get(id).moment
         entry = self._record.find(moment) if moment else None
-        return {"entry": entry and _excerpt(entry), "sources": [shown(m) for m in self._memory.sources(id)]}
+        return {"entry": entry and _excerpt(entry), "sources": [shown(m) for m in self.memory.sources(id)]}
 
     def graph(self) -> Fields:
-        memories, links = linked(self._memory)
+        memories, links = linked(self.memory)
         return {"memories": [shown(each) for each in memories], "links": [asdict(each) for each in links]}
 
     def correct(self, id: int, text: str) -> Fields:
         if not (text := text.strip()):
             raise Problem("The correction is empty. Write the right words, or delete the memory.")
         with self._lock, self._forgetting():
-            self._record.redact(_traces(self._memory, self._memory.family([self._get(id).id])))
+            self._record.redact(_traces(self.memory, self.memory.family([self._get(id).id])))
             moment = self._witness("memory", _CORRECTED, {"text": text, "replaces": id})
-            return shown(self._memory.correct(id, text, self._wall(), moment))
+            return shown(self.memory.correct(id, text, self.wall(), moment))
 
     def delete(self, id: int) -> Fields:
         with self._lock, self._forgetting():
-            redacted = self._record.redact(_traces(self._memory, self._memory.family([self._get(id).id])))
-            return self._noted("deleted", redacted, len(self._memory.delete(id)))
+            redacted = self._record.redact(_traces(self.memory, self.memory.family([self._get(id).id])))
+            return self._noted("deleted", redacted, len(self.memory.delete(id)))
 
     def matching(self, text: str) -> Fields:
         """What `forget` would erase: how many entries and memories, and the first few of each."""
@@ -143,7 +143,7 @@ class Controls:
             return self._noted("expired", redacted, erased)
 
     def _get(self, id: int) -> Recollection:
-        if not (found := self._memory.get(id)):
+        if not (found := self.memory.get(id)):
             raise Problem("That memory is no longer there. Search again.")
         return found
 
@@ -155,18 +155,18 @@ class Controls:
 
     def _memory_of(self, folder: Path, read_only: bool) -> AbstractContextManager[Memory]:
         if folder == self.home:
-            return nullcontext(self._memory)
+            return nullcontext(self.memory)
         return closing(Memory(folder / FILE, None, read_only))
 
     @contextmanager
     def _lives(self) -> Iterator[list[tuple[Record, Memory]]]:
         """All are held before any is changed, since a kept life may be running as a home of its own."""
         with ExitStack() as stack:
-            opened = [(self._record, self._memory)]
+            opened = [(self._record, self.memory)]
             for folder in lives(self.home):
                 if folder != self.home:
-                    stack.enter_context(Home(folder, self._wall))
-                    record = stack.enter_context(Record(folder, self._wall))
+                    stack.enter_context(Home(folder, self.wall))
+                    record = stack.enter_context(Record(folder, self.wall))
                     opened.append((record, stack.enter_context(self._memory_of(folder, read_only=False))))
             yield opened
 

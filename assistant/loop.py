@@ -1,6 +1,7 @@
 """The assistant thread. It takes one message at a time, never waits for anything, and never reads a clock."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant.agency.steps import Used
@@ -11,6 +12,7 @@ from assistant.dialogue.floor import Floor
 from assistant.dialogue.prompt import Prompt
 from assistant.dialogue.talk import Talk, Workers
 from assistant.dialogue.turns import Turns
+from assistant.index.sitting import Sitting
 from assistant.life import Life
 from assistant.messages import (
     Audience,
@@ -78,6 +80,7 @@ class Loop:
         self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
         self._talk.on_drop = self._sleep.interrupt
         self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
+        self._sitting = Sitting(life, workers.use)
         self._turns = Turns(
             self._talk,
             agenda,
@@ -108,7 +111,10 @@ class Loop:
 
     def view(self) -> dict[str, object]:
         """The mind, for the inspection page."""
-        return view.whole(self._mind)
+        return view.whole(self._mind) | {
+            "vitality": self._sleep.vitality,
+            "examination": self._sitting.shown(),
+        }
 
     def handle(self, message: Message) -> None:
         self._now = max(self._now, message.at)
@@ -177,6 +183,11 @@ class Loop:
                 state.panel = is_open
                 if is_open:
                     self._stir("you opened the thoughts")
+            case Steer(name="examine", value=on):
+                if on:
+                    self._sitting.begin()
+                else:
+                    self._sitting.stop()
             case Steer(name=name):
                 if name == "not_now" and current and current.reason != "reply":
                     talk.cut(dismissed=True)
@@ -184,6 +195,7 @@ class Loop:
                 self._agenda.steer(message)
             case Used():
                 self._agenda.work.used(message)
+                self._sitting.used(message)
             case ByName(on=on):
                 self._floor.by_name = on
             case OffRecord(on=on) if on != self._life.off_record:
@@ -198,6 +210,7 @@ class Loop:
 
     def _switch_record(self, off: bool) -> None:
         self._talk.cut()
+        self._sitting.stop("It stopped for going off the record. Ask again afterwards.")
         self._life.off_record = False
         self._life.witness("world", "off the record", {"on": off})
         self._life.off_record = off
@@ -209,6 +222,7 @@ class Loop:
         self._talk.cut()
         self._mind.clear()
         self._agenda.clear()
+        self._sitting.stop("It stopped so that something could be forgotten. Ask again.")
         self._display.thoughts.clear()
         self._floor.last_line, self._talk.owed = "", None
         if done:
@@ -254,7 +268,8 @@ class Loop:
 
     def _silence(self) -> None:
         state, talk, sleep, thinker = self._state, self._talk, self._sleep, self._agenda.work.thinker()
-        if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
+        examining = self._sitting.request
+        if self._life.state == "rest" and not examining and self._now - self._weighed_at < _WEIGH_AT_REST:
             return
         self._weighed_at, model_up = self._now, self._now >= talk.retry_at
         verdict = None if self._agenda.answering else self._mind.choose()
@@ -269,12 +284,19 @@ class Loop:
         if thinker:
             if model_up and not state.typing and state.silence >= _BEFORE_WORK:
                 self._stir("it has work to do")
-                self._work_calls += 1
-                self._prompt.unread = self._work_calls % _PARKED_FOR == 0
-                talk.consult(*thinker[1:])
+                self._work(*thinker[1:])
             return
         due = _woken_by(verdict) if verdict and model_up else None
-        if sleep.occupies(state.panel, due, self._prompt.crowded) or not model_up or state.typing:
+        occupied = sleep.occupies(state.panel, due, self._prompt.crowded)
+        if not model_up or state.typing:
+            return
+        if examining and (
+            self._life.state == "rest" or not (occupied or verdict)
+        ):  # it does not wake for this
+            if state.silence >= _BEFORE_WORK:
+                self._work(examining, self._sitting.take)
+            return
+        if occupied:
             return
         baseline = "initiative" in self._options.off
         if self._prompt.tidy():
@@ -286,6 +308,11 @@ class Loop:
             sleep.thinks()
             self._prompt.notice()
             talk.think(self._prompt.anything() if baseline else self._prompt.thought())
+
+    def _work(self, request: Request, then: Callable[[str, str | None], None]) -> None:
+        self._work_calls += 1
+        self._prompt.unread = self._work_calls % _PARKED_FOR == 0
+        self._talk.consult(request, then)
 
     def _stir(self, why: str, news: bool = False) -> None:
         if self._life.state == "dream":

@@ -12,6 +12,8 @@ from assistant.controls import Controls
 from assistant.messages import Problem
 from assistant.web.room import Room
 from assistant.web.steering import Steering
+from assistant.web.witnessing import add_witnessing
+from assistant.witness.entry import LAYERS
 from assistant.witness.export import record_bytes, transcript
 from assistant.witness.verify import verify
 
@@ -56,9 +58,10 @@ def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None
     post("delete", _Which, lambda owner, body: owner.delete(body.id))
     post("matching", _Words, lambda owner, body: owner.matching(body.text))
     post("forget", _Words, lambda owner, body: owner.forget(body.text))
-    routes.add_url_rule("", "page", lambda: render_template("inspect.html"))
+    routes.add_url_rule("", "page", lambda: render_template("inspect.html", layers=LAYERS))
     routes.add_url_rule("/life", "life", lambda: controls().overview())
     routes.add_url_rule("/graph", "graph", lambda: controls().graph())
+    add_witnessing(routes, room, controls)
 
     @routes.get("/mind")
     def mind() -> Response:

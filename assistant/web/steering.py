@@ -13,7 +13,7 @@ class Steering(BaseModel):
 
     name: Literal[
         "initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus",
-        "allow", "refuse", "cancel", "web",
+        "allow", "refuse", "cancel", "web", "examine",
     ]  # fmt: skip
     value: float | Annotated[str, Field(max_length=64)] = ""
 
@@ -27,7 +27,7 @@ class Steering(BaseModel):
             wanted = 'two different times like "22:00-08:00", or "" for none'
         elif name == "mood":
             fits, wanted = isinstance(value, str), 'the name of a preset, or "" to reset'
-        elif name == "web":
+        elif name in ("web", "examine"):
             fits, wanted = value in (0, 1), "1 or 0"
         elif name in ("remove", "allow", "refuse", "cancel"):
             fits, wanted = isinstance(value, str) and value != "", "an id, as a string"

@@ -4,9 +4,12 @@ import io
 import os
 import re
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
+from itertools import groupby, islice, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +18,18 @@ from assistant.witness.files import RECORD, explained
 
 BLOCK = 1 << 16  # bytes read at a time
 _VITALITY = b',"layer":"vitality","mode":'  # cannot occur inside a string, where quotes are escaped
+_HEARTBEAT = b',"kind":"heartbeat"' + _VITALITY
+_LATEST_ENTRIES, _LATEST_CHARACTERS = 5_000, 8_000_000  # days of talk, and a bound on a reader's memory
+_LATEST_BYTES = 48_000_000  # a week of heartbeats
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """One entry, or a run of heartbeats."""
+
+    first: Entry
+    last: Entry
+    count: int
 
 
 @contextmanager
@@ -38,9 +53,9 @@ def is_unfinished(line: bytes) -> bool:
     return not line.endswith(b"\n") and len(line) <= LONGEST_LINE
 
 
-def lines_backwards(file: BinaryIO) -> Iterator[bytes]:
+def lines_backwards(file: BinaryIO, end: int | None = None) -> Iterator[bytes]:
     """Without their line ends. The first is whatever follows the last line end, so normally empty."""
-    position, rest = file.seek(0, os.SEEK_END), b""
+    position, rest = file.seek(0, os.SEEK_END) if end is None else end, b""
     while position:
         size = min(BLOCK, position)
         position = file.seek(position - size)
@@ -99,3 +114,42 @@ def tail(folder: Path, limit: int | Callable[[Entry], bool], *, vitality: bool =
                 if callable(limit) and not limit(entry):
                     return
                 yield entry
+
+
+def stretches(folder: Path, limit: int, before: int | None = None) -> Iterator[Stretch]:
+    """Newest first, for `limit` bytes, from the end or from just before an entry.
+
+    Only the ends of a run of heartbeats are parsed, so a week of rest takes a moment.
+    """
+
+    def within(line: bytes) -> bool:
+        nonlocal limit
+        limit -= len(line)
+        return limit + len(line) > 0
+
+    with opened(folder) as file:
+        found = before and seek(file, before)
+        back = islice(lines_backwards(file, file.tell()), 2, None) if found else lines_backwards(file)
+        for beating, run in groupby(takewhile(within, back), lambda line: _HEARTBEAT in line):
+            yield from (_heartbeats if beating else _singly)(run)
+
+
+def _singly(run: Iterator[bytes]) -> Iterator[Stretch]:
+    return (Stretch(entry, entry, 1) for entry in map(from_line, run) if entry)
+
+
+def _heartbeats(run: Iterator[bytes]) -> Iterator[Stretch]:
+    newest = next(run)
+    count, oldest = next(iter(deque(enumerate(run, 2), maxlen=1)), (1, newest))
+    if (first := from_line(oldest)) and (last := from_line(newest)):
+        yield Stretch(first, last, count)
+
+
+def latest(folder: Path) -> list[Stretch]:
+    """The recent past, oldest first."""
+    found, size = [], 0
+    for stretch in islice(stretches(folder, _LATEST_BYTES), _LATEST_ENTRIES):
+        found.append(stretch)
+        if (size := size + len(str(stretch.last["content"]))) > _LATEST_CHARACTERS:
+            break
+    return found[::-1]

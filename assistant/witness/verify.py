@@ -70,7 +70,7 @@ def verify(path: Path) -> Verdict:
 class _Walk:
     def __init__(self, file: BinaryIO, saved: Mark | None) -> None:
         self._file, self._saved = file, saved or Mark()
-        self._seals = lru_cache(_VOUCHERS_KEPT)(partial(_seals, file))
+        self._seals = lru_cache(_VOUCHERS_KEPT)(partial(vouched, file))
         self._doubt: Fault | None = None
         self.last, self.redacted, self.torn, self.unfinished = Mark(), 0, 0, False
 
@@ -117,7 +117,7 @@ class _Walk:
         return None
 
 
-def _seals(file: BinaryIO, seq: int) -> dict[str, Any] | None:
+def vouched(file: BinaryIO, seq: int) -> dict[str, Any] | None:
     """What entry `seq` vouches for, or None if there is no such sound entry."""
     position = file.tell()
     entry = seek(file, seq)

@@ -5,6 +5,7 @@ import { showGraph } from "./graph.js";
 import { memoryCard } from "./memory-card.js";
 import { watchMind } from "./mind.js";
 import { KINDS, ask, confirmErasure, counted, quote, report, some, when } from "./owner.js";
+import { watchWitness } from "./witness.js";
 
 const RETRY_MS = 1500; // while the app is opening its memory
 
@@ -98,6 +99,7 @@ function showTab() {
     byId(`${tab.hash.slice(1)}-tab`).hidden = tab !== current;
   }
   watchMind();
+  watchWitness();
   if (current.hash === "#memory") refresh();
   else showLife().catch(() => {}); // the tab itself says what is wrong
 }

@@ -1,0 +1,34 @@
+// A page of the record, with each run of heartbeats as one line.
+
+import { byId, element, patch } from "./dom.js";
+import { KINDS, some, words } from "./owner.js";
+
+const NAMES = { ...KINDS, start: "Started", urge: "It had an urge", spent: "Budget spent", redaction: "Forgetting" };
+
+/** With the day, unless that is today. */
+export function moment(time) {
+  const date = new Date(time);
+  const day = date.toDateString() === new Date().toDateString() ? {} : { day: "numeric", month: "short" };
+  return isNaN(date) ? "" : date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit", second: "2-digit" });
+}
+
+function row({ seq, first, count, t, layer, kind, hidden, text, details }) {
+  const name = kind === "heartbeat" ? some(count, "heartbeat", "heartbeats") : Object.hasOwn(NAMES, kind) ? NAMES[kind] : kind;
+  const made = element(
+    "li",
+    layer === "vitality" || hidden ? "lost" : "",
+    element(
+      "div",
+      "entry",
+      element("span", "tag", layer),
+      element("span", "kind", hidden ? `${name} (${hidden})` : name),
+      element("span", "fine", `${count > 1 ? `${first}–` : ""}${seq} · ${moment(t)}`),
+    ),
+    ...(text ? [words(text)] : []),
+    ...(details && layer !== "vitality" ? [element("p", "fine", details)] : []),
+  );
+  made.dataset.layer = layer;
+  return Object.assign(made, { id: `entry-${first}` });
+}
+
+export const showEntries = (rows) => patch(byId("entries"), rows.map(row));
