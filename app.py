@@ -36,6 +36,8 @@ from assistant.terminal import Bars, warn
 from assistant.understanding import plans
 from assistant.understanding.reading import Reader
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
+from assistant.web.exchanges import Exchanges
+from assistant.web.proxy import Proxy
 from assistant.web.server import Server
 from assistant.witness.home import Home
 from assistant.workers import Model
@@ -93,6 +95,7 @@ class _Parts:
             environ=os.environ,
             progress=self._progress,
             notice=self._notice,
+            port=chosen.port,
         )
         if runner is None:
             embedded = Embedded(chosen.model, self._progress, self._notice)
@@ -128,6 +131,11 @@ class _Parts:
             notice=self._notice,
         )
         return self._exits.enter_context(closing(toolbox))
+
+    def proxy(self, exchanges: Exchanges) -> Proxy:
+        """After `model`, whose runner it shares."""
+        chosen, chat = self._chosen, self._chat
+        return Proxy((lambda: chat.runner) if chat else None, exchanges, chosen.token, not chosen.no_inject)
 
     def embedder(self) -> Embed | None:
         if self._chosen.mock:
@@ -179,7 +187,7 @@ def _serve(chosen: Settings, exits: ExitStack) -> int:
     live.room.set_status(name=chosen.name, audio=audio, camera=camera)
     live.choose("by_name", chosen.by_name)
     live.choose("off_record", chosen.off_record)
-    server = Server(live.room, chosen.host, chosen.port, chosen.token)
+    server = Server(live.room, chosen.host, chosen.port, chosen.token, chosen.public_url, chosen.allow_origin)
     exits.callback(server.close)
     exits.callback(live.close)
     if chosen.fresh:
@@ -214,6 +222,7 @@ def _serve(chosen: Settings, exits: ExitStack) -> int:
         jobs += [lambda: _add_sight(live, parts, chosen)]
     live.prepare(jobs)
     server.inspect(live.controls)
+    server.relay(parts.proxy(live.exchanges(wakes=chosen.depth == "full")))
     live.observers += plugins.start()
     print(f"Ready: {server.url}", flush=True)
     live.run()

@@ -1,5 +1,6 @@
 """The loop's way to the record and the memory. A failing disk is reported, and never stops the talk."""
 
+import json
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -11,6 +12,8 @@ from typing import Any
 from assistant.memory.recollection import Embed, Note, Recollection, Trust
 from assistant.memory.store import FILE, Memory
 from assistant.messages import Event, Problem
+from assistant.witness.entry import Entry
+from assistant.witness.export import EXCHANGE
 from assistant.witness.home import Home
 from assistant.witness.record import Record
 from perception.lane import Run
@@ -27,6 +30,10 @@ _RECORDED = {
 }
 _OF_A_MOMENT = ("thought", "held", "say", "cut")  # these belong to the turn or urge that caused them
 _TAIL_BYTES = 400_000  # of the record that are searched for recent talk
+_PAST_EXCHANGES = (
+    30_000_000  # bytes of other programs' exchanges that the search passes over: a second's work
+)
+_MOST_OVERHEARD = 5000  # lines that wait to be embedded: a minute's work
 _MOST_UNWRITTEN = 200  # turns that wait for a full disk to have room
 _JUMP = 60.0  # seconds between the wall clock and ours that are more than drift
 
@@ -48,7 +55,10 @@ class Life:
         self.record = Record(home.path, wall)
         self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
         self.turn: str | None = None  # the moment of the user's latest turn
+        self.erasures = 0  # how often the owner has set about forgetting
         self._run = run
+        self._writing = threading.Lock()  # the proxy and the owner's controls write too
+        self._overheard = threading.Semaphore(_MOST_OVERHEARD)
         self._moment: str | None = None
         self._unwritten: deque[dict[str, Any]] = deque(maxlen=_MOST_UNWRITTEN)
         self._failing = False
@@ -68,9 +78,10 @@ class Life:
         mode = "identified" if self.identified else "witnessing"
         append = partial(self.record.append, state=self.state, mode=mode)
         try:
-            while self._unwritten:
-                append("perception", "heard", self._unwritten[0] | {"late": True}, durable=True)
-                self._unwritten.popleft()
+            with self._writing:
+                while self._unwritten:
+                    append("perception", "heard", self._unwritten[0] | {"late": True}, durable=True)
+                    self._unwritten.popleft()
             entry = append(layer, kind, content, moment=moment, durable=kind == "heard")
         except Problem as problem:
             if not self._failing:
@@ -103,7 +114,9 @@ class Life:
 
     def settle(self) -> None:
         """Waits until every turn so far is in the memory, and drops those that a full disk kept out."""
-        self._unwritten.clear()
+        self.erasures += 1
+        with self._writing:
+            self._unwritten.clear()
         self._run((done := threading.Event()).set)
         done.wait()
 
@@ -144,6 +157,17 @@ class Life:
         if self.remembers and not self.off_record and moment:
             self._run(add)
 
+    def overheard(self, text: str, moment: str) -> None:
+        """Remembers a line about another program's exchange, as outside content. It does not wait."""
+
+        def add(note: Note) -> None:
+            self._overheard.release()
+            with self.carefully():
+                self.memory.add([note], self.wall(), moment, "outside")
+
+        if self.remembers and not self.off_record and self._overheard.acquire(blocking=False):
+            self._run(partial(add, Note(text, self.wall())))
+
     def background(self) -> tuple[str, str]:
         """The current self-description, and the summary of earlier talk."""
         with self.carefully():
@@ -155,7 +179,7 @@ class Life:
         """The latest turns and lines as events, oldest first, each with its wall `time`."""
         talk: list[Event] = []
         numbers: dict[tuple[str, int], int] = {}
-        for entry in reversed(list(self.record.tail(_TAIL_BYTES, vitality=False))):
+        for entry in reversed(list(self._latest())):
             kind, content = entry["kind"], entry["content"]
             if kind in ("heard", "say", "cut") and isinstance(content.get("text"), str):
                 event = {"type": kind, "at": 0, "time": entry["t"], "text": content["text"]}
@@ -183,6 +207,16 @@ class Life:
             yield
         except Problem as problem:
             self.problems.append(str(problem))
+
+    def _latest(self) -> Iterator[Entry]:
+        """Newest first. A busy proxy must not hide the talk, so its entries are counted apart."""
+        room = _TAIL_BYTES
+        for entry in self.record.tail(room + _PAST_EXCHANGES, vitality=False):
+            if not entry["kind"].startswith(EXCHANGE):
+                room -= len(json.dumps(entry, ensure_ascii=False).encode(errors="replace"))
+                if room < 0:
+                    return
+                yield entry
 
     def _keep(self, text: str, time: datetime, moment: str | None) -> None:
         with self.carefully():

@@ -16,12 +16,13 @@ from assistant.agency.toolbox import Toolbox
 from assistant.controls import Controls
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
-from assistant.messages import Audience, ByName, Emit, Event, Forgetting, OffRecord, Problem
+from assistant.messages import Audience, ByName, Emit, Event, Forgetting, OffRecord, Problem, Relayed
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
 from assistant.senses import Senses
 from assistant.terminal import Bars, warn
 from assistant.voice.voices import Voice
+from assistant.web.exchanges import Exchanges
 from assistant.web.room import Room
 from assistant.workers import Model, Threads
 from perception.percepts import Message, Tick
@@ -105,6 +106,11 @@ class Live:
 
     def use_speaker(self, speaker: "Speaker") -> None:
         self._speaker = speaker
+
+    def exchanges(self, wakes: bool) -> Exchanges:
+        """The proxy's way into the life. It sees the page's switch even before the loop has."""
+        wake = (lambda: self.post(Relayed(self.clock()))) if wakes else None
+        return Exchanges(self._life, lambda: self.room.overview()["off_record"], wake)
 
     def prepare(self, jobs: Sequence[Callable[[], None]]) -> None:
         _side_by_side(jobs)

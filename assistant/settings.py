@@ -16,13 +16,32 @@ Mechanism = Literal[
     "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction", "reflection",
     "rules", "sleep", "tools",
 ]  # fmt: skip
-_WANTED = {"language": "Give a code such as en or de", "quiet_hours": "Give two times, as in 22:00-08:00"}
+_WANTED = {
+    "language": "Give a code such as en or de",
+    "quiet_hours": "Give two times, as in 22:00-08:00",
+    "allow_origin": "Give one site with no path, as in https://notes.example.org",
+    "public_url": "Give an address with no path, as in https://pipeup.example.org",
+}
+_REPEATABLE = ("off", "allow_origin")
+_PLACE = r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(:\d{1,5})?"
 _MOST_CONFIG_BYTES = 1_000_000
 _CONFIG_ONLY = ("shell", "mcpServers")  # they run programs, so no flag or inherited variable may set them
 
 
 def _listed(value: Any) -> Any:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+def _origin(value: Any) -> Any:
+    """As a browser writes it."""
+    if not isinstance(value, str):
+        return value
+    value = value.strip().lower().rstrip("/")
+    return value.removesuffix(":443" if value.startswith("https:") else ":80")
+
+
+_Origin = Annotated[str, Field(pattern=rf"^[a-z][a-z0-9+.-]*://{_PLACE}$"), BeforeValidator(_origin)]
+_WebOrigin = Annotated[str, Field(pattern=rf"^https?://{_PLACE}$"), BeforeValidator(_origin)]
 
 
 class _McpServer(BaseModel):
@@ -57,6 +76,16 @@ class Settings(BaseModel):
     host: str = Field("127.0.0.1", description="address to serve on; beyond loopback it needs --token")
     port: int = Field(8711, ge=0, le=65535, description="port to serve on; 0 picks a free one")
     token: str | None = Field(None, description="a secret that every request must carry")
+    public_url: _WebOrigin | None = Field(
+        None, description="the address at which a reverse proxy serves it; needs --token"
+    )
+    allow_origin: Annotated[list[_Origin], BeforeValidator(_listed)] = Field(
+        [], description="a site whose pages may use the proxy; repeatable"
+    )
+    depth: Literal["full", "light"] = Field(
+        "full", description="light only records the proxy's exchanges, with no waking and no memory"
+    )
+    no_inject: bool = Field(False, description="do not tell the model that a proxied exchange is recorded")
     no_browser: bool = Field(False, description="do not open the page")
     text_only: bool = Field(False, description="no hearing, voice or sight")
     no_camera: bool = Field(False, description="no sight")
@@ -130,7 +159,7 @@ _FLAGGED = {name: field for name, field in Settings.model_fields.items() if name
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     for name, field in _FLAGGED.items():
-        action = "store_true" if field.annotation is bool else "append" if name == "off" else "store"
+        action = "store_true" if field.annotation is bool else "append" if name in _REPEATABLE else "store"
         parser.add_argument(_flag(name), action=action, default=argparse.SUPPRESS, help=field.description)
 
 

@@ -8,6 +8,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import openai
 import psutil
 import pytest
 from command import PATIENCE_SECONDS, SMALL_MODEL, dial, finished, next_event, ready, refusal, started
@@ -91,6 +92,7 @@ def test_a_busy_port_is_named(tmp_path, busy_port):
         ([], {}, 'language = "English"', "config.toml cannot be 'English'"),
         ([], {}, 'nmae = "Pip"', "Did you mean name?"),
         ([], {}, "name = Pip", "line 1"),
+        (["--allow-origin", "https://a.example", "--allow-origin", "*"], {}, "", "cannot be '*'"),
     ],
 )
 def test_a_bad_setting_gets_one_line_that_says_where_it_is(tmp_path, flags, variables, config, cause):
@@ -136,6 +138,22 @@ def test_words_typed_while_the_runner_is_dead_are_answered_when_it_is_back(tmp_p
         runner.dead = False
         assert next_event(page, "say", reason="reply")["text"] == "Here I am."
         assert any("Are you there?" in asked for asked in runner.asked)
+
+
+def test_another_programs_call_wakes_it_and_is_recorded(tmp_path, runner):
+    with started(tmp_path, *runner.flags, "--idle", "0.1") as app, dial(url := ready(app)) as page:
+        next_event(page, "state", state="rest")
+        client = openai.OpenAI(base_url=f"{url}v1", api_key="any")
+        asked = [{"role": "user", "content": "Name a walrus"}]
+        [chunk] = client.chat.completions.create(model="any", messages=asked, stream=True)
+        assert chunk.choices[0].delta.content == "say: Here I am."
+        assert "another program" in next_event(page, "state", state="awake")["why"]
+    assert "Name a walrus" in (tmp_path / "record.jsonl").read_text(encoding="utf-8")
+
+
+def test_the_scripted_stand_in_is_not_offered_to_other_programs(tmp_path):
+    with started(tmp_path, *MOCK) as app, pytest.raises(openai.InternalServerError, match="without --mock"):
+        openai.OpenAI(base_url=f"{ready(app)}v1", api_key="any", max_retries=0).models.list()
 
 
 def test_doctor_passes_a_runner_that_answers(tmp_path, runner):

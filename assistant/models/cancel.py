@@ -1,8 +1,9 @@
 """Stopping a model call from another thread."""
 
+import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 class Cancel:
@@ -35,3 +36,14 @@ class Cancel:
             with self._lock:
                 if reaction in self._reactions:
                     self._reactions.remove(reaction)
+
+    @contextmanager
+    def hanging_up(self, connection: socket.socket) -> Iterator[None]:
+        """Shuts the connection down if this is set before the block ends, which wakes whoever reads it."""
+
+        def hang_up() -> None:
+            with suppress(OSError):  # already closed from the other end
+                twin.shutdown(socket.SHUT_RDWR)
+
+        with connection.dup() as twin, self.calling(hang_up):  # TLS takes the original over
+            yield

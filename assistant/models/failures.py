@@ -7,7 +7,7 @@ import openai
 
 from assistant.messages import Problem
 from assistant.models.request import TooLong
-from assistant.models.servers import Runner
+from assistant.models.servers import OWN_ADDRESS, Runner
 
 DETAIL_CHARACTERS = 200  # enough of a server's own message to act on
 _OVERFLOW = re.compile(
@@ -42,6 +42,8 @@ def refused(runner: Runner, error: openai.APIError) -> Problem:
     if status in (401, 403):
         variable = "OPENAI_API_KEY" if runner.kind == "openai" else "PIPEUP_MODEL_KEY"
         return Problem(f"{name} wants a valid key ({status}). Set {variable} and start again.")
+    if status == 508:
+        return Problem(OWN_ADDRESS)
     if status == 404:
         return no_model(runner)
     if status == 429 and "insufficient_quota" in str(error.body):

@@ -1,8 +1,10 @@
-"""What is particular to Ollama: its address variable, its cloud models, and pulling a first model."""
+"""What is particular to Ollama: its address variable, cloud models, Modelfiles, and pulling a model."""
 
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import httpx2
 
@@ -14,6 +16,7 @@ PORT = 11434
 LARGE = "qwen3:4b-instruct"
 SMALL = "smollm2:1.7b"
 STALL_SECONDS = 120  # checking a finished download is silent, and slow on a hard disk
+_ASKING_SECONDS = 10  # for what it knows about a model, which it reads from the disk
 
 
 def host_url(value: str) -> str:
@@ -31,7 +34,42 @@ def host_url(value: str) -> str:
 
 def sounds_remote(model: str) -> bool:
     """Whether the name is that of a model which Ollama runs on its own computers."""
-    return model.lower().endswith((":cloud", "-cloud"))
+    return model.strip().lower().endswith((":cloud", "-cloud"))
+
+
+class Shelf:
+    """What an Ollama says of its models. It is asked each time, since they can be changed at any moment."""
+
+    def __init__(self, client: httpx2.Client, url: str) -> None:
+        self._client, self._root = client, url.removesuffix("/v1")
+        self._systems: dict[str, str] = {}  # by the model's digest, because asking for one is slow
+
+    def find(self, names: list[str], headers: dict[str, str]) -> list[dict[str, Any]]:
+        """What its list holds on these models."""
+        tags, wanted = self._ask("tags", headers).get("models"), set(map(_short, names))
+        rows = [tag for tag in tags if isinstance(tag, dict)] if isinstance(tags, list) else []
+        return [tag for tag in rows if _short(str(tag.get("name"))) in wanted]
+
+    def system(self, tag: dict[str, Any], headers: dict[str, str]) -> str:
+        """The system prompt in a model's Modelfile."""
+        digest = str(tag.get("digest") or tag.get("name"))
+        if digest not in self._systems and (about := self._ask("show", headers, {"model": tag.get("name")})):
+            self._systems[digest] = str(about.get("system") or "")
+        return self._systems.get(digest, "")
+
+    def _ask(self, route: str, headers: dict[str, str], body: object = None) -> dict[str, Any]:
+        """Empty if it cannot say: the call that follows will meet the same fault, and report it."""
+        with suppress(httpx2.HTTPError, ValueError, TypeError):
+            method, url = "POST" if body else "GET", f"{self._root}/api/{route}"
+            answer = self._client.request(method, url, json=body, headers=headers, timeout=_ASKING_SECONDS)
+            return dict(answer.raise_for_status().json())
+        return {}
+
+
+def _short(name: str) -> str:
+    """One spelling for all of a model's names."""
+    name = name.strip().lower().rpartition("://")[2].removeprefix("registry.ollama.ai/")
+    return name.removeprefix("library/").removesuffix(":latest")
 
 
 def pull(url: str, progress: Progress, notice: Callable[[str], None]) -> str:

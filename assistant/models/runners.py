@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 from assistant.messages import Problem
 from assistant.models import ollama
 from assistant.models.downloads import Progress
-from assistant.models.servers import CONTEXT_TOKENS, Runner, api_url, identify, is_loopback
+from assistant.models.servers import CONTEXT_TOKENS, OwnAddress, Runner, api_url, identify, is_loopback
 from assistant.models.weights import is_path
 
 __all__ = ["DEFAULTS", "Addresses", "Runner", "find_runner"]
 
 OPENAI_MODEL = "gpt-4.1-mini"  # quick, cheap, and it answers without reasoning first
 _OPENAI_BLIND = ("gpt-3", "gpt-4-0", "o1-mini", "o3-mini")  # its list of models does not say which can see
+_ITSELF = "{} leads to Pipeup itself, so Pipeup is looking for its runner elsewhere."
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,20 @@ def find_runner(
     progress: Progress,
     notice: Callable[[str], None],
     addresses: Addresses = DEFAULTS,
+    port: int = 0,
 ) -> Runner | None:
-    """The server to use, or None for the embedded runner."""
+    """The server to use, or None for the embedded runner. `port` is Pipeup's own, even if not in use now."""
     if model_url:
         return _chosen(api_url(model_url, "--model-url"), model, environ, addresses)
     if runner == "embedded" or (model and is_path(model)):
         return None
-    if url := _inherited("OPENAI_BASE_URL", environ.get("OPENAI_BASE_URL", ""), notice):
-        return _chosen(url, model, environ, addresses)
-    for found in _running(model, environ, notice, addresses):
+    if url := _inherited("OPENAI_BASE_URL", environ.get("OPENAI_BASE_URL", ""), notice, port):
+        try:
+            return _chosen(url, model, environ, addresses)
+        except OwnAddress:
+            notice(_ITSELF.format("OPENAI_BASE_URL"))
+    named = _inherited("OLLAMA_HOST", environ.get("OLLAMA_HOST", ""), notice, port)
+    for found in _running(model, named, notice, addresses):
         if found.kind == "ollama" and not found.model and not model:
             try:
                 pulled = ollama.pull(found.url, progress, notice)
@@ -78,7 +84,7 @@ def _chosen(url: str, model: str | None, environ: Mapping[str, str], addresses: 
     return replace(found, model=found.model or model or "")  # a server may take names it does not list
 
 
-def _inherited(name: str, value: str, notice: Callable[[str], None]) -> str | None:
+def _inherited(name: str, value: str, notice: Callable[[str], None], port: int) -> str | None:
     """The URL in a variable that may have been set for another program, if it is on this computer."""
     if not value.strip():
         return None
@@ -86,6 +92,9 @@ def _inherited(name: str, value: str, notice: Callable[[str], None]) -> str | No
         url = api_url(ollama.host_url(value) if name == "OLLAMA_HOST" else value, name)
     except Problem as problem:
         notice(f"{problem} It is ignored.")
+        return None
+    if is_loopback(url) and urlsplit(url).port == port:
+        notice(_ITSELF.format(name))
         return None
     if is_loopback(url):
         return url
@@ -95,11 +104,17 @@ def _inherited(name: str, value: str, notice: Callable[[str], None]) -> str | No
 
 
 def _running(
-    model: str | None, environ: Mapping[str, str], notice: Callable[[str], None], addresses: Addresses
+    model: str | None, named: str | None, notice: Callable[[str], None], addresses: Addresses
 ) -> Iterator[Runner]:
-    named = _inherited("OLLAMA_HOST", environ.get("OLLAMA_HOST", ""), notice)
     for address in (named or addresses.ollama, addresses.lmstudio, *addresses.llama_cpp):
-        found = identify(api_url(address, "The runner's address"), "", model)
+        try:
+            found = identify(api_url(address, "The runner's address"), "", model)
+        except OwnAddress:
+            if address != named:
+                continue
+            notice(_ITSELF.format("OLLAMA_HOST"))
+            yield from _running(model, None, notice, addresses)
+            return
         # An unknown program on one of these ports might pass the conversation on to anyone.
         if found and found.kind != "other":
             yield found

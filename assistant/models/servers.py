@@ -1,6 +1,7 @@
 """Asks one server what it is and which model it offers."""
 
 import ipaddress
+import secrets
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -14,6 +15,8 @@ CONTEXT_TOKENS = 4096  # the embedded runner's, and assumed where a server does 
 PROBE_SECONDS = 2.0  # a list of models comes at once, and starting waits for it
 LOOPBACK_CONNECT_SECONDS = 0.3  # Windows otherwise takes two seconds to refuse a closed port
 UNNAMED = "default"  # for a server that lists no models; such servers ignore the name
+VIA = f"1.1 pipeup-{secrets.token_hex(8)}"  # on every call, so that one which comes back here is known
+OWN_ADDRESS = "The runner's address leads back to Pipeup itself. Give --model-url the runner's own address."
 _NOT_FOR_CHAT = ("embed", "rerank", "bert", "bge-", "minilm", "whisper", "tts")
 
 Kind = Literal["embedded", "ollama", "lmstudio", "llama.cpp", "openai", "other"]
@@ -29,6 +32,15 @@ class Runner:
     context: int  # tokens
     calls_tools: bool = False  # the model was trained for native calls, by its server's account
     sees: bool = False
+
+    @property
+    def paid(self) -> bool:
+        """Whether using it may cost money. Ollama takes no key, so one meant for others says nothing."""
+        return not self.local or (bool(self.key) and self.kind not in ("embedded", "ollama"))
+
+
+class OwnAddress(Problem):
+    """A call to the runner came back to this process."""
 
 
 def api_url(given: str, source: str) -> str:
@@ -58,7 +70,9 @@ def is_loopback(url: str) -> bool:
 
 def connect(url: str, **options: Any) -> httpx2.Client:
     """A client that follows no redirect, and keeps this computer's traffic away from proxies."""
-    return httpx2.Client(trust_env=not is_loopback(url), follow_redirects=False, **options)
+    client = httpx2.Client(trust_env=not is_loopback(url), follow_redirects=False, **options)
+    client.headers["Via"] = VIA
+    return client
 
 
 def identify(url: str, key: str, model: str | None) -> Runner | None:
@@ -156,6 +170,8 @@ def _get(client: httpx2.Client, url: str) -> dict[str, Any]:
 
 
 def _json(response: httpx2.Response) -> dict[str, Any]:
+    if response.status_code == httpx2.codes.LOOP_DETECTED:
+        raise OwnAddress(OWN_ADDRESS)
     if response.status_code == httpx2.codes.SERVICE_UNAVAILABLE:  # still loading, so ask again later
         response.raise_for_status()
     try:

@@ -4,7 +4,7 @@ import queue
 import socket
 import threading
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from contextvars import ContextVar
 from typing import Any
 
@@ -15,7 +15,7 @@ from assistant.models.cancel import Cancel
 from assistant.models.servers import Runner, connect
 
 CONNECT_SECONDS = 5
-_PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "authorization"}
+_PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "authorization", "via"}
 _on_socket: ContextVar[Callable[[socket.socket], None]] = ContextVar("on_socket")
 
 
@@ -51,12 +51,7 @@ def interruptible(texts: Generator[str], cancel: Cancel, patience: float) -> Gen
 
     def read() -> None:
         with ExitStack() as stack:
-
-            def watch(original: socket.socket) -> None:
-                twin = stack.enter_context(original.dup())  # TLS takes the original over
-                stack.enter_context(over.calling(lambda: _hang_up(twin)))
-
-            _on_socket.set(watch)
+            _on_socket.set(lambda connection: stack.enter_context(over.hanging_up(connection)))
             try:
                 for text in texts:
                     inbox.put(text)
@@ -87,8 +82,3 @@ def interruptible(texts: Generator[str], cancel: Cancel, patience: float) -> Gen
 def _trace(event: str, details: dict[str, Any]) -> None:
     if event.endswith("connect_tcp.complete"):
         _on_socket.get()(details["return_value"].get_extra_info("socket"))
-
-
-def _hang_up(connection: socket.socket) -> None:
-    with suppress(OSError):  # already closed from the other end
-        connection.shutdown(socket.SHUT_RDWR)

@@ -1,20 +1,22 @@
-"""Serves the page, its files and the socket, without a word on the terminal."""
+"""Serves the page, its files, the socket and the proxy, without a word on the terminal."""
 
 import errno
 import mimetypes
 import socket
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Flask, render_template
+from flask import Flask, Response, render_template
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from assistant.controls import Controls
 from assistant.messages import Problem
-from assistant.web.guard import add_guard, is_loopback
+from assistant.web.guard import PROXIED, add_guard, is_loopback, refusal
 from assistant.web.inspection import add_inspection
+from assistant.web.proxy import Proxy
 from assistant.web.room import Room
 from assistant.web.socket_route import add_socket
 
@@ -22,6 +24,7 @@ _HERE = Path(__file__).resolve().parent
 _FILES = _HERE if (_HERE / "static").is_dir() else _HERE.parents[1]  # a wheel, or else a checkout
 _MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # a browser cannot open these
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]  # so that each is refused in the right shape
 _STOP_POLL_SECONDS = 0.1  # how long `close` may take
 
 
@@ -35,15 +38,32 @@ class _QuietHandler(WSGIRequestHandler):
 class Server:
     """Binds at once. `url` is the page's address; `link` adds the token, for opening a browser."""
 
-    def __init__(self, room: Room, host: str, port: int, token: str | None = None) -> None:
+    def __init__(
+        self,
+        room: Room,
+        host: str,
+        port: int,
+        token: str | None = None,
+        public_url: str | None = None,
+        allow_origins: Sequence[str] = (),
+    ) -> None:
         host = host.strip("[]")
         if not token and not is_loopback(host):
             raise Problem(f"--host {host} is not this computer's loopback address; give a --token with it.")
+        if public_url and not token:
+            raise Problem("--public-url opens Pipeup to other computers; give a --token with it.")
         self._controls: Controls | None = None
+        self._proxy: Proxy | None = None
         # Binding here keeps Werkzeug from printing and exiting when it fails.
         with _bind(host, port) as listener:
             address, port = listener.getsockname()[:2]
-            app = _build_app(room, host, port, token)
+            app = _build_app()
+            add_guard(app, host, port, token, public_url, allow_origins)
+            add_socket(app, room)
+            app.add_url_rule("/status", "status", room.overview)
+            app.add_url_rule("/health", "health", self._health)
+            for prefix in PROXIED:
+                app.add_url_rule(f"{prefix}<path:rest>", prefix, self._relay, methods=_METHODS)
             add_inspection(app, room, lambda: self._controls)
             self._http = make_server(
                 address, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
@@ -63,6 +83,10 @@ class Server:
         """Opens the inspection page's routes."""
         self._controls = controls
 
+    def relay(self, proxy: Proxy) -> None:
+        """Opens the proxy's routes, and with that it counts as started."""
+        self._proxy = proxy
+
     def close(self) -> None:
         """Closes the room too."""
         self._room.close()
@@ -70,6 +94,15 @@ class Server:
             self._http.shutdown()
             self._thread.join()
         self._http.server_close()
+
+    def _relay(self, rest: str) -> Response:
+        if self._proxy:
+            return self._proxy.answer()
+        return refusal(503, "Pipeup is still starting its runner. Try again in a moment.")
+
+    def _health(self) -> tuple[dict[str, str], int]:
+        status = self._proxy.health() if self._proxy else "starting"
+        return {"status": status}, 503 if status in ("starting", "runner down") else 200
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -86,12 +119,9 @@ def _bind(host: str, port: int) -> socket.socket:
         raise Problem(f"Cannot listen on {host!r}; give --host an address of this computer.") from None
 
 
-def _build_app(room: Room, host: str, port: int, token: str | None) -> Flask:
+def _build_app() -> Flask:
     for suffix, mime_type in _MIME_TYPES.items():
         mimetypes.add_type(mime_type, suffix)  # the Windows registry may call .js plain text
     app = Flask(__name__, static_folder=_FILES / "static", template_folder=_FILES / "templates")
-    add_guard(app, host, port, token)
-    add_socket(app, room)
     app.add_url_rule("/", "page", lambda: render_template("index.html"))
-    app.add_url_rule("/status", "status", room.overview)
     return app

@@ -8,7 +8,10 @@ from pathlib import Path
 from assistant.witness.entry import VOUCHER, Entry, is_tombstone, time_of
 from assistant.witness.reading import BLOCK, entries, is_unfinished, lines, opened
 
+EXCHANGE, EXCHANGE_REPLY = "exchange", "exchange reply"  # another program's request, and how it ended
 _LABELS = {
+    EXCHANGE: "A program asked",
+    EXCHANGE_REPLY: "The model answered a program",
     "heard": "You",
     "expression": "Your face looked",
     "cut": "Cut off after",
@@ -67,6 +70,8 @@ def _describe(entry: Entry, name: str) -> str:
         return f"Entries to forget: {len(content.get('tombstones', ()))}"
     if kind == "start":
         return "Started"
+    if kind in (EXCHANGE, EXCHANGE_REPLY):
+        return _exchange(entry)
     if kind == "say" and content.get("reason", "reply") != "reply":
         label += f" ({content['reason']})"
     main = next((key for key in ("text", "label", "state", "reason") if key in content), None)
@@ -75,3 +80,15 @@ def _describe(entry: Entry, name: str) -> str:
     if main is None:
         return f"{label}: {details}" if details else label
     return f"{label}: {content[main]}" + (f" ({details})" if details else "")
+
+
+def _exchange(entry: Entry) -> str:
+    """Both halves show their moment, since other exchanges may come between them."""
+    content, moment = entry["content"], entry["momentId"]
+    words = "\n".join(str(content[key]) for key in ("text", "error") if key in content) or "(no words)"
+    if entry["kind"] == EXCHANGE:
+        about = ", ".join([moment, *(str(content[key]) for key in ("program", "route") if key in content)])
+        system = f"\nIts system prompt: {content['system']}" if "system" in content else ""
+        return f"A program asked {content.get('model', 'the model')} ({about}): {words}{system}"
+    ending = {"answered": "The model answered", "hung up": "The program hung up"}
+    return f"{ending.get(str(content.get('outcome')), 'The call failed')} ({moment}): {words}"

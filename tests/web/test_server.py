@@ -1,21 +1,26 @@
 """Binding, serving, and who is kept out."""
 
 import json
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from assistant.messages import Problem
+from assistant.models.runners import Addresses, find_runner
 from assistant.web.server import Server
 
-ROUTES = ["/", "/status", "/static/js/main.js", "/ws", "/nowhere"]
+ROUTES = ["/", "/status", "/static/js/main.js", "/ws", "/nowhere", "/health", "/v1/models", "/api/tags"]
+SITE = "https://notes.example"
 
 
-def get(stage, path, headers=None):
+def get(stage, path, headers=None, method="GET"):
     with closing(HTTPConnection("127.0.0.1", stage.port)) as connection:
-        connection.request("GET", path, headers=headers or {})
+        connection.request(method, path, headers=headers or {})
         response = connection.getresponse()
         response.body = response.read()
         return response
@@ -99,3 +104,70 @@ def test_a_token_comes_by_query_cookie_or_bearer(open_stage, dial):
     assert get(stage, "/status", {"Cookie": cookie}).status == 200
     assert get(stage, "/status", {"Authorization": "Bearer sesame"}).status == 200
     assert dial(stage, "?token=sesame").read()["type"] == "history"
+
+
+@contextmanager
+def serving(stage, *arguments):
+    with closing(Server(stage.room, "127.0.0.1", 0, *arguments)) as server:
+        server.start()
+        yield SimpleNamespace(port=urlsplit(server.url).port)
+
+
+def test_before_it_is_ready_health_and_the_proxy_say_so(stage):
+    replies = [get(stage, route) for route in ("/health", "/v1/models", "/api/tags")]
+    assert {reply.status for reply in replies} == {503}
+    health, openai, ollama = (json.loads(reply.body) for reply in replies)
+    assert health == {"status": "starting"}
+    assert openai["error"]["message"] == ollama["error"] and "still starting" in ollama["error"]
+
+
+def test_an_allowed_site_reaches_the_proxy_with_the_token_and_nothing_else(stage):
+    with serving(stage, "sesame", None, [SITE]) as server:
+        visitor = {"Origin": SITE, "Sec-Fetch-Site": "cross-site"}
+        asking = get(
+            server, "/v1/models", visitor | {"Access-Control-Request-Headers": "authorization"}, "OPTIONS"
+        )
+        assert (asking.status, asking.headers["Access-Control-Allow-Headers"]) == (204, "authorization")
+        cookie = get(server, "/?token=sesame").headers["Set-Cookie"].partition(";")[0]
+        assert get(server, "/v1/models", visitor | {"Cookie": cookie}).status == 401
+        visitor["Authorization"] = "Bearer sesame"
+        replies = {route: get(server, route, visitor) for route in [*ROUTES, "/inspect/life"]}
+        assert [route for route, reply in replies.items() if reply.status != 403] == [
+            "/v1/models",
+            "/api/tags",
+        ]
+        assert replies["/api/tags"].headers["Access-Control-Allow-Origin"] == SITE
+        assert get(server, "/v1/models", {"Origin": f"{SITE}.evil"}, "OPTIONS").status == 403
+
+
+@pytest.mark.parametrize("host", ["notes.example", "127.0.0.1"], ids=["Host kept", "Host rewritten"])
+def test_behind_https_the_public_address_is_its_own(stage, dial, host):
+    forwarded = {"Host": host, "Origin": SITE, "X-Forwarded-Proto": "https"}
+    with serving(stage, "sesame", SITE) as server:
+        assert get(server, "/", forwarded).status == 401
+        assert "Secure" in get(server, "/?token=sesame", forwarded).headers["Set-Cookie"]
+        assert get(server, "/?token=sesame", forwarded | {"Origin": "http://notes.example"}).status == 403
+        assert dial(server, "?token=sesame", origin=SITE).read()["type"] == "history"
+
+
+def test_a_public_address_needs_a_token(stage):
+    with pytest.raises(Problem, match="--token"):
+        Server(stage.room, "127.0.0.1", 0, None, SITE)
+
+
+@pytest.mark.parametrize("variable", ["OPENAI_BASE_URL", "OLLAMA_HOST"])
+def test_looking_for_a_runner_passes_over_pipeup_itself(open_stage, variable):
+    own, notices = f"http://localhost:{open_stage(token='sesame').port}", []
+    find = partial(
+        find_runner,
+        model=None,
+        runner="auto",
+        environ={variable: own},
+        progress=print,
+        notice=notices.append,
+        addresses=Addresses(own, own, (own,)),
+    )
+    assert find(model_url=None) is None
+    assert notices == [f"{variable} leads to Pipeup itself, so Pipeup is looking for its runner elsewhere."]
+    with pytest.raises(Problem, match="leads back to Pipeup itself"):
+        find(model_url=own)
