@@ -83,8 +83,9 @@ class Exchanges:
             life.witness("world", EXCHANGE_REPLY, _content(ending, recorded), moment)
             # Words that were forgotten in the meantime must not come back as a memory.
             if self._wake and recorded and moment and (text or said) and erasures == life.erasures:
-                answer = f"It answered: {_brief(said)}" if said else ""
-                life.overheard(f"A program asked the model: {_brief(text)} {answer}".strip(), moment)
+                # Not "asked" and "answered": forgetting takes any self-description that shares a word.
+                output = f"The model's output: {_brief(said)}" if said else ""
+                life.overheard(f"A program's prompt: {_brief(text)} {output}".strip(), moment)
 
 
 def _content(fields: payloads.Fields, recorded: bool) -> payloads.Fields:

@@ -9,7 +9,7 @@ from typing import Any
 
 from assistant.messages import Problem
 
-NOTICE = "This exchange is recorded by Pipeup."
+NOTICE = "This exchange is being recorded."  # it names no one, since a small model takes up any name
 MOST_BYTES = 32_000_000  # of a request: a few photographs, or a recording of the size that OpenAI takes
 DEEPEST = 100  # levels of JSON; tool schemas reach about twenty
 _SYSTEM = ("system", "developer")
