@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.dialogue import notes
 from assistant.dialogue.history import History, Line, alternating, from_events, newest, shortened
-from assistant.memory.wording import asks_about_past
+from assistant.memory.wording import asks_about_past, only_tells
 from assistant.messages import Event
 from assistant.mind import checks
 from assistant.mind.attention import Item
@@ -33,6 +33,7 @@ _UP_TO_YOU = '[Silence. If it is worth speaking now, start with "say:". If not, 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
 _REMARK_TOKENS = 48
 _THOUGHT_TOKENS = 48
+_SENTENCES = 2  # of a remark, and of a reply where nothing was asked that needs more
 _LOOSER = 0.2  # added to the temperature for what is not an answer
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
@@ -76,6 +77,7 @@ class Prompt:
         self.unread = False  # the runner's cache lacks the end of the history, or may have lost all of it
         self._read: list[str] = []  # the words of this turn that the runner has already read
         self._description = self._summary = ""
+        self._turn = ""
 
     def restore(self, talk: list[Event]) -> None:
         """Takes up the end of an earlier conversation, if it was recent, and what dreams made of the rest."""
@@ -121,7 +123,7 @@ class Prompt:
         self._life.recalled([item.memory for item in items if item.memory])
         self._mind.tell(items)
         self._add(turn, time)
-        self._read = []
+        self._read, self._turn = [], text
 
     def said(self, text: str, cue: str = "") -> None:
         if cue:
@@ -139,11 +141,13 @@ class Prompt:
     def reply(self, insist: bool, begun: str = "") -> Request:
         rest = begun and f'[You have already said: "{begun}" Answer only the rest of their message.]'
         spoke_last = self._history.lines and self._history.lines[-1].role == "assistant"  # it cut in
-        return self._answer(_INSIST if insist else rest or (_STILL_OWED if spoke_last else ""))
+        if insist and self._reflect and (thought := self._mind.workspace.latest("thought")):
+            return self._answer(self._turn, f"{notes.bracketed(notes.attended([thought]))} {_INSIST}")
+        return self._answer(self._turn, _INSIST if insist else rest or (_STILL_OWED if spoke_last else ""))
 
     def draft(self, text: str) -> Request:
         """The request that `reply` would make if these words became the turn."""
-        return self._answer(self._note + self._with_notes(text)[0])
+        return self._answer(text, self._note + self._with_notes(text)[0])
 
     def warm_up(self) -> Request:
         """Only what every start has, so that a long life starts as quickly as a new one."""
@@ -158,14 +162,15 @@ class Prompt:
     def remark(self, cue: str, opening: str) -> Request:
         self.notice(workspace=False)  # the urge brings its own grounds
         start = f"say: {opening * self._english}".strip()
-        return self._request(
+        request = self._request(
             self._note + cue + self._orders(), _REMARK_TOKENS, start, _LOOSER, background=True
         )
+        return replace(request, sentences=_SENTENCES)
 
     def anything(self) -> Request:
         """Leaves it to the model whether to speak."""
         request = self._request(self._note + _UP_TO_YOU, _REMARK_TOKENS, "", _LOOSER, background=True)
-        return replace(request, choices=("say:", "thought:"))
+        return replace(request, choices=("say:", "thought:"), sentences=_SENTENCES)
 
     def thought(self) -> Request:
         angles = _ANGLES if any(line.time for line in self._history.lines) else _ANGLES_BEFORE_TALK
@@ -173,13 +178,15 @@ class Prompt:
         self._thoughts += 1
         cue = f"[Silence. Think one short private thought about {angle}.]"
         opening = f"thought: {start}" if self._english else "thought:"
-        return self._request(self._note + cue, _THOUGHT_TOKENS, opening, _LOOSER, background=True)
+        request = self._request(self._note + cue, _THOUGHT_TOKENS, opening, _LOOSER, background=True)
+        return replace(request, sentences=1)
 
-    def _answer(self, last: str) -> Request:
+    def _answer(self, turn: str, last: str) -> Request:
         tools = self.tools()
-        opening = "" if tools else "thought:" if self._reflect and last != _INSIST else "say:"
+        opening = "" if tools else "thought:" if self._reflect and _INSIST not in last else "say:"
         request = self._request(last, self._mind.mood.effects.length, opening)
-        return replace(request, tools=tools)
+        brief = opening == "thought:" or (self._english and (only_tells(turn) or asks_about_past(turn)))
+        return replace(request, tools=tools, sentences=_SENTENCES if brief and not tools else None)
 
     def _orders(self) -> str:
         return f" [{' '.join(map(checks.describe, limits))}]" if (limits := self._mind.limits) else ""

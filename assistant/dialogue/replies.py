@@ -71,7 +71,7 @@ class Splitter:
             elif self._mode != "tag":
                 self._within_thought = self._mode == "thought"
                 self._switch("tag", self._unlabelled)
-        elif self._mode != "tag" and (label := _LABEL.search(self._unsure)):
+        elif self._mode != "tag" and (label := _LABEL.search(self._unsure)) and not _in_a_note(label):
             self._release(label.start())
             self._follow(label[1].lower(), label[0])
         elif (note := _NOTE.match(self._unsure)) and self._between_sentences():
@@ -140,3 +140,8 @@ class Splitter:
                 joined.append(piece)
         self._pieces = []
         return joined
+
+
+def _in_a_note(label: re.Match[str]) -> bool:
+    """As in "[I might say:] ...", where a label would let the note out."""
+    return label[1].lower() == "say" and label.start() > 0 and bool(re.match(r"\[[^\]]*$", label.string[:-1]))

@@ -37,6 +37,7 @@ _INTRODUCTION = re.compile(
     r"(?i:\b(?:hi|hello|hey|morning|afternoon|evening)\b[\w ]{0,12}\W+(?:i['’]m|i am|it['’]s|this is)"
     r"|(?:^|can |[.,!] )(?:please |just )?call me) ([A-Z][^\W\d]+)(?=[.,!]| and\b| here\b|$)"
 )
+_WISH = re.compile(r"\b(?:you|me|please|yes|more|on$|wonder\w*|curious|(?:'d like|'d love|want|need) \w+)\b")
 _ADVICE = re.compile(
     r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
     r"|have|own|study|drive|usually|take my)\b)"
@@ -85,6 +86,11 @@ def statements(text: str) -> list[str]:
 def asks(text: str) -> bool:
     """Whether any of it is a question or a request."""
     return any(_asks(s) or _REQUEST.match(folded(s)) for s in sentences(text))
+
+
+def only_tells(text: str) -> bool:
+    """Whether it is plainly a statement, with no wish or invitation in it."""
+    return bool(statements(text)) and not (asks(text) or _WISH.search(folded(text)))
 
 
 def asks_about_past(text: str) -> bool:

@@ -4,12 +4,13 @@ import base64
 import json
 import re
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from typing import Any, Literal
 
 import httpx2
 import openai
 
-from assistant.models import failures
+from assistant.models import brevity, failures
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request, ToolCall
 from assistant.models.servers import Runner, identify
@@ -24,6 +25,7 @@ REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden wor
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
 STOCK_OPENERS = (" Sure", " Absolutely", " Certainly", " Okay", " Of", " Ah", " Oh", " Sounds")
+PET_NAMES = (" buddy", " mate")  # too familiar from a program
 OPENER_BIAS = -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
@@ -75,10 +77,9 @@ class Chat:
             yield from self._warm(request)
             return
         self._resolve()
-        if self.caches and request.opening and _prose(request):
-            yield from self._opened(request)
-        else:
-            yield from self._call(self._body(request))
+        opens = self.caches and request.opening and _prose(request)
+        with closing(self._opened(request) if opens else self._call(self._body(request))) as pieces:
+            yield from brevity.at_most(request.sentences, pieces) if request.sentences else pieces
 
     def _warm(self, request: Request) -> Iterator[str]:
         if self.caches:
@@ -97,7 +98,7 @@ class Chat:
             raise failures.no_model(found)
         self.runner = found
 
-    def _opened(self, request: Request) -> Iterator[str]:
+    def _opened(self, request: Request) -> Generator[str]:
         """Continues the opening as if the model had written it, which costs less than a grammar."""
         opening = request.opening.rstrip()
         body = self._body(request)
@@ -140,7 +141,7 @@ class Chat:
             if request.choices:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
             body["repeat_penalty"] = REPEAT_PENALTY
-            body["logit_bias"] = [[opener, OPENER_BIAS] for opener in STOCK_OPENERS]
+            body["logit_bias"] = [[opener, OPENER_BIAS] for opener in (*STOCK_OPENERS, *PET_NAMES)]
         elif self.runner.kind == "ollama":
             body["reasoning_effort"] = "none"
         elif self.runner.kind == "openai":

@@ -19,6 +19,7 @@ class Request:
     schema: dict[str, Any] | None = None  # the reply must be JSON that fits this JSON Schema
     tools: tuple[dict[str, Any], ...] = ()  # each a name, description and parameters; for native calls only
     jpeg: bytes | None = None  # a picture that goes with the last message
+    sentences: int | None = None  # the reply is ended after this many
 
 
 class ToolCall(str):
