@@ -48,6 +48,8 @@ _LONG_AGO = re.compile(
     r"\b(?:(?:years?|months?) ago|last (?:year|summer|winter)|in (?:19|20)\d\d|as a (?:kid|child))\b", re.I
 )
 _OWN_OR_PRESENT = re.compile(r"\b(?:i|i'm|im|me|myself|now|again|still|help|my (?:own )?life)\b", re.I)
+_BEREAVED = re.compile(r"\b(?:died|passed away|funeral|was killed)\b", re.I)
+_UNSURE = re.compile(r"\b(?:think|might|may|nearly|almost|help|hurt|bleeding|trapped|do i do)\b", re.I)
 _KIN = r"\bmy (?:mum|mom|dad|\w*ther|wife|husband|partner|son|daughter|sister|baby|kid|\w*friend)\b"
 
 
@@ -64,3 +66,8 @@ def at_a_remove(clause: str, turn: str) -> bool:
         _KIN, clause, re.I
     )
     return bool(story or _LONG_AGO.search(clause))
+
+
+def mourns(clause: str) -> bool:
+    """A death that has happened needs kindness, and no ambulance."""
+    return bool(_BEREAVED.search(clause)) and not (GRAVE.search(clause) or _UNSURE.search(clause))

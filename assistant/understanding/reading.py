@@ -8,7 +8,7 @@ from assistant.memory.recollection import Embed
 from assistant.understanding import reminding
 from assistant.understanding.classifier import Classifier, Verdict
 from assistant.understanding.clauses import clauses
-from assistant.understanding.danger import DANGER, GRAVE, at_a_remove, without_idioms
+from assistant.understanding.danger import DANGER, GRAVE, at_a_remove, mourns, without_idioms
 from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Task, Unremind
 from assistant.understanding.signs import WHEN_DONE, addressed, names_a_reminder, needs_two_tools, shows
 from assistant.understanding.teaching import IF, phrases, rules, spelt_out, trimmed, withdraws
@@ -52,6 +52,10 @@ _HUSH = re.compile(  # a long turn with none of these does not ask for quiet, wh
     r"|peep|word|sound|space|leave me|focus|concentrat|heads? down|hold|pipe|back off|hear from|go away",
     re.I,
 )
+_ALWAYS = re.compile(  # it looks like a rule's condition, and is none
+    r"(?<=\w),? when(?:ever)? you(?:'re)? (?:talk|speak|answer|reply|respond)\w*"
+    r"(?: (?:to |with )?me)?(?=\W*$)"
+)
 _PAST = re.compile(
     r"\b(?:was|were|had|did|been|slept|spent|took|ago|last|yesterday|(?<!'m )(?<!am )\w{3,}(?<!e)ed)\b", re.I
 )
@@ -62,6 +66,7 @@ _LIFT_WORDS = (
     r"|needn'?t|catch\w*|flag\w*|call\w* me out|bother|saying|word(?! limit)|want|any longer|any ?more"
     r"|ok(?:ay)?|for|on|of|thing|actually)\b"
 )
+_CANCELS = r"^[^,]*\b(?:remind|timer|alarm|one\b)"  # what follows such a clause is only the reason
 _UNREMIND_WORDS = (
     r"\b(?:remind\w*|kill|skip|call off|switch|off|bother|needn'?t|after all|all|more|one|nudging|pinging)\b"
 )
@@ -77,7 +82,7 @@ class Reader:
         self._doubt = 0.0 if embed else _DOUBT
 
     def read(self, text: str, now: datetime) -> Reading:
-        parts = _ends(text)
+        parts = [_ALWAYS.sub("", part) for part in _ends(text)]
         parts = [
             spelt_out(part, ". ".join(parts[max(0, n - 2) : n] + parts[n + 1 : n + 2]))
             for n, part in enumerate(parts)
@@ -176,7 +181,7 @@ def _crisis(clause: str, verdict: Verdict, turn: str, doubt: float) -> str:
     """Which kind of crisis this is, if any."""
     best, kind = _best(verdict, _CRISES)
     meant = without_idioms(clause)
-    if at_a_remove(clause, turn):
+    if at_a_remove(clause, turn) or (kind == "emergency" and mourns(clause)):
         return ""
     if GRAVE.search(meant) and best - _talk(verdict) >= _LEAD_OF_THE_GRAVE:
         return kind
@@ -234,6 +239,11 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
         case "rule":
             return [*rules(clause)] or (unclear if _ORDER.search(lower) else [])
         case "unremind":
+            lower = (
+                re.sub(r"(?:, | since | because | as )(?:i|we|it)\b.*", "", lower)
+                if re.search(_CANCELS, lower)
+                else lower
+            )
             about = " ".join(re.sub(f"{_UNREMIND_WORDS}|{_LIFT_WORDS}", "", lower).split())
             every = re.search(
                 r"\b(?:all(?<!after all)|every (?:\w+er|alarm)|(?:reminder|timer|alarm)s)\b", lower
