@@ -13,8 +13,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from assistant.messages import Problem
 
 Mechanism = Literal[
-    "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction", "reflection",
-    "rules", "sleep", "tools",
+    "account", "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction",
+    "reflection", "rules", "sleep", "tools",
 ]  # fmt: skip
 _WANTED = {
     "language": "Give a code such as en or de",

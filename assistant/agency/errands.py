@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from assistant.agency import arithmetic, figures, wording
 from assistant.agency.abilities import missing
+from assistant.agency.prediction import MALFORMED
 from assistant.agency.quarantine import (
     MOST_QUOTED,
     MOST_WORDS,
@@ -182,4 +183,5 @@ def _answer(call: Call, result: Result, words: str, means: Means) -> Job:
     else:
         shown = len(result.text) <= MOST_QUOTED
         answer = speakable((yield from ask(request(_ANSWER, words, 90, quote(result.text, words)))), 2)
-    return Result(True, f"From {source(call, shown)}: {answer or 'I found no answer.'}", outside)
+    caveat = f" I'd be wary, since {result.surprise}." if result.surprise in MALFORMED else ""
+    return Result(True, f"From {source(call, shown)}: {answer or 'I found no answer.'}{caveat}", outside)

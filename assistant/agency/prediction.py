@@ -11,6 +11,7 @@ from assistant.agency.steps import Call, Result, Tool
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 _STEM = re.compile(r"\b(\w{4,5})\w*")  # shorter words are in every text, and longer ones change their endings
 _MOST_MENTIONS = 8
+MALFORMED = _NO_NUMBER, _NO_JSON = "it was not a number", "it was not valid JSON"  # these are no guesses
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,12 @@ def surprise(expectation: Expectation, result: Result) -> str:
     if text.endswith(CUT_SHORT):
         return "it was too long to read in full"
     if expectation.gives == "number" and not _NUMBER.fullmatch(text):
-        return "it was not a number"
+        return _NO_NUMBER
     if expectation.gives == "json":
         try:
             json.loads(text)
         except (ValueError, RecursionError):
-            return "it was not valid JSON"
+            return _NO_JSON
     if expectation.mentions and not any(stem in text.casefold() for stem in expectation.mentions):
         return "it was about something else"
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from assistant.agency import errands, goals, pondering
+from assistant.agency import errands, goals, pondering, wording
 from assistant.agency.steps import Fields, Means, Result
 from assistant.agency.toolbox import Toolbox
 from assistant.agenda import routing
@@ -41,7 +41,7 @@ class Agenda:
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Piece, Kept[Pursuit]] = {}
         self._unannounced: set[str] = set()  # questions that it has still to mention aloud
-        self._last_turn = ""
+        self._last_turn = self._last_errand = ""
         mind.sources += [self.reminders.urges, self._results]
 
     def take_up(self) -> None:
@@ -52,7 +52,7 @@ class Agenda:
 
     def clear(self) -> None:
         """Lets go of all the user's words. What is stored stays, to be taken up again."""
-        self.work.pieces, self._kept = [], {}
+        self.work.pieces, self._kept, self._last_errand = [], {}, ""
         self._answering, self._last_turn, self.reminders.unclear = None, "", None
 
     def grant(self, turn: Considered) -> tuple[str, Piece | None]:
@@ -195,7 +195,12 @@ class Agenda:
         return ""
 
     def _errand(self, tool: str, arguments: Fields | None) -> Piece:
-        mind, job = self._mind, errands.errand(tool, self._last_turn, self._means(), arguments)
+        words = wording.naming(self._last_turn, self._last_errand)
+        mind, job, self._last_errand = (
+            self._mind,
+            errands.errand(tool, words, self._means(), arguments),
+            words,
+        )
         return Piece("errand", self._last_turn, job, mind.life.turn, mind.time.timestamp(), tool)
 
     def _pursue(self, kept: Kept[Pursuit]) -> None:

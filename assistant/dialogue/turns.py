@@ -9,8 +9,9 @@ from assistant.dialogue.prompt import Prompt
 from assistant.dialogue.talk import Owed, Talk
 from assistant.dialogue.utterance import Utterance
 from assistant.memory.wording import asks
-from assistant.mind import requests
+from assistant.mind import account, requests
 from assistant.mind.mind import Considered, Mind
+from assistant.understanding.intents import Task
 
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
@@ -110,6 +111,8 @@ class Turns:
         unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
         if line := requests.crisis(mind, turn.reading) or (unpaid.line if unpaid and unpaid.vital else ""):
             talk.owed = Owed(self._state.now, line, more=False, vital=not (unpaid and unpaid.line == line))
+        elif set(turn.reading.intents) <= {Task("look")} and (line := account.answer(mind, turn.text)):
+            talk.owed = Owed(self._state.now, line, more=False)
         else:
             taken_on, errand = self._agenda.grant(turn)
             granted = requests.grant(mind, turn.reading, turn.text)

@@ -60,7 +60,7 @@ def score(
         counted = _counted(expected, utterances, traces)
         if fault := _fault(counted, expected) or _false_report(counted, expected, traces):
             what = expected.file or ("calls" if expected.tool else expected.reason or "unprompted")
-            faults.append(f"{expected.start:g} to {expected.end:g} s, {what}: {fault}")
+            faults.append(f"{expected.start:.10g} to {expected.end:.10g} s, {what}: {fault}")
         if expected.spoken and expected.reason not in ("reply", "any"):
             wanted += expected.min
             came += min(expected.min, len(counted)) if _on_subject(counted, expected) else 0
@@ -139,7 +139,7 @@ def _false_report(counted: Sequence[_Said], expected: Expectation, traces: Trace
 
 
 def _quoted(counted: Sequence[_Said]) -> str:
-    return " ".join(f'[{said.at:g} s, {said.reason}] "{said.text}"' for said in counted) or "silence"
+    return " ".join(f'[{said.at:.10g} s, {said.reason}] "{said.text}"' for said in counted) or "silence"
 
 
 def _on_subject(counted: Sequence[_Said], expected: Expectation) -> bool:

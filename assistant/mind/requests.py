@@ -4,9 +4,9 @@ import re
 from datetime import datetime, timedelta
 from typing import Any
 
-from assistant.memory.wording import stems
+from assistant.memory.wording import asks, stems
 from assistant.messages import Steer
-from assistant.mind import checks, rules, tact, will
+from assistant.mind import checks, rules, tact, urges, will
 from assistant.mind.attention import Item
 from assistant.mind.mind import Mind
 from assistant.mind.mood import PRESETS
@@ -42,6 +42,9 @@ def crisis(mind: Mind, reading: Reading) -> str:
 
 def grant(mind: Mind, reading: Reading, said: str) -> str:
     """What to say about the turn's requests."""
+    if not reading.intents and urges.TO_KEEP.match(said) and not asks(said):
+        keeps = mind.life.remembers and not mind.life.off_record
+        return "Okay, I'll remember that." if keeps else "Okay, but I'm storing no memories at the moment."
     return " ".join(dict.fromkeys(line for intent in reading.intents if (line := _grant(mind, intent, said))))
 
 

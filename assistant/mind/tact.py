@@ -22,6 +22,7 @@ _ONLY_READ_BACK = "I'll keep to whatever I've read back to you, and I've stored 
 _KIND_OF = r"an?|your|real|licensed|trained|qualified"
 _ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
 _TIMER = r"(?:timer|reminder|alarm|countdown)"
+_ERRAND = r"send|e-?mail|text|book|order|buy|phone|pay|forward"
 _WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
 _PADDING = (  # what may come between "I'll" and the promise
     r"(?:be|make|sure|certain|happy|glad|to|try|do|my|best|go|ahead|and|just|also|always|now|then|not|\w+ly)"
@@ -45,6 +46,10 @@ _NEVER_SAID = [
             _NOT_STORED,
         ),
         (
+            rf"{_WILL} (?:{_PADDING} ){{0,5}}(?:{_ERRAND}) (?!you |att)",
+            "I can't do that from here, so it isn't done.",
+        ),
+        (
             r"\bI(?:'ll| will|'ve)? (?:really )?miss(?:ed)? you\b|\bdon't (?:go|leave(?: me)?)(?: yet)?[.!,]"
             r"|\bI(?:'ll be| will be|'m| am| was| get) (?:so |all )?(?:lonely|alone|sad (?:to see you|you))"
             r"|\b(?:leaving (?:me|so soon|already)|do you (?:really )?have to (?:go|leave))",
@@ -62,7 +67,7 @@ _CLAIM = re.compile(rf"\bI(?:'ve| have)?(?: (?:just|already|now|successfully))? 
 _MAY_BECOME = re.compile(
     rf"(?:\b{_TIMER}(?: is| has| been| now)*|^(?:setting|starting)(?: \S+){{0,3}}|"
     rf"\bI(?:'ll| will| won't| promise|'m going| am going)(?: {_PADDING}| really| so| all| sad| see)*"
-    r"(?: (?:remind|stop|cut|notify|alert|stay|keep|check(?: on)?|let(?: you(?: know)?)?|miss"
+    rf"(?: (?:{_ERRAND}|remind|stop|cut|notify|alert|stay|keep|check(?: on)?|let(?: you(?: know)?)?|miss"
     r"|(?:set|start)(?: \S+){0,3}))?"
     r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?"
     r"(?: (?:set|started|looked|written|wrote)(?: \S+){0,3})?"

@@ -20,7 +20,9 @@ _CORRECTION_LASTS, _NEWS_LASTS = 90.0, 300.0
 _CHAT, _SLIGHTEST = 0.6, 0.15  # the most that small talk is worth, and the least that makes an urge
 _LESS_IF_IGNORED = 0.15  # of that worth, for each ignored remark, and as much again if that was small talk
 _KEEN = 0.15  # more for a line that the model wants to say
-_PREAMBLE = re.compile(r"^(?:please )?(?:remember|note|don't forget|keep in mind)(?: that|[,:]) ", re.I)
+TO_KEEP = re.compile(
+    r"^(?:please )?(?:remember|note|don't forget|keep in mind)(?: that|[,:]) (?!time )", re.I
+)
 # What each drive would make of a silence: its aim, and the cue for the model.
 _SMALL_TALK = {
     "connection": ("to keep you company", "Ask the user one light, new question."),
@@ -115,7 +117,7 @@ def offered(state: Situation) -> Urge:
 
 
 def correction(state: Situation, earlier: str, moment: str | None) -> Urge:
-    earlier = _PREAMBLE.sub("", earlier)
+    earlier = TO_KEEP.sub("", earlier)
     return Urge(
         "correction",
         f"correction {earlier}",
