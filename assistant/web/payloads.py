@@ -104,7 +104,8 @@ def asked(fields: Fields) -> tuple[str, str, int]:
 
 def answered(body: bytes) -> tuple[str, str, bool]:
     """A reply's words with its tool calls, the error in it, and whether it reached its end."""
-    words, errors, ended = [], [], body.rstrip().endswith(b"[DONE]")
+    words: list[str] = []
+    errors, ended = [], body.rstrip().endswith(b"[DONE]")
     for piece in _pieces(body.decode(errors="replace")):
         if isinstance(final := piece.get("response"), dict):  # a stream of /v1/responses repeats it all
             piece, ended = final, final.get("status") in ("completed", "incomplete", "failed")

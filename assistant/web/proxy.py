@@ -104,7 +104,7 @@ class Proxy:
             body = noticed
             headers.pop("Content-Encoding", None)
         url = runner.url.removesuffix("/v1") + path if native else runner.url + path.removeprefix("/v1")
-        raw = {name: value.encode("latin-1") for name, value in headers.items()}
+        raw = {name.encode(): value.encode("latin-1") for name, value in headers.items()}
         return httpx2.Request(request.method, url + _query(), headers=raw, content=body)
 
 

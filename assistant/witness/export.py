@@ -11,7 +11,7 @@ from assistant.witness.reading import BLOCK, entries, is_unfinished, lines, open
 EXCHANGE, EXCHANGE_REPLY = "exchange", "exchange reply"  # another program's request, and how it ended
 _LABELS = {
     EXCHANGE: "A program asked",
-    EXCHANGE_REPLY: "The model answered a program",
+    EXCHANGE_REPLY: "A program's call ended",
     "heard": "You",
     "expression": "Your face looked",
     "cut": "Cut off after",

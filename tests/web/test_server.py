@@ -157,7 +157,8 @@ def test_a_public_address_needs_a_token(stage):
 
 @pytest.mark.parametrize("variable", ["OPENAI_BASE_URL", "OLLAMA_HOST"])
 def test_looking_for_a_runner_passes_over_pipeup_itself(open_stage, variable):
-    own, notices = f"http://localhost:{open_stage(token='sesame').port}", []
+    stage = open_stage(token="sesame")
+    own, notices = f"http://localhost:{stage.port}", []
     find = partial(
         find_runner,
         model=None,
@@ -167,7 +168,10 @@ def test_looking_for_a_runner_passes_over_pipeup_itself(open_stage, variable):
         notice=notices.append,
         addresses=Addresses(own, own, (own,)),
     )
-    assert find(model_url=None) is None
-    assert notices == [f"{variable} leads to Pipeup itself, so Pipeup is looking for its runner elsewhere."]
+    assert find(model_url=None) is None  # by its own call coming back
+    assert find(model_url=None, port=stage.port) is None  # by the port alone, as the doctor has to
+    assert notices == 2 * [
+        f"{variable} leads to Pipeup itself, so Pipeup is looking for its runner elsewhere."
+    ]
     with pytest.raises(Problem, match="leads back to Pipeup itself"):
         find(model_url=own)
