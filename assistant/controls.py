@@ -16,12 +16,14 @@ from assistant.memory.wording import folded, stems
 from assistant.messages import Problem
 from assistant.witness import forget as choosing
 from assistant.witness.entry import VOUCHER, Entry, is_tombstone
+from assistant.witness.export import EXCHANGE, EXCHANGE_REPLY
 from assistant.witness.home import Home, check, lives
 from assistant.witness.reading import entries
 from assistant.witness.record import Record
 
 IMPORTED = "imported"  # the kind of entry that all the notes of one file share as their source
 _CORRECTED = "corrected"
+_RELAYED = (EXCHANGE, EXCHANGE_REPLY)  # these two and their line of memory are forgotten together
 _FOUND = 50  # memories in one search: a few screens
 _SHOWN, _SHOWN_CHARACTERS = 20, 300  # entries, and memories, in a preview; the rest are only counted
 _REACH = (
@@ -211,7 +213,7 @@ def _musings(memory: Memory, text: str) -> list[Fields]:
 def _holding(folder: Path, memory: Memory, text: str) -> tuple[list[Entry], list[Recollection]]:
     """The entries and memories that hold the text, with the memories of those turns."""
     holding = list(choosing.matches(folder, text))
-    turns = memory.of_moments([entry["momentId"] for entry in holding if entry["kind"] == "heard"])
+    turns = memory.of_moments([each["momentId"] for each in holding if each["kind"] in ("heard", *_RELAYED)])
     return holding, memory.family([each.id for each in (*memory.matches(text), *turns)])
 
 
@@ -225,6 +227,7 @@ def _traces(
     turns = [entry for entry in holding if entry["kind"] == "heard"]
     moments = {entry["momentId"] for entry in turns} | {m.moment for m in erased if m.trust == "user"}
     spoken = {entry["momentId"] for entry in holding if entry["kind"] == "say"}
+    touched = {entry["momentId"] for entry in holding} | {m.moment for m in erased}
     late = {m.text for m in erased if m.moment is None}  # heard while the disk was full, recorded afterwards
     hashes = {entry["hash"] for entry in holding}
     damaged = [entry for entry in holding if not entry["hash"]]
@@ -242,6 +245,8 @@ def _traces(
             return bool(entry["hash"]) or entry in damaged
         if entry["layer"] == "vitality" or entry["kind"] in (IMPORTED, "state") or is_tombstone(entry):
             return False
+        if entry["kind"] in _RELAYED:
+            return entry["momentId"] in touched
         if entry["kind"] == "heard" and not late.isdisjoint(choosing.words_of(entry)):
             return True
         if entry["momentId"] in moments or (entry["momentId"] in spoken and entry["layer"] == "action"):

@@ -28,7 +28,7 @@ export function sendSound(pcm) {
 }
 
 export function connect() {
-  socket = new WebSocket(`ws://${location.host}/ws`);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
   socket.onopen = () => dispatch({ type: "connected" });
   socket.onmessage = ({ data }) => {
     failures = 0;

@@ -477,6 +477,12 @@ def test_forgetting_erases_an_exchange_and_its_line(rig):
     assert verify(proxy.folder).ok
 
 
+def test_forgetting_words_that_the_line_left_out_erases_the_whole_exchange(rig):
+    proxy = rig()
+    proxy.say("Narwhal " * 30 + "walrus")
+    assert owner(proxy.life).forget("walrus") == {"entries": 2, "memories": 1}
+
+
 def test_words_forgotten_while_the_reply_is_awaited_stay_forgotten(rig):
     def script(call):
         proxy.life.settle()
