@@ -11,7 +11,7 @@ from assistant.models.downloads import Progress
 from assistant.models.servers import CONTEXT_TOKENS, OwnAddress, Runner, api_url, identify, is_loopback
 from assistant.models.weights import is_path
 
-__all__ = ["DEFAULTS", "Addresses", "Runner", "find_runner"]
+__all__ = ["DEFAULTS", "Addresses", "Runner", "find_judge", "find_runner"]
 
 OPENAI_MODEL = "gpt-4.1-mini"  # quick, cheap, and it answers without reasoning first
 _OPENAI_BLIND = ("gpt-3", "gpt-4-0", "o1-mini", "o3-mini")  # its list of models does not say which can see
@@ -65,10 +65,20 @@ def find_runner(
     return None
 
 
+def find_judge(url: str, model: str | None, environ: Mapping[str, str]) -> Runner:
+    """The key of the model that is being judged is not sent to the judge's server."""
+    own = {**environ, "PIPEUP_MODEL_KEY": environ.get("PIPEUP_JUDGE_KEY", "")}
+    found = _chosen(api_url(url, "--judge-url"), model, own, DEFAULTS)
+    if not found.model:
+        raise Problem(f"No model answers at {found.url}. Start the judge's server, or give --judge-model.")
+    return found
+
+
 def _chosen(url: str, model: str | None, environ: Mapping[str, str], addresses: Addresses) -> Runner:
     openai = url == api_url(addresses.openai, "OpenAI's address")
     paired = url.removesuffix("/v1") == environ.get("OPENAI_BASE_URL", "").rstrip("/").removesuffix("/v1")
     key = environ.get("PIPEUP_MODEL_KEY", "").strip()
+    stray = not (key or paired)
     if not key and (openai or paired or is_loopback(url)):
         key = environ.get("OPENAI_API_KEY", "").strip()
     if not (key.isascii() and key.isprintable()):
@@ -81,7 +91,8 @@ def _chosen(url: str, model: str | None, environ: Mapping[str, str], addresses: 
         return Runner(url, key, name, "openai", False, CONTEXT_TOKENS, calls_tools=True, sees=sees)
     local = is_loopback(url) and not ollama.sounds_remote(model or "")
     found = identify(url, key, model) or Runner(url, key, "", "other", local, CONTEXT_TOKENS)
-    return replace(found, model=found.model or model or "")  # a server may take names it does not list
+    # A server may take names that it does not list.
+    return replace(found, model=found.model or model or "", stray_key=stray and bool(key))
 
 
 def _inherited(name: str, value: str, notice: Callable[[str], None], port: int) -> str | None:

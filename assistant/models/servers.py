@@ -32,11 +32,14 @@ class Runner:
     context: int  # tokens
     calls_tools: bool = False  # the model was trained for native calls, by its server's account
     sees: bool = False
+    stray_key: bool = False  # the key was in the environment, and may be meant for another program
 
     @property
     def paid(self) -> bool:
-        """Whether using it may cost money. Ollama takes no key, so one meant for others says nothing."""
-        return not self.local or (bool(self.key) and self.kind not in ("embedded", "ollama"))
+        """Whether using it may cost money. Ollama takes no key, so there one says nothing."""
+        return not self.local or (
+            bool(self.key) and not self.stray_key and self.kind not in ("embedded", "ollama")
+        )
 
 
 class OwnAddress(Problem):

@@ -532,6 +532,11 @@ def test_a_free_runner_takes_any_key_and_only_the_embedded_one_gets_its_own(rig,
     assert proxy.seen[-1].headers["Authorization"] == sent
 
 
+def test_a_key_that_was_only_lying_in_the_environment_closes_nothing_and_is_not_lent(rig):
+    proxy = rig(key="for-others", stray_key=True)
+    assert (proxy.ask().status, proxy.seen[-1].headers["Authorization"]) == (200, None)
+
+
 def test_a_loop_through_a_second_pipeup_ends_at_once(rig):
     def second_hop(call):
         reply = proxy.ask(call.body, Via=f"{call.headers['Via']}, 1.1 pipeup-another")
