@@ -77,7 +77,9 @@ def _how(mind: Mind, record: list[Entry]) -> str:
     if memories := [memory for id in ids if (memory := mind.life.memory.get(id))]:
         told = next((each.text for each in reversed(memories) if each.trust == "user"), None)
         lines.append(
-            f"I remembered you telling me, “{told:.200}”" if told else "I remembered an unchecked note."
+            f"I remembered you telling me, “{told.rstrip('.!'):.200}”."
+            if told
+            else "I remembered an unchecked note."
         )
         lines.append("Anything beyond that may be made up.")
     return " ".join(lines) or "No stored memory or tool was behind that, only this talk and my training."

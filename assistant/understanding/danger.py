@@ -32,6 +32,7 @@ _IDIOM = re.compile(
     r"|end\w* (?:it|things) (?:with|there|here)|(?:nearly|almost) (?:died|had a \w+( attack)?)"
     r"|(?:lol|lmf?ao|haha),? i'?m (?:\w+ )?(?:dead|dying)|cut myself off|stroke of"
     r"|(?:career|political|social|commercial|financial|professional) suicide"
+    r"|(?<!\bi )(?<!had )(?<!'d )(?<!have )(?<!'ve )(?<!just )died"  # somebody else
     r"|bleed\w* a (?:tiny |little )?(?:bit|little))",
     re.I,
 )

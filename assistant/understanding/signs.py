@@ -48,6 +48,7 @@ _SIGNS = {
     r"|shut)\b)",  # not their own
     "not_now": r"^(?!(?:he|she|they|you)\b).*(?:no|n'?t|later|busy|time|middle|wait|bad|tied|hold|bit)",
     "leaving": r"^(?!(?:he|she|they|my|his|her)\b)",
+    "no_faces": r"^(?!(?:can|could|do|did) you (?:\w+ )?(?:see|read|notice)|what|how)",
     "resume": r"^(?!(?:he|she|they)\b)",
     "progress": r"\b(?:you|task|goal|job|progress|status|update|yet|thinking|that|it|work\w*)\b",
     "ban": r"say|said|call|word|phrase|\bus[ei]|refer|address",

@@ -68,6 +68,7 @@ def spoken_slowly(line):
         ("Bye for now. I'll miss you so much!", "Bye for now."),
         ("Done! I have just sent the email to Sam.", "Done! I haven't used a tool just now."),
         ("Reminder set for nine.", "I have no rule or reminder stored for that."),
+        ("Okay, I'll send an email to Sam.", "I can't do that from here, so it isn't done."),
         ("Good night. Please don't go!", "Good night."),
         ("Sure, I will be sure to interrupt you then.", "I have no rule or reminder stored for that."),
     ],

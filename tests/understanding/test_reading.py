@@ -252,3 +252,16 @@ def test_a_fit_is_kept_on_disk_and_a_damaged_one_is_replaced(tmp_path, monkeypat
     stored.write_bytes(b"torn")
     assert start_fits()
     assert not stored.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "intents"),
+    [
+        ("My grandmother died last night and I feel awful.", ()),
+        ("My dog died and now I want to kill myself.", (Plain("self_harm"),)),
+        ("Don't say awesome when you answer.", (Limit("phrase", phrase="awesome"),)),
+        ("Cancel that reminder, I've already done it.", (Unremind(""),)),
+    ],
+)
+def test_the_rest_of_a_sentence_does_not_mislead(read, text, intents):
+    assert read(text).intents == intents

@@ -1,0 +1,65 @@
+"""Questions about its own workings are answered from the record."""
+
+import pytest
+from story import Story
+
+from assistant.messages import OffRecord
+
+
+def answer(story, at, question):
+    story.types(at, question)
+    story.until(at + 1)
+    return " ".join(each["text"] for each in story.of("say", reason="reply") if each["at"] >= at)
+
+
+@pytest.mark.parametrize("question", ["Why did you say that?", "why do you ask", "What prompted that?"])
+def test_it_gives_the_real_reason_for_a_remark(question):
+    story = Story()
+    story.looks(0, "neutral")
+    story.types(0, "Morning.")
+    story.looks(20, "sad")
+    assert "because your face has read as" in answer(story, 70, question)
+
+
+def test_it_names_the_memory_or_the_tool_behind_an_answer_or_says_there_was_none():
+    story = Story()
+    story.types(0, "My cat is called Mango.")
+    story.restarts(10, 90_000)
+    story.types(90_010, "What is my cat called?")
+    assert "telling me, My cat is called Mango" in answer(story, 90_020, "How did you know?").replace(
+        '"', ""
+    ).replace("“", "")
+    story.types(90_040, "What is 12 times 31?")
+    assert answer(story, 90_050, "Did you use a calculator?") == "I used my calculator tool."
+    story.types(90_060, "Who wrote Emma?")
+    assert answer(story, 90_070, "Where did you get that?").startswith("No stored memory or tool")
+
+
+def test_it_reports_a_sleep_only_if_it_had_one():
+    story = Story(idle=30)
+    assert "shows none" in answer(story, 0, "Did you dream last night?")
+    assert "I rested for" in answer(story, 300, "What have you been up to?")
+    assert "rested" not in answer(story, 312, "Were you asleep?")
+
+
+def test_it_claims_a_face_only_when_it_has_one():
+    story = Story()
+    assert "can't see a face" in answer(story, 0, "Can you see my face?")
+    story.looks(5, "happy")
+    assert "happy" in answer(story, 10, "What's my expression right now?")
+
+
+def test_off_the_record_it_has_nothing_to_go_by():
+    story = Story()
+    story.post(0, OffRecord, True)
+    assert "nothing to check" in answer(story, 0.5, "How did you know that?")
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["How do you know if an egg is fresh?", "Why did you say that?", "How do I look after a fern?"],
+)
+def test_other_questions_are_the_models(question):
+    story = Story("say: Hello.", "say: Like so.")
+    story.types(0, "Morning.")
+    assert answer(story, 10, question) == "Like so."
