@@ -18,11 +18,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NoReturn
 
-from assistant import commands, doctor, settings
+from assistant import arguments, commands, doctor, settings
 from assistant.agency.look import Eyes
 from assistant.agency.toolbox import Toolbox, open_toolbox
 from assistant.evaluation.replay import Replay
-from assistant.evaluation.scenes import read_scene
+from assistant.evaluation.scenes import furnished, read_scene
 from assistant.life import Life
 from assistant.live import Live, wall
 from assistant.loop import Options
@@ -115,12 +115,19 @@ class _Parts:
         )
         return chat, suited(runner.context), shown
 
-    def toolbox(self, home: Path, eyes: Eyes | None = None) -> Toolbox:
+    def judge(self, url: str, model: str | None) -> tuple[Model, str]:
+        from assistant.models.chat import Chat
+        from assistant.models.runners import find_judge
+
+        runner = find_judge(url, model, os.environ)
+        return Chat(runner), runner.model or runner.url
+
+    def toolbox(self, home: Path, eyes: Eyes | None = None, folder: Path | None = None) -> Toolbox:
         """After `model`, which it looks with."""
         chosen = self._chosen
         toolbox = open_toolbox(
             home,
-            folder=chosen.folder,
+            folder=folder or chosen.folder,
             web=chosen.web,
             search_url=chosen.search_url,
             allow_hosts=chosen.allow_hosts,
@@ -274,7 +281,7 @@ def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
         home.fresh()
     parts = _Parts(chosen, Bars(), warn, exits)
     model, options, _ = parts.model()
-    toolbox = parts.toolbox(home.path)
+    toolbox = parts.toolbox(home.path, folder=exits.enter_context(furnished(scene)))
     # On a virtual clock the first turn comes at once, so every tool must be there before it.
     for loading in Plugins(lambda: 0.0, lambda _: None, warn).add_tools(toolbox.add):
         loading.join()
@@ -285,44 +292,36 @@ def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
     return 0
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise Problem(f"{message[0].upper()}{message[1:]}. See pipeup --help.")
+def _evaluate(given: argparse.Namespace, parts: _Parts) -> int:
+    from assistant.evaluation import battery, report
+    from assistant.evaluation.evaluate import evaluate
 
-
-def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
-    about = "A desk companion that sees, listens, keeps thinking, and speaks up when it has a reason."
-    parser = _Parser(prog="pipeup", description=about, allow_abbrev=False)
-    settings.add_flags(parser)
-    named = parser.add_subparsers(dest="command", title="commands (with none, it serves the page)")
-
-    def command(name: str, does: str) -> Callable[..., object]:
-        each = named.add_parser(name, help=does, description=does, allow_abbrev=False)
-        settings.add_flags(each)
-        return each.add_argument
-
-    command("replay", "run a scene on a virtual clock")("scene", type=Path)
-    command("doctor", "check models, runner and devices")
-    command("remember", "add a .txt, .md or .jsonl file of notes to memory")("file", type=Path)
-    command("verify", "check the record's hash chain")("record", type=Path, nargs="?")
-    takes = command("recall", "search memory")
-    takes("queries", nargs="+", metavar="QUERY")
-    takes("--limit", type=int, default=10, help="memories for each query")
-    takes("--json", action="store_true", help="print one JSON line for each query")
-    takes = command("forget", "erase text from the record and the memory")
-    takes("text")
-    takes("--yes", action="store_true", help="do not ask first")
-    takes = command("export", "save the record and a readable transcript")
-    takes("--out", type=Path, help="the folder or file to write")
-    takes("--transcript", action="store_true", help="only the transcript, on stdout unless --out is given")
-    return parser.parse_args(argv)
+    tasks = battery.read_tasks(given.tasks, given.quick)
+    conditions = battery.conditions(given.condition, given.quick)
+    if given.judge_model and not given.judge_url:
+        raise Problem("--judge-model needs --judge-url.")
+    judge = parts.judge(given.judge_url, given.judge_model) if given.judge_url else None
+    model, options, shown = parts.model()
+    name = str(shown["name"])
+    if judge and judge[1] == name:
+        warn(f"The judge is {name} too, and a model tends to favour its own words.")
+    results = evaluate(tasks, conditions, (model, name), parts, options, given.out, given.rounds, judge)
+    print(json.dumps(results) if given.json else report.tables(results))
+    warn(f"The report is {given.out / 'report.html'}")
+    return 0
 
 
 def _command(given: argparse.Namespace, chosen: Settings, exits: ExitStack) -> int:
-    embedder = _Parts(chosen, Bars(), warn, exits).embedder
+    parts = _Parts(chosen, Bars(), warn, exits)
+    embedder = parts.embedder
     match given.command:
         case "replay":
             return _replay(chosen, given.scene, exits)
+        case "eval":
+            return _evaluate(given, parts)
+        case "index":
+            model = (lambda: parts.model()[0]) if given.ask else None
+            return commands.index(chosen.home, given.json, model, embedder, "memory" not in chosen.off)
         case "doctor":
             return doctor.examine(chosen, _Parts(chosen, doctor.no_downloads, warn, exits))
         case "remember":
@@ -341,7 +340,7 @@ def _command(given: argparse.Namespace, chosen: Settings, exits: ExitStack) -> i
 def _run(argv: Sequence[str] | None) -> int:
     try:
         with ExitStack() as exits:
-            given = _arguments(argv)
+            given = arguments.parse(argv)
             return _command(given, settings.load(vars(given), os.environ), exits)
     except Problem as problem:
         warn(f"pipeup: {problem}")
