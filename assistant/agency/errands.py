@@ -14,10 +14,10 @@ from assistant.agency.quarantine import (
     Steps,
     Stuck,
     ask,
+    briefly,
     fill,
     quote,
     request,
-    speakable,
 )
 from assistant.agency.steps import Call, Fields, Job, Means, Result, Tool
 
@@ -108,7 +108,7 @@ def stated(about: str, value: str) -> str:
 
 def confirmed(call: Call) -> str:
     text, path = " ".join(str(call.arguments.get("text", "")).split()), call.arguments.get("path")
-    what = f"“{text}”" if len(text) <= 80 and speakable(text) == text else f"{len(text.split())} words"
+    what = f"“{text}”" if len(text) <= 80 and briefly(text) == text else f"{len(text.split())} words"
     return f"I {'added' if call.tool == 'append_file' else 'wrote'} {what} to {path}."
 
 
@@ -176,12 +176,12 @@ def _answer(call: Call, result: Result, words: str, means: Means) -> Job:
             )
     shown = True
     if tool.gives == "number" or call.tool == "look":
-        answer = speakable(result.text[:400])
+        answer = briefly(result.text[:400])
     elif call.tool == "list_files":
         names = result.text.splitlines()
-        answer = speakable(", ".join(names[:10])) + (f" and {len(names) - 10} more." if names[10:] else "")
+        answer = briefly(", ".join(names[:10])) + (f" and {len(names) - 10} more." if names[10:] else "")
     else:
         shown = len(result.text) <= MOST_QUOTED
-        answer = speakable((yield from ask(request(_ANSWER, words, 90, quote(result.text, words)))), 2)
+        answer = briefly((yield from ask(request(_ANSWER, words, 90, quote(result.text, words)))), 2)
     caveat = f" I'd be wary, since {result.surprise}." if result.surprise in MALFORMED else ""
     return Result(True, f"From {source(call, shown)}: {answer or 'I found no answer.'}{caveat}", outside)

@@ -17,13 +17,13 @@ from assistant.agency.quarantine import (
     Steps,
     Stuck,
     ask,
+    briefly,
     quote,
     request,
-    speakable,
 )
 from assistant.agency.reflection import Attempt
 from assistant.agency.steps import Call, Fields, Job, Means, Result, Show
-from assistant.understanding.times import duration
+from assistant.understanding.lengths import duration
 
 STEPS, MOST_STEPS = 12, 50  # by default, room for a plan and a second try; and the most that may be asked for
 SECONDS = 900.0  # it includes waiting for a yes, and for the user to stop talking
@@ -237,7 +237,7 @@ class _Goal:
             thought = yield from ask(asked)
         except Stuck as stuck:
             return Result(False, str(stuck))
-        return Result(True, thought) if speakable(thought) else Result(False, "I came up with no answer.")
+        return Result(True, thought) if briefly(thought) else Result(False, "I came up with no answer.")
 
     def _call(self, task: Fields, inputs: list[Fields]) -> Steps[Call]:
         """Targets come from the user's words or the plan. Results give only numbers and text to write."""
@@ -288,14 +288,14 @@ class _Goal:
         most = math.inf if call else MOST_QUOTED // max(len(inputs), 1)
         origin = f"From {self._origin(sources, most)}: " if sources else ""
         if not call:
-            return origin + speakable(result.text)
+            return origin + briefly(result.text)
         if call.tool == "calculate":
             return origin + errands.stated(task["about"], result.text)
         if call.tool in WRITERS:
             return errands.confirmed(call)
         if call.tool in planning.SOURCES:
             return ""
-        return f"I used {call.tool.replace('_', ' ')}. {speakable(result.text[:200], 1)}".strip()
+        return f"I used {call.tool.replace('_', ' ')}. {briefly(result.text[:200], 1)}".strip()
 
     def _check(self, task: Fields) -> Steps[None]:
         done = [other["text"] for other in self._tasks("done")]

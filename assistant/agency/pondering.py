@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from assistant.agency.arithmetic import digits
-from assistant.agency.quarantine import MOST_WORDS, Steps, request, speakable
+from assistant.agency.quarantine import MOST_WORDS, Steps, briefly, request
 from assistant.agency.steps import Fields, Job, Means, Result, Show
 from assistant.models.request import Request
 
@@ -115,7 +115,7 @@ class _Tree:
             if self._affords(asked, int(node is not root)):
                 node["summary"] = yield from self._ask(asked, 4)
             if node is root and not node["summary"] and notes:
-                root["summary"] = f"I had to stop early. So far: {' '.join(speakable(n, 1) for n in notes)}"
+                root["summary"] = f"I had to stop early. So far: {' '.join(briefly(n, 1) for n in notes)}"
             yield self.show("synthesise", node["summary"])
         return Result(
             bool(root["summary"]), root["summary"] or f"I couldn't think that through. {self._fault}"
@@ -144,7 +144,7 @@ class _Tree:
         self._calls += 1
         self._tokens += sum(_size(message["content"]) for message in asked.messages)
         self._tokens += min(_size(reply.text), asked.max_tokens) if reply.ok else 0
-        text = speakable(reply.text, sentences) if reply.ok else ""
+        text = briefly(reply.text, sentences) if reply.ok else ""
         self._failures = 0 if text else self._failures + 1
         if not text:
             self._fault = "The model gave me nothing." if reply.ok else reply.text

@@ -51,7 +51,7 @@ def quote(text: str, about: str = "", most: int = MOST_QUOTED) -> str:
     return "\n".join(f"> {piece}" for piece in pieces)
 
 
-def speakable(text: str, most: int = 3) -> str:
+def briefly(text: str, most: int = 3) -> str:
     """A model's words as a few whole sentences on one line, less any that claim an action."""
     text = re.sub(r"(?m)^[ \t]*(?:[-*#>•]+|\d+[.)]) |\*\*", "", text)
     sentences = re.split(r"(?<=[.!?])\s", " ".join(defuse(text).split()))

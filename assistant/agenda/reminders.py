@@ -7,11 +7,12 @@ from functools import partial
 
 from assistant.memory.wording import sentences, stems
 from assistant.mind.mind import Mind
-from assistant.mind.requests import stored, when
+from assistant.mind.requests import stored
 from assistant.mind.standing import MOST, Alarm, Kept
 from assistant.mind.urges import Urge, span
 from assistant.understanding import reminding
 from assistant.understanding.intents import Reminder, Unremind
+from assistant.understanding.times import when
 
 _VALUE = 2.0  # above every threshold
 _LISTED = 5  # read aloud; the page has them all

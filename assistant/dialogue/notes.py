@@ -4,6 +4,7 @@ from datetime import datetime
 
 from assistant.memory.recollection import Recollection
 from assistant.mind.attention import Item
+from assistant.understanding.times import spoken
 
 UNKNOWN = " [If they have not told you this, say that you don't know.]"
 UNCHECKED = "unchecked"  # every note on outside content has this word
@@ -15,7 +16,7 @@ _OUTSIDE = 'an unchecked source said: "{text}"'
 
 def clock(now: datetime, last_told: datetime | None) -> str:
     day = "" if last_told and last_told.date() == now.date() else f"{now:%A} {now.day} {now:%B %Y}, "
-    return f"{day}{now.hour % 12 or 12}:{now:%M} {'am' if now.hour < 12 else 'pm'}"
+    return day + spoken(now)
 
 
 def remembered(memories: list[Recollection], now: datetime) -> str:

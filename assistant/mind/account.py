@@ -8,8 +8,8 @@ from typing import Any
 
 from assistant.memory.wording import folded
 from assistant.mind.mind import Mind
-from assistant.mind.requests import when
 from assistant.mind.urges import span
+from assistant.understanding.times import when
 from assistant.witness.entry import Entry
 
 _MOST_WORDS = 20  # a longer turn is about more than this

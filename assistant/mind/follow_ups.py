@@ -8,7 +8,7 @@ from assistant.memory.recollection import Embed
 from assistant.mind.situation import Situation
 from assistant.mind.standing import MOST, Standing
 from assistant.mind.urges import LONG_ABSENCE, Urge
-from assistant.understanding import plans
+from assistant.understanding import plans, revising
 from assistant.understanding.plans import Plan
 
 _WORTH_ASKING = timedelta(days=3)  # after it is over
@@ -18,7 +18,7 @@ _SHORTEST = timedelta(minutes=15)  # someone who was away at its start, and is b
 def hear(standing: Standing, text: str, time: datetime, embed: Embed | None) -> None:
     revised = False
     for kept in standing.of(Plan):
-        if (plan := plans.revise(kept.value, text, time, embed)) != kept.value:
+        if (plan := revising.revise(kept.value, text, time, embed)) != kept.value:
             revised = True
             standing.remove(kept.id)
             if plan:

@@ -22,7 +22,7 @@ from assistant.mind.situation import Situation
 from assistant.mind.standing import Standing, Subject
 from assistant.mind.urges import Urge
 from assistant.models.request import Request
-from assistant.understanding.intents import Limit, Plain, Reading, Reminder, Task
+from assistant.understanding.intents import CRISES, Limit, Reading, Reminder, Task
 from assistant.understanding.reading import Reader
 from perception.percepts import Label
 
@@ -269,7 +269,4 @@ class Mind:
 
 def _may_hold_plans(reading: Reading) -> bool:
     """The time in a request for work is that work's, and a crisis is nothing to ask brightly about later."""
-    return not any(
-        isinstance(intent, Reminder | Task) or intent in (Plain("self_harm"), Plain("emergency"))
-        for intent in reading.intents
-    )
+    return not any(isinstance(intent, Reminder | Task) or intent in CRISES for intent in reading.intents)

@@ -11,8 +11,10 @@ from assistant.mind.attention import Item
 from assistant.mind.mind import Mind
 from assistant.mind.mood import PRESETS
 from assistant.mind.standing import MOST, Kept, Subject
-from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Teach
+from assistant.understanding.intents import CRISES, Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Teach
+from assistant.understanding.person import yours
 from assistant.understanding.plans import Plan
+from assistant.understanding.times import when
 
 _A_WHILE, _UNTIL_TOLD, _NOT_NOW = timedelta(hours=2), timedelta(hours=12), timedelta(minutes=15)
 _LONGEST_QUIET = timedelta(days=7)
@@ -25,12 +27,11 @@ _SUBJECT = re.compile(
 )
 _MOST_READ = 2000  # characters of a turn
 _LISTED = 5  # rules read aloud; the page has them all
-_CRISES = (Plain("self_harm"), Plain("emergency"))
 
 
 def crisis(mind: Mind, reading: Reading) -> str:
     """The fixed reply, if the turn needs one. Nothing else in such a turn is acted on."""
-    for danger in _CRISES:
+    for danger in CRISES:
         if danger in reading.intents:
             mind.taciturn, mind.topic = True, ""
             mind.mood.move(1.0, **PRESETS["empathetic"])
@@ -110,9 +111,7 @@ def _grant(mind: Mind, intent: Intent, said: str) -> str:
         case Focus(topic=topic):
             mind.workspace.redirect(topic, mind.state.now)
             mind.mood.move(0.7, focus=1.0 if topic else 0.4)
-            return (
-                f"Okay, focusing on {re.sub(r'(?i)my(?= )', 'your', topic, count=1)}." if topic else "Okay."
-            )
+            return f"Okay, focusing on {yours(topic)}." if topic else "Okay."
         case Plain(kind=plain):
             return _plain(mind, plain, said)
     return ""
@@ -216,11 +215,3 @@ def cannot_promise(mechanism: str) -> str:
 
 def stored(kept: Kept[Any], line: str) -> str:
     return line if kept.id > 0 else f"{line} That isn't saved, so it only holds for now."
-
-
-def when(time: datetime, now: datetime | None) -> str:
-    """As it would be said at `now`."""
-    days = (time.date() - now.date()).days if now else 2
-    day = {-1: " yesterday", 0: "", 1: " tomorrow"}.get(days, f" on {time:%A}")
-    date = f" {time.day} {time:%B}" if abs(days) > 6 else ""
-    return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}{day}{date}"

@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import cache_dir, once
+from assistant.understanding.lengths import numbers
 from assistant.understanding.signs import FILE, URL
 from assistant.understanding.teaching import ACTION
-from assistant.understanding.times import numbers
 
 _Array = NDArray[np.float32]
 _EXAMPLES = Path(__file__).with_name("examples.txt")

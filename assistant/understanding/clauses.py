@@ -2,8 +2,8 @@
 
 import re
 
+from assistant.understanding.lengths import numbers
 from assistant.understanding.teaching import ACTION, IF
-from assistant.understanding.times import numbers
 
 _REACH = 16  # words back to an "if" or a "said" that may still govern a clause
 _SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)\s+|\n")

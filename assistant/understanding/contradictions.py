@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.wording import stems, terms
-from assistant.understanding.plans import clauses
-from assistant.understanding.times import MONTH, WEEKDAY, moment, numbers
+from assistant.understanding.lengths import numbers
+from assistant.understanding.plans import stated
+from assistant.understanding.times import MONTH, WEEKDAY, moment
 
 _MOST_MEMORIES = 20
 _MOST_CHARACTERS = 1000  # read of each memory, and of the end of an unfinished turn
@@ -172,7 +173,7 @@ def contradicted(
 
 
 def _claims(text: str, said: datetime, now: datetime, *, updates: bool = True) -> list[_Claim]:
-    parts = clauses(re.sub(r",? which (is|costs) ", r" \1 ", text))
+    parts = stated(re.sub(r",? which (is|costs) ", r" \1 ", text))
     found: list[_Claim] = []
     for index, clause in enumerate(parts):
         around = " ".join(parts[max(0, index - _NEAR) : index + _NEAR]).lower()
@@ -267,8 +268,8 @@ def _polar(clause: str) -> Iterator[_Claim]:
         head = re.match(
             r"(?: an?| any| \d+)?(?: \w+)?? (\w+)(?: (?:to|called|named|and) .*)?$", match["rest"]
         )
-        stated = verb or re.match(r"i(?:'m| am) (?!\w+ing)", match[0])
-        if stated and head and any(_TRAITS.match(stem) for stem in _stems(head[1])):
+        told = verb or re.match(r"i(?:'m| am) (?!\w+ing)", match[0])
+        if told and head and any(_TRAITS.match(stem) for stem in _stems(head[1])):
             yield _Claim(frozenset({"i"}), "so", so, what)
     elif what or verb in ("drink", "smoke", "drive", "swim"):
         yield _Claim(

@@ -126,3 +126,6 @@ class Reading:
     more: bool = False  # beside its intents, the turn asks for something that the model should answer
     valence: float = 0.0  # how the words feel, from -1 to 1
     arousal: float = 0.0  # how heated they are, from 0 to 1
+
+
+CRISES = (Plain("self_harm"), Plain("emergency"))

@@ -11,8 +11,9 @@ from datetime import UTC, datetime, timedelta, timezone
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import terms
 from assistant.understanding.intents import Reminder
+from assistant.understanding.lengths import duration, numbers
 from assistant.understanding.subjects import ASK, FILLER, GAP, asking, described
-from assistant.understanding.times import duration, later, mentions, moment, numbers, wall
+from assistant.understanding.times import later, mentions, moment, wall
 
 _Said = dict[str, str]  # the words for each of "repeat", "shift", "length", "day", "part" and "clock"
 

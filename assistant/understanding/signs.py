@@ -2,8 +2,8 @@
 
 import re
 
+from assistant.understanding.lengths import numbers
 from assistant.understanding.teaching import ACTION, IF
-from assistant.understanding.times import numbers
 
 FILE = (
     r"\b[\w-]{1,60}(?:\.| dot )(?:txt|text|md|csv|tsv|json|log|ya?ml|toml|xml|html|py|sh|pdf|docx?|xlsx?)\b"

@@ -4,6 +4,7 @@ import re
 
 from assistant.memory.wording import sentences, terms
 from assistant.understanding.intents import Reminder
+from assistant.understanding.person import yours
 
 GAP = "¤"  # stands for each character that was cut out
 _MOST_WORDS = 30  # in a subject, which is to be spoken
@@ -64,13 +65,6 @@ _STATES = re.compile(
     r"|arrive|expire|run|come|land)s|\w+'s (?:in|on|at|due))\b",
     re.I,
 )
-_YOURS = {
-    "i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "i'm": "you're",
-    "im": "you're", "i've": "you've", "ive": "you've", "i'll": "you'll", "i'd": "you'd", "i am": "you are",
-    "i was": "you were", "am i": "are you", "we": "you", "our": "your", "we're": "you're",
-    "we've": "you've",
-}  # fmt: skip
-_MINE = re.compile(rf"\b(?:{'|'.join(sorted(_YOURS, key=len, reverse=True))})(?![\w'-])", re.I | re.A)
 
 
 def asking(text: str) -> re.Match[str] | None:
@@ -140,4 +134,4 @@ def _worded(words: str) -> str:
 
 
 def _yours(words: str) -> str:
-    return " ".join(_MINE.sub(lambda mine: _YOURS[mine[0].lower()], words).split()[:_MOST_WORDS])
+    return " ".join(yours(words).split()[:_MOST_WORDS])

@@ -4,7 +4,8 @@ import re
 from itertools import product
 
 from assistant.understanding.intents import Action, Condition, Teach
-from assistant.understanding.times import duration
+from assistant.understanding.lengths import duration
+from assistant.understanding.person import yours
 
 IF = (
     r"\b(?:if|when(?:ever)?|(?:every|each|any|next) ?time(?: that)?|as soon as|the (?:moment|second|minute)"
@@ -65,8 +66,6 @@ _POLITE = (
     r"|can you|could you|then|just|and|you should|you can|i want you to|i need you to|too (?:much|often)"
     r"|so much|all the time|at all|today|to me|in your \w+)){1,6}$"
 )
-_YOU = {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself", "i'm": "you're"}
-_YOU |= {"i've": "you've", "i'll": "you'll", "i'd": "you'd", "i am": "you are", "i was": "you were"}
 
 
 def rules(clause: str) -> list[Teach]:
@@ -179,7 +178,7 @@ def _action(text: str) -> Action | None:
         text,
         re.I,
     ):
-        line = _to_them(told[3])
+        line = yours(told[3])
         if told[1].lower() == "ask" and not told[2]:
             return Action("say", _sentence(_question(line), "?"))
         if re.match(r"(?:an?|some\w*|the|what|how)\b", line) and not told[2]:
@@ -187,9 +186,9 @@ def _action(text: str) -> Action | None:
         line = re.sub(r"^(?:about|of) ", "remember ", line)
         return Action("say", _sentence(f"don't {line}" if told[2] == "not to " else line, "."))
     if advice := re.search(r"\b(?:suggest|recommend) (?:that )?(?:I|we) (?:should )?(.+)", text, re.I):
-        return Action("say", f"Why not {_to_them(advice[1])}?")
+        return Action("say", f"Why not {yours(advice[1])}?")
     if idea := re.search(r"\b(?:suggest|recommend|propose) ((?:an?|some) .+|\w+ing\b.*)", text, re.I):
-        return Action("say", f"How about {_to_them(idea[1])}?")
+        return Action("say", f"How about {yours(idea[1])}?")
     if said := re.search(r"\bsay[,:]? (?!something|so$)(.+)", text, re.I):
         return Action("say", _sentence(said[1], "."))
     if mood := re.search(rf"\b(?:{_MOOD})", text.lower()):
@@ -197,12 +196,6 @@ def _action(text: str) -> Action | None:
     if re.search(_CUT, text, re.I):
         return Action("cut_in")
     return Action("say") if ACTION.search(text) else None
-
-
-def _to_them(line: str) -> str:
-    return re.sub(
-        r"\b(?:i am|i was|[\w']+)", lambda word: _YOU.get(word[0].lower(), word[0]), line, flags=re.I
-    )
 
 
 def _question(line: str) -> str:

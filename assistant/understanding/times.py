@@ -1,7 +1,7 @@
-"""Lengths of time and points in it, from typed or spoken English.
+"""Points in time, from typed or spoken English.
 
-dateutil reads calendar dates and text2num reads number words. Clock times are read here, because the date
-parsers miss "at 3" and "half past ten", and find dates in "I may sit in the sun".
+dateutil reads calendar dates. Clock times are read here, because the date parsers miss "at 3" and
+"half past ten", and find dates in "I may sit in the sun".
 """
 
 import re
@@ -10,54 +10,26 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
-from text_to_num import alpha2digit
 
-MOST_CHARACTERS = 2000  # times are looked for this far into a text
+from assistant.understanding.lengths import DAY, MILITARY, bare_minutes, duration, lengths, plainly
+
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_DAY = 86400
-_LONGEST = 3660 * _DAY  # ten years: more is a figure of speech, and may not fit in a date
 _WAKING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
 _PARTS = {  # the hours at which each begins and ends
     "": (9, 24), "morning": (9, 12), "first thing": (8, 10), "breakfast": (8, 9), "lunch": (12, 14),
     "afternoon": (14, 18), "after lunch": (14, 17), "after work": (18, 22), "dinner": (18, 21),
     "evening": (18, 22), "night": (20, 24), "end": (17, 24),
 }  # fmt: skip
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": _DAY, "w": 7 * _DAY, "f": 14 * _DAY}
-_AMOUNTS = {"a": 1, "an": 1, "another": 1, "next": 1, "couple": 2, "few": 3, "half": 0.5, "quarter": 0.25}
 
-_NUMERAL = (  # "second" is a unit, unless it is in "the second" or "March second"
-    r"(?:zero|one|two|three|(?:four|six|seven|nine)(?:teen|ty|th)?|five|eight(?:een|y|h)?|ten(?:th)?"
-    r"|eleven(?:th)?|twelve|(?:thir|fif)(?:teen|ty)|twenty|forty|hundred|thousand|million|first(?! thing)"
-    r"|third|fifth|ninth|twelfth|[a-z]{3,5}t(?:een|ie)th"
-    r"|(?:(?<=the )|(?<=the twenty.)|(?<=(?:ary|rch|ril|may|une|uly|ust|ber) ))second)\b"
-)
-_NUMBER = re.compile(
-    rf"\b(?:(?P<digits>\d{{1,3}}(?:\.\d{{1,3}})?) (?P<scale>hundred|thousand|million)\b"
-    rf"|(?:a (?=hundred|thousand|million))?{_NUMERAL}(?:[ -](?:and |point |oh )?{_NUMERAL}){{0,12}})",
-    re.I,
-)
-_MILITARY = (  # "1700 hours" and "17h" are times of day, but not in "in 17h" or "a 16h fast"
-    r"(?<!\bin )(?<!for )(?<!\ba )(?<!\ban )(?<!ery )(?<!ter )(?<!ext )"
-    r"(?:(?:[01]\d|2[0-3])[0-5]\d ?h(?:ou)?rs|(?:0\d|1[3-9]|2[0-3]|(?<=at )\d\d?)h(?:[0-5]\d)?)\b"
-)
-_LENGTH = re.compile(
-    rf"(?<![\d.:])(?!{_MILITARY})"
-    r"(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
-    r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
-    r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?"
-    r"|(?<!\d{4})(?<=\d)[smd]|h)"
-    r"(?![a-z])(?: and a (?P<more>half|quarter)\b|(?:(?<=h)|(?<=hour) |(?<=hours) )(?P<minutes>[0-5]\d)\b"
-    r"(?![ -]?(?:min|sec|[:%])))?"
-)
 _CLOCK = re.compile(
     r"(?P<lead>(?:\b(?:at|by|until|till?|before|after|around|from|for|to)|@) (?:about |around |like )?)??"
     r"(?<![\w:.$£€/])(?:(?:a )?(?P<offset>half|quarter|[12]?[05]|\d\d?(?= min))(?: min(?:ute)?s?)? "
     r"(?P<way>past|after|to) |(?P<half>half ))?(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
-    rf"|(?P<military>(?={_MILITARY}))?(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. h-]?)(?P<minute>[0-5]\d))?"
+    rf"|(?P<military>(?={MILITARY}))?(?P<hour>2[0-3]|[01]?\d)(?:(?P<mark>[:. h-]?)(?P<minute>[0-5]\d))?"
     r"(?(military)(?: ?h(?:ou)?rs|h)?|(?<!h\d\d))"
     r"(?: ?(?P<meridiem>[ap])(?:\. ?m\b\.?| ?m\b)|(?P<oclock> ?o'? ?clock|[ -]?ish))?)(?![\w%/]|[.,:]\d)"
     rf"(?! (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|time|percent|dollar"
@@ -103,19 +75,9 @@ class Moment:
         return re.sub(r" (?=[,.!?])", "", text).strip(" ,")
 
 
-def numbers(text: str) -> str:
-    """Number words as digits: "sixty thousand" is "60000", and "ten thirty" is "10 30"."""
-    return _NUMBER.sub(_digits, text)
-
-
-def duration(text: str) -> float | None:
-    """The first length of time in the text, in seconds."""
-    return next((seconds for seconds, _, _ in _lengths(_plain(text)[0])), None)
-
-
 def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
     """The time to come that the text names. With `waking`, a bare "at 3" is never in the small hours."""
-    plain, places = _plain(text)
+    plain, places = plainly(text)
     day_said, part_said = _DATE.search(plain), _PART.search(plain)
     clock = next(filter(_is_clock, _CLOCK.finditer(plain)), None)
     found = [match.span() for match in (day_said, part_said, clock) if match]
@@ -131,18 +93,18 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
                 spans.append((places[left], places[right]))
         return Moment(start, end is None, end or start, tuple(spans), dated)
 
-    for seconds, left, right in _lengths(plain):
+    for seconds, left, right in lengths(plain):
         lead = re.search(r"\b(?:in|after) (?:about |around |like |just |another )?$", plain[:left])
         tail = re.match(r"'? (?:from now|time)\b|'s time\b", plain[right:])
         if lead or (tail and "now" in tail[0]):
             span = lead.start() if lead else left, right + (tail.end() if tail else 0)
-            if seconds % _DAY or re.search(r"\dh| h", plain[left:right]):
+            if seconds % DAY or re.search(r"\dh| h", plain[left:right]):
                 found, dated = [span], True
                 return read(later(now, seconds))
             day, dated = now.date() + timedelta(seconds=seconds), True
             found.append(span)
             break
-    if not found and (bare := _bare_minutes("in", plain)):
+    if not found and (bare := bare_minutes("in", plain)):
         found, dated = [bare.span()], True
         return read(later(now, 60 * int(bare[1])))
     if not found or day is None:
@@ -173,11 +135,11 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
 
 def mentions(text: str) -> list[tuple[str, int, int]]:
     """Every "length", "clock", "day" and "part" of a day in the text, in order, with its span."""
-    plain, places = _plain(text)
+    plain, places = plainly(text)
     found = [("clock", *match.span()) for match in _CLOCK.finditer(plain) if _is_clock(match)]
     taken = {place for _, left, right in found for place in range(left, right)}  # "10 minutes past 3"
-    found += [("length", left, right) for _, left, right in _lengths(plain) if left not in taken]
-    found += [("length", *bare.span(1)) for bare in [_bare_minutes("in", plain)] if bare]
+    found += [("length", left, right) for _, left, right in lengths(plain) if left not in taken]
+    found += [("length", *bare.span(1)) for bare in [bare_minutes("in", plain)] if bare]
     found += [("day", *match.span()) for match in _DATE.finditer(plain)]
     found += [("part", *match.span()) for match in _PART.finditer(plain)]
     return [(kind, places[left], places[right]) for kind, left, right in sorted(found, key=lambda f: f[1])]
@@ -185,7 +147,7 @@ def mentions(text: str) -> list[tuple[str, int, int]]:
 
 def until(text: str, now: datetime) -> datetime | None:
     """The end of the stretch of time that the text names."""
-    plain = _plain(text)[0]
+    plain = plainly(text)[0]
     if word := re.search(r"\b(?:until|till?|before|up to) (?:at least |about |around )?", plain):
         rest = re.sub(r"^(?:the|my) (?=morning|afternoon|evening|lunch|dinner)", "", plain[word.end() :])
         rest = re.sub(r"^after (?=\d|noon|dinner|breakfast)", "", rest)
@@ -199,52 +161,10 @@ def until(text: str, now: datetime) -> datetime | None:
         r"\b(?:(?:rest|end) of (?:the|this|my)|all|for the|this) (day|week|night)\b", plain
     ):
         return wall(now.date(), 24 * (7 - now.weekday() if whole[1] == "week" else 1), now)
-    if bare := _bare_minutes("(?:for|next|another|me)", plain):
+    if bare := bare_minutes("(?:for|next|another|me)", plain):
         return later(now, 60 * int(bare[1]))
     end = moment(re.sub(r"\b(?:(?:of|for) the|all) (?=morning|afternoon|evening)", "this ", plain), now)
     return end.end if end else None
-
-
-def _digits(match: re.Match[str]) -> str:
-    if match["digits"]:
-        return str(round(float(match["digits"]) * int(alpha2digit(match["scale"].lower(), "en", 0))))
-    words = re.sub(r"^a ", "one ", match[0].lower()).replace("-", " ")
-    return re.sub(r" oh (?=\d\b)", " 0", str(alpha2digit(words, "en", 0)))
-
-
-def _plain(text: str) -> tuple[str, list[int]]:
-    """The text in lower case with digits, and where in the original each of its characters was."""
-    text = re.sub(r"\s", " ", text[:MOST_CHARACTERS].replace("İ", "i").lower().replace("’", "'"))
-    text = _NUMBER.sub(lambda match: _digits(match)[: len(match[0])].ljust(len(match[0]), "\0"), text)
-    text = re.sub(r"(?<= ) ", "\0", text)
-    return text.replace("\0", ""), [i for i, letter in enumerate(text) if letter != "\0"] + [len(text)]
-
-
-def _lengths(plain: str) -> list[tuple[float, int, int]]:
-    """Each length of time, with its span. "1 hour and 5 minutes" is one."""
-    found: list[tuple[float, int, int]] = []
-    last_unit = 0
-    for match in _LENGTH.finditer(plain):
-        amount = float(match["n"] or _AMOUNTS[match["word"]]) + (0.5 if match["half"] else 0)
-        unit = _UNITS[match["unit"][0]]
-        seconds = (amount + _AMOUNTS.get(match["more"], 0)) * unit + 60 * int(match["minutes"] or 0)
-        start, before = match.start(), plain[: match.start()]
-        if before.endswith("3 quarters of "):
-            seconds, start = seconds * 0.75, start - len("3 quarters of ")
-        if found and unit < last_unit and plain[found[-1][2] : start].strip(" ,") in ("", "and"):
-            more, start, _ = found.pop()
-            seconds += more
-        if 0 < seconds <= _LONGEST:
-            found.append((seconds, start, match.end()))
-            last_unit = unit
-    return found
-
-
-def _bare_minutes(lead: str, plain: str) -> re.Match[str] | None:
-    ending = (
-        r"(?= (?:to|please|or so|and|so|then|while|ok|okay|i|if|about|that|remind|thanks)\b|[,.!?](?!\d)| ?$)"
-    )
-    return re.search(rf"\b{lead} (?:about |like )?([2-9]|[1-9]\d|1\d\d){ending}", plain)
 
 
 def _is_clock(match: re.Match[str]) -> bool:
@@ -355,3 +275,15 @@ def _is_local(now: datetime) -> bool:
         here.tzname(),
         here.utcoffset(),
     )
+
+
+def spoken(time: datetime) -> str:
+    return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}"
+
+
+def when(time: datetime, now: datetime | None) -> str:
+    """As it would be said at `now`."""
+    days = (time.date() - now.date()).days if now else 2
+    day = {-1: " yesterday", 0: "", 1: " tomorrow"}.get(days, f" on {time:%A}")
+    date = f" {time.day} {time:%B}" if abs(days) > 6 else ""
+    return f"{spoken(time)}{day}{date}"

@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from assistant.models.embedder import Embedder
-from assistant.understanding.plans import notice, revise, same
+from assistant.understanding.plans import notice, same
+from assistant.understanding.revising import revise
 
 NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 

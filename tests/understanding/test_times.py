@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.understanding.times import duration, moment, numbers, until
+from assistant.understanding.lengths import duration, numbers
+from assistant.understanding.times import moment, until
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2026, 3, 4, 10, 10, tzinfo=LONDON)  # a Wednesday
