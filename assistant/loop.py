@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from assistant.agency.steps import Used
 from assistant.agency.toolbox import Toolbox
@@ -294,7 +295,7 @@ class Loop:
             self._life.state == "rest" or not (occupied or verdict)
         ):  # it does not wake for this
             if state.silence >= _BEFORE_WORK:
-                self._work(examining, self._sitting.take)
+                self._work(examining, partial(self._sitting.take, examining))
             return
         if occupied:
             return

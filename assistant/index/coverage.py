@@ -10,7 +10,7 @@ from assistant.witness.reading import Stretch, find
 
 _HEARTBEAT = 5.0  # seconds between heartbeats at rest
 _BEATS_KEPT = 0.9  # of those that were due: a busy computer drops a few
-_SOURCES, _CAUSES = ("heard", "imported", "corrected"), ("heard", "urge")
+_SOURCES, _CAUSES = ("heard", "imported", "corrected", "exchange"), ("heard", "urge")
 _MOST_LINES = 300  # each costs a search of the record
 
 
@@ -24,7 +24,7 @@ def coverage(folder: Path, memories: list[Recollection], recent: list[Stretch]) 
     entries = [stretch.last for stretch in recent]
     late = {str(each["content"].get("text")) for each in entries if each["content"].get("late")}
     for memory in memories:
-        if memory.trust == "user":
+        if memory.trust != "inference":
             tally.add("memories", began_with(memory.moment, _SOURCES) or memory.text in late)
     said = (each for each in entries if each["kind"] == "say")
     spoken = ((each["momentId"], str(each["content"].get("utterance"))) for each in said)

@@ -14,7 +14,7 @@ from assistant.witness.reading import latest
 
 _SYSTEM = "Answer the question about your past talk with the user. Reply with one option, word for word."
 _RECALLED = 3  # memories for a question, which is as many as a turn gets
-_REPLY_TOKENS = 24  # the longest option
+_REPLY_TOKENS = 20  # the longest option
 
 
 class Examination:
@@ -83,7 +83,7 @@ def _section(title: str, lines: Sequence[str]) -> str:
 
 
 def _request(known: str, question: Question) -> Request:
-    asked = "\n- ".join([known + question.text, *question.options])
+    asked = known + _section("Options", [f"- {option}" for option in question.options]) + question.text
     messages = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": asked}]
     return Request(messages, _REPLY_TOKENS, temperature=0, background=True, choices=question.options)
 

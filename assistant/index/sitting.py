@@ -60,7 +60,9 @@ class Sitting:
             except Problem as problem:
                 self._trouble = str(problem)
 
-    def take(self, reply: str, error: str | None) -> None:
+    def take(self, request: Request, reply: str, error: str | None) -> None:
+        if request is not self.request:  # it was asked for an examination that has been stopped
+            return
         if error:
             self.stop(error)
         elif examination := self._examination:

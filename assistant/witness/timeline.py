@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from assistant.witness.entry import VOUCHER, Entry, is_tombstone, time_of
+from assistant.witness.entry import TORN, VOUCHER, Entry, is_tombstone, time_of
 from assistant.witness.reading import Stretch, stretches
 
 _ROWS, _PAGE_BYTES = 40, 2_000_000  # of a page; the second is seven hours of heartbeats
@@ -52,14 +52,19 @@ def timeline(folder: Path, now: datetime, seconds: float) -> Fields:
             break
         if len(urges) < _MOST_URGES and (urge := _urge(entry)):
             urges.append(urge | {"at": later})
-        # Commands write while it is closed, and a clock jumps when the computer has slept.
-        closed = entry["kind"] in ("start", "clock") or (closed and entry["layer"] == "memory")
+        by_command = entry["layer"] == "memory" or entry["kind"] in (
+            TORN,
+            "examination",
+        )  # while it is closed
+        closed = entry["kind"] in ("start", "clock") or (
+            closed and by_command
+        )  # a clock jumps after a suspend
     return {"from": later, "to": end, "spans": spans[::-1], "urges": urges[::-1]}
 
 
 def _urge(entry: Entry) -> Fields | None:
     content = entry["content"]
-    if entry["kind"] not in ("urge", "held") or content.get("reason") == "thought":
+    if entry["kind"] not in ("urge", "held", "lapsed") or content.get("reason") == "thought":
         return None
     words = {name: str(content.get(name, ""))[:_CHARACTERS] for name in ("reason", "text", "why")}
     return words | {"taken": entry["kind"] == "urge"} if any(words.values()) else None
@@ -72,7 +77,7 @@ def _row(stretch: Stretch) -> Fields:
     if entry["kind"] == VOUCHER:
         content = {"entries": len(content.get("tombstones", ()))}
     text = str(content.pop("text", ""))
-    details = " · ".join(f"{name} {_plain(value)}" for name, value in content.items())
+    details = " · ".join(f"{name}: {_plain(value)}" for name, value in content.items())
     return {
         **{name: value for name, value in entry.items() if name in ("seq", "t", "layer", "kind")},
         "first": stretch.first["seq"],
@@ -84,6 +89,8 @@ def _row(stretch: Stretch) -> Fields:
 
 
 def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {each}" for name, each in value.items())
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

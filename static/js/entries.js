@@ -25,7 +25,7 @@ function row({ seq, first, count, t, layer, kind, hidden, text, details }) {
       element("span", "fine", `${count > 1 ? `${first}–` : ""}${seq} · ${moment(t)}`),
     ),
     ...(text ? [words(text)] : []),
-    ...(details && layer !== "vitality" ? [element("p", "fine", details)] : []),
+    ...(details && kind !== "heartbeat" ? [element("p", "fine", details)] : []),
   );
   made.dataset.layer = layer;
   return Object.assign(made, { id: `entry-${first}` });

@@ -100,7 +100,7 @@ function turnTo(seq) {
 export function watchWitness() {
   stale ||= byId("witness-tab").hidden;
   // These words may be about to be forgotten.
-  if (byId("witness-tab").hidden) for (const part of byId("witness-tab").querySelectorAll("ol, svg")) part.replaceChildren();
+  for (const part of document.querySelectorAll("#witness-tab[hidden] :is(ol, svg)")) part.replaceChildren();
   for (const watch of [watchEntries, watchTimeline, watchSelf, watchIndex]) watch();
 }
 

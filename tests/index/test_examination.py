@@ -78,7 +78,7 @@ def test_the_answers_are_what_happened_and_the_same_past_gives_the_same_question
     for question in questions:
         if "say first" in question.text:
             assert question.answer == next(text for text in TURNS.values() if text in question.options)
-        elif time := re.search(r"say at 09:(..):(..)", question.text):
+        elif time := re.search(r"user say at 09:(..):(..)", question.text):
             assert question.answer == TURNS[60 * int(time[1]) + int(time[2])]
         elif "really say" in question.text:
             assert [word for word in question.options if word in str(TURNS).lower()] == [question.answer]
@@ -89,9 +89,9 @@ def test_the_answers_are_what_happened_and_the_same_past_gives_the_same_question
 def test_only_the_second_asking_has_the_record(story):
     examination = prepared(story)
     prompts = [request.messages[-1]["content"] for request in examination.requests]
-    assert not any("The record" in prompt or "You answered" in prompt for prompt in prompts[::2])
+    assert not any("The record" in prompt or "You said" in prompt for prompt in prompts[::2])
     for question, prompt in zip(examination.questions, prompts[1::2], strict=True):
-        assert question.answer.lower() in prompt.split("The record")[1].split(question.text)[0].lower()
+        assert question.answer.lower() in prompt.split("The record")[1].split("Options")[0].lower()
 
 
 def test_the_figures_follow_the_answers_and_a_loss_shows_below_fifty(story):
