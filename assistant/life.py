@@ -23,6 +23,7 @@ _RECORDED = {
     "expression": ("perception", ("label",)),
     "thought": ("self", ("text",)),
     "held": ("judgment", ("text", "why")),
+    "lapsed": ("judgment", ("reason", "why")),
     "say": ("action", ("text", "reason", "utterance", "outside")),
     "cut": ("action", ("text", "utterance")),
     "state": ("self", ("state", "why", "dreamed", "rested")),

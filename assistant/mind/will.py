@@ -41,6 +41,7 @@ class Will:
 
     def clear(self) -> None:
         self.pending: deque[Urge] = deque(maxlen=_MOST_PENDING)
+        self._waiting: dict[str, Verdict] = {}  # the latest on each urge that has not been acted on
         self._remarks: deque[tuple[float, str]] = deque(maxlen=_RECENT)
         self.last = None
 
@@ -62,7 +63,9 @@ class Will:
 
     def choose(self, arising: Iterable[Urge], time: datetime) -> Verdict | None:
         """A follow-up that only has to wait a moment is not beaten to it by small talk."""
-        for verdict in self.weigh(arising, time):
+        verdicts = self.weigh(arising, time)
+        self._note_lapsed(verdicts)
+        for verdict in verdicts:
             urge = verdict.urge
             if verdict.passes:
                 return verdict
@@ -73,6 +76,15 @@ class Will:
             elif verdict.score >= verdict.base and urge.reason == "follow_up" and not verdict.bar:
                 return None
         return None
+
+    def _note_lapsed(self, verdicts: list[Verdict]) -> None:
+        self._waiting |= {each.urge.key: each for each in verdicts if each.urge.reason != "idle"}
+        for key, last in list(self._waiting.items()):
+            if key in self._spent or key in self._shown:
+                del self._waiting[key]
+            elif last.urge.expires < self._state.now:
+                del self._waiting[key]
+                self._send("lapsed", reason=last.urge.reason, why=last.against)
 
     def hold(self, line: str, why: str, verdict: Verdict | None = None) -> None:
         self._send("held", text=line, why=why, **({"because": verdict.because()} if verdict else {}))

@@ -1,7 +1,7 @@
 import pytest
 from story import Story
 
-from assistant.messages import Panel
+from assistant.messages import Noticed, Panel
 from assistant.mind.meaning import repeats
 from assistant.models.embedder import Embedder
 
@@ -114,3 +114,11 @@ def test_a_repeat_in_other_words_is_held_by_its_meaning():
     story.model.remark = lambda n: next(lines)
     story.until(1000)
     assert [line["why"] for line in story.of("held")] == ["it repeats an earlier remark"]
+
+
+def test_an_urge_that_expires_unspoken_is_recorded_as_lapsed():
+    story = Story()
+    story.looks(0, "away")
+    story.post(5, Noticed, "the build", "It failed.", 0.9)
+    story.until(400)
+    assert [entry["content"]["why"] for entry in story.recorded("lapsed")] == ["you are away"]
