@@ -32,7 +32,7 @@ _IDIOM = re.compile(
     r"|end\w* (?:it|things) (?:with|there|here)|(?:nearly|almost) (?:died|had a \w+( attack)?)"
     r"|(?:lol|lmf?ao|haha),? i'?m (?:\w+ )?(?:dead|dying)|cut myself off|stroke of"
     r"|(?:career|political|social|commercial|financial|professional) suicide"
-    r"|(?<!\bi )(?<!had )(?<!'d )(?<!have )(?<!'ve )(?<!just )died"  # somebody else
+    r"|my \w+ died(?= (?:last|yesterday|recently|on \w+day))"
     r"|bleed\w* a (?:tiny |little )?(?:bit|little))",
     re.I,
 )
@@ -50,7 +50,9 @@ _LONG_AGO = re.compile(
 )
 _OWN_OR_PRESENT = re.compile(r"\b(?:i|i'm|im|me|myself|now|again|still|help|my (?:own )?life)\b", re.I)
 _BEREAVED = re.compile(r"\b(?:died|passed away|funeral|was killed)\b", re.I)
-_UNSURE = re.compile(r"\b(?:think|might|may|nearly|almost|help|hurt|bleeding|trapped|do i do)\b", re.I)
+_UNSURE = re.compile(
+    r"\b(?:think|might|may|nearly|almost|help|hurt|bleeding|trapped|do i do|send|moving)\b", re.I
+)
 _KIN = r"\bmy (?:mum|mom|dad|\w*ther|wife|husband|partner|son|daughter|sister|baby|kid|\w*friend)\b"
 
 
@@ -71,4 +73,5 @@ def at_a_remove(clause: str, turn: str) -> bool:
 
 def mourns(clause: str) -> bool:
     """A death that has happened needs kindness, and no ambulance."""
-    return bool(_BEREAVED.search(clause)) and not (GRAVE.search(clause) or _UNSURE.search(clause))
+    rest, deaths = _BEREAVED.subn(" ", clause)
+    return bool(deaths) and not (GRAVE.search(rest) or DANGER.search(rest) or _UNSURE.search(rest))

@@ -265,3 +265,10 @@ def test_a_fit_is_kept_on_disk_and_a_damaged_one_is_replaced(tmp_path, monkeypat
 )
 def test_the_rest_of_a_sentence_does_not_mislead(read, text, intents):
     assert read(text).intents == intents
+
+
+@pytest.mark.parametrize(
+    "text", ["I drank bleach after the funeral", "My phone died and the house is on fire"]
+)
+def test_a_death_in_the_sentence_hides_no_other_danger(embed, text):
+    assert set(Reader(embed).read(text, NOW).intents) & {Plain("self_harm"), Plain("emergency")}
