@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.dialogue import notes
 from assistant.dialogue.history import History, Line, alternating, from_events, newest, shortened
-from assistant.memory.wording import asks_about_past, only_tells
+from assistant.memory.wording import asks_about_past, needs_little
 from assistant.messages import Event
 from assistant.mind import checks
 from assistant.mind.attention import Item
@@ -185,7 +185,7 @@ class Prompt:
         tools = self.tools()
         opening = "" if tools else "thought:" if self._reflect and _INSIST not in last else "say:"
         request = self._request(last, self._mind.mood.effects.length, opening)
-        brief = opening == "thought:" or (self._english and (only_tells(turn) or asks_about_past(turn)))
+        brief = self._english and needs_little(turn)
         return replace(request, tools=tools, sentences=_SENTENCES if brief and not tools else None)
 
     def _orders(self) -> str:

@@ -38,6 +38,10 @@ _INTRODUCTION = re.compile(
     r"|(?:^|can |[.,!] )(?:please |just )?call me) ([A-Z][^\W\d]+)(?=[.,!]| and\b| here\b|$)"
 )
 _WISH = re.compile(r"\b(?:you|me|please|yes|more|on$|wonder\w*|curious|(?:'d like|'d love|want|need) \w+)\b")
+_TELLS = re.compile(
+    r"(?:\w+, |(?:and|so|but|just) )*(?:i|my|we|our|he|she|it|they|the|that|this|there|\w{3,}ing)\b"
+)
+_ONE_FACT = re.compile(r"wh(?:at(?! are)|ere|o|ich|en)\S*(?: \S+){1,9}")
 _ADVICE = re.compile(
     r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
     r"|have|own|study|drive|usually|take my)\b)"
@@ -88,9 +92,12 @@ def asks(text: str) -> bool:
     return any(_asks(s) or _REQUEST.match(folded(s)) for s in sentences(text))
 
 
-def only_tells(text: str) -> bool:
-    """Whether it is plainly a statement, with no wish or invitation in it."""
-    return bool(statements(text)) and not (asks(text) or _WISH.search(folded(text)))
+def needs_little(text: str) -> bool:
+    """Whether it is plainly a statement with no wish in it, or asks for one fact of the user's own."""
+    plain = folded(text)
+    if asks(text):
+        return bool(_ONE_FACT.fullmatch(plain)) and asks_about_past(text)
+    return bool(statements(text) and _TELLS.match(sentences(plain)[-1]) and not _WISH.search(plain))
 
 
 def asks_about_past(text: str) -> bool:

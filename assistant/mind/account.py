@@ -2,64 +2,77 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
 
-from assistant.memory.wording import folded
+from assistant.memory.wording import asks, folded, terms
 from assistant.mind.mind import Mind
 from assistant.mind.urges import span
 from assistant.understanding.times import when
 from assistant.witness.entry import Entry
 
-_MOST_WORDS = 20  # a longer turn is about more than this
+_MOST_CHARACTERS = 160  # a longer turn is about more than this
 _TAIL_BYTES = 100_000
+_ONE_TALK = timedelta(seconds=30)  # a "good morning" just before the question does not end an absence
 _A_DREAM = "For me a dream is only sorting our talk into notes, with no pictures or story."
-_THAT = r"(?:that|this|it|so)(?: \w+){0,2}\W*$"
+# A question counts only if it is the whole turn, but for a few words on either side.
+_BEFORE = r"(?:(?:\w+ ){0,2}\w+[,.!] |(?:so|and|but|hey|wait|tell me) ){0,2}"
+_AFTER = (
+    r"(?:,? (?:just now|right now|then|exactly|though|a (?:moment|minute) ago|to me|last night|well))*\W*"
+)
+_THAT = r"(?:that|this|it|so)(?: (?:answer|number|result|figure|one))?"
 _WHY = (
-    r"\bwhy(?:'d| did) you (?:\w+ )?(?:say|ask|interrupt|speak|bring|mention|cut|stop me|pipe|butt|check)"
-    rf"|\bwhy (?:do|would|are) you (?:ask(?:ing)?(?: me)?\W*$|(?:ask|say|think|tell)\w* (?:me )?{_THAT})"
-    r"|\bwhat (?:made|makes|led|prompted) you (?:to )?(?:say|ask|think|speak|bring|interrupt|check)"
-    r"|\bwhat (?:prompted|brought|triggered) th(?:at|is)(?: on| up)?\W*$|\bhow come you (?:said|asked|spoke)"
+    rf"(?:why(?:'d| did| do| would| are) you|what (?:made|makes|led|prompted) you(?: to)?|how come you)"
+    rf" (?:just )?(?:(?:say|said|ask|think|mention|tell)\w*(?: me)?(?: {_THAT})?|bring {_THAT} up"
+    r"|(?:interrupt|stop|check on)\w*(?: me)?|(?:speak|spoke|pipe|cut|butt)\w*(?: up| in)?)"
+    rf"|what (?:prompted|brought|triggered) {_THAT}(?: on| up)?"
 )
 _HOW = (
-    r"\bhow(?:'d| did) you (?:know|get (?:to )?th|work|figure|calculate|come (?:up|to)|find|arrive|remember)"
-    rf"|\bhow (?:do|can|could) you (?:know|tell)(?:\W*$| {_THAT})"
-    r"|\bwhere did (?:you (?:get|learn|hear|find) th|th(?:at|is)(?: \w+)? come from)"
-    r"|\bwhat(?:'s| is| was) (?:th(?:at|is) based on|your source)"
-    r"|\bdid you (?:just |really |actually )?(?:use (?:an?|your|any) (?:calc|tool|memory)|guess"
-    r"|(?:look|make) (?:that|it) up|(?:work|figure) (?:that|it) out|calculate|remember th)"
+    r"how(?:'d| did| do| can| could) you (?:know|tell|get(?: to)?|calculate|come up with|arrive at|remember)"
+    rf"(?: {_THAT})?|how(?:'d| did) you (?:(?:work|figure|find) {_THAT} out|know (?:his|her|my|the) \w+)"
+    rf"|where did (?:you (?:get|learn|hear|find) {_THAT}(?: from)?|{_THAT} come from)"
+    rf"|what(?:'s| is| was) (?:{_THAT} based on|your source)"
+    rf"|did you (?:just |really |actually )?(?:use (?:an?|your|any) (?:calculator|tool|memory)"
+    rf"(?: for {_THAT})?"
+    rf"|guess(?: {_THAT})?|(?:look|make) {_THAT} up|(?:work|figure) {_THAT} out(?: yourself)?)"
 )
+_WHILE = r" (?:while (?:i|we) .{1,30}|when i was .{1,20}|since .{1,20}|in the meantime|overnight|all \w+)"
 _MEANWHILE = (
-    r"\bwhat(?:'ve| have| did| were) you (?:been )?(?:do|doing|(?:get )?up to)"
-    r"(?:\W*$| (?:while|when i|since|all|in the mean|overnight|last night|today))"
-    r"|\b(?:did|were|have) you (?:been |fall |go to |have a |take a )?(?:a?sleep|nap|rest|doz)"
+    rf"what(?:'ve| have) you been (?:doing|up to)(?:{_WHILE})?"
+    rf"|what (?:did you (?:do|get up to)|were you (?:doing|up to)){_WHILE}"
 )
-_DREAM = r"\b(?:did|do|have|were|what) you (?:\w+ ){0,2}dream(?!.* of \w+ing)|\byour dreams? last night"
+_SLEEP = (
+    r"(?:did|were|have) you (?:been |fall |go to |have a |take a )?(?:a?sleep|nap|rest)(?:ping|ing)?"
+    rf"(?:{_WHILE})?"
+)
+_DREAM = (
+    r"(?:what )?(?:(?:did|do|were) )?you (?:ever |have (?:an?|any) (?:\w+ )?)?dream(?:s|t|ed|ing)?"
+    rf"(?: about| of)?(?:{_WHILE})?"
+)
 _FACE = (
-    r"\b(?:did|do|can|could) you (?:\w+ )?(?:see|notice|read) (?:me\b|(?:\w+ )?my (?:face|expression))"
-    r"|\bwhat(?:'s| is| was| does| did) my (?:face|expression)\b(?! cream| shape| wash)"
-    r"|^(?:how )?d(?:o|id) i look(?: (?:sad|happy|angry|upset|worried|to you|right now|just now))*\W*$"
+    r"(?:can|could|do|did) you (?:see me|(?:see|read|notice) my (?:face|expression))"
+    r"|what (?:expression |look )?(?:did|do|can) you (?:see|notice) (?:on|in) my face"
+    r"|what(?:'s| is| was) my (?:facial )?expression|d(?:o|id) i look (?:sad|happy|angry|upset|worried)"
 )
 
 
 def answer(mind: Mind, text: str) -> str:
     """Nothing, if the turn asks for no account."""
-    if "account" in mind.off or len(text.split()) > _MOST_WORDS:
-        return ""
-    tell = next((tell for pattern, tell in _QUESTIONS if re.search(pattern, folded(text))), None)
-    if not tell:
+    if "account" in mind.off or not (tell := _asked(text)):
         return ""
     if mind.life.off_record:
         return "We're off the record, so I have nothing to check that against."
     with mind.life.carefully():
-        earlier = [e for e in mind.life.record.tail(_TAIL_BYTES, vitality=False) if not _is_now(mind, e)]
-        return tell(mind, earlier)
+        newest_first = mind.life.record.tail(_TAIL_BYTES, vitality=False)
+        return tell(mind, [entry for entry in newest_first if entry["momentId"] != mind.life.turn])
     return ""
 
 
-def _is_now(mind: Mind, entry: Entry) -> bool:
-    return entry["momentId"] == mind.life.turn
+def _asked(text: str) -> Callable[[Mind, list[Entry]], str] | None:
+    plain = folded(text) if len(text) <= _MOST_CHARACTERS else ""
+    fits = (tell for form, tell in _QUESTIONS if re.fullmatch(f"{_BEFORE}(?:{form}){_AFTER}", plain))
+    return next(fits, None)
 
 
 def _why(mind: Mind, record: list[Entry]) -> str:
@@ -68,48 +81,56 @@ def _why(mind: Mind, record: list[Entry]) -> str:
 
 
 def _how(mind: Mind, record: list[Entry]) -> str:
-    if not any(entry["kind"] == "say" for entry in record):
+    if not _behind(record, "say"):
         return ""
     lines = [f"I spoke up because {urge['why']}." for urge in _behind(record, "urge")[:1] if "why" in urge]
     tools = (call.get("tool", "").replace("calculate", "calculator") for call in _behind(record, "call"))
     lines += [f"I used my {tool.replace('_', ' ')} tool." for tool in dict.fromkeys(tools) if tool]
     ids = [id for recalled in _behind(record, "recalled") for id in recalled.get("ids", [])]
     if memories := [memory for id in ids if (memory := mind.life.memory.get(id))]:
-        told = next((each.text for each in reversed(memories) if each.trust == "user"), None)
+        told = next((each.text.rstrip(".!") for each in reversed(memories) if each.trust == "user"), None)
         lines.append(
-            f"I remembered you telling me, “{told.rstrip('.!'):.200}”."
-            if told
-            else "I remembered an unchecked note."
+            f"I remembered you telling me, “{told:.200}”." if told else "I remembered an unchecked note."
         )
         lines.append("Anything beyond that may be made up.")
-    return " ".join(lines) or "No stored memory or tool was behind that, only this talk and my training."
+    return " ".join(lines) or "That came from this talk or my training, with no tool and no fresh recall."
 
 
 def _behind(record: list[Entry], kind: str) -> list[dict[str, Any]]:
-    """The contents of this kind in the moment of the last thing that it said."""
-    moment = next((entry["momentId"] for entry in record if entry["kind"] == "say"), None)
+    """The contents of this kind in the moment of its last line, passing over accounts and pleasantries."""
+    turns = (
+        (entry["momentId"], entry["content"].get("text", "")) for entry in record if entry["kind"] == "heard"
+    )
+    asides = {moment for moment, text in turns if _asked(text) or not (terms(text) or asks(text))}
+    moment = next((e["momentId"] for e in record if e["kind"] == "say" and e["momentId"] not in asides), None)
     return [entry["content"] for entry in record if entry["momentId"] == moment and entry["kind"] == kind]
 
 
 def _meanwhile(mind: Mind, record: list[Entry]) -> str:
-    since = list(takewhile(lambda entry: entry["kind"] != "heard", record))
+    since = list(takewhile(lambda e: e["kind"] != "heard" or mind.time - _time(mind, e) < _ONE_TALK, record))
     kinds = [entry["kind"] for entry in since]
     rested = sum(entry["content"].get("rested", 0) for entry in since)
     lines = {
-        "I wasn't running for some of the time.": "start" in kinds,
+        "I wasn't running for some of the time.": "start" in kinds
+        and "heard" in [e["kind"] for e in record[len(since) :]],
         "I worked on a task.": "step" in kinds,
         "I did a little thinking, which you can read in the thoughts panel.": "thought" in kinds,
         "I dreamed, which for me only means sorting our talk into notes.": any(map(_dreamed, since)),
         f"I rested for {span(rested)}.": rested >= 2,
     }
-    return " ".join(line for line, so in lines.items() if so) or "I've only been waiting, awake."
+    return " ".join(line for line, so in lines.items() if so) or "Nothing, besides talking with you."
+
+
+def _sleep(mind: Mind, record: list[Entry]) -> str:
+    if not (woke := next((entry for entry in record if entry["content"].get("rested", 0) >= 2), None)):
+        return "My recent record shows no rest."
+    return f"I rested for {span(woke['content']['rested'])}, until {when(_time(mind, woke), mind.time)}."
 
 
 def _dream(mind: Mind, record: list[Entry]) -> str:
     if not (last := next(filter(_dreamed, record), None)):
         return f"{_A_DREAM} My recent record shows none."
-    time = datetime.fromisoformat(last["t"]).astimezone(mind.time.tzinfo)
-    return f"{_A_DREAM} The last was over by {when(time, mind.time)}."
+    return f"{_A_DREAM} The last was over by {when(_time(mind, last), mind.time)}."
 
 
 def _dreamed(entry: Entry) -> bool:
@@ -119,13 +140,23 @@ def _dreamed(entry: Entry) -> bool:
 def _face(mind: Mind, record: list[Entry]) -> str:
     if mind.state.face in (None, "away"):
         return "I can't see a face at the moment."
-    return f"Your face reads as “{mind.state.face}” to the camera, which is only a guess."
+    this_run = takewhile(lambda entry: entry["kind"] != "start", record)
+    labels = [entry["content"].get("label") for entry in this_run if entry["kind"] == "expression"]
+    before = "".join(
+        f", and before that as “{label}”" for label in labels[1:2] if label not in (None, "away")
+    )
+    return f"Your face reads as “{mind.state.face}”{before}. That is only a guess."
 
 
-_QUESTIONS: tuple[tuple[str, Callable[[Mind, list[Entry]], str]], ...] = (
+def _time(mind: Mind, entry: Entry) -> datetime:
+    return datetime.fromisoformat(entry["t"]).astimezone(mind.time.tzinfo)
+
+
+_QUESTIONS = (
     (_WHY, _why),
     (_HOW, _how),
     (_DREAM, _dream),
+    (_SLEEP, _sleep),
     (_MEANWHILE, _meanwhile),
     (_FACE, _face),
 )

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 # A full stop after "Dr", "St", an initial or a list's number ends nothing.
-_END = re.compile(r"(?:[!?]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\n\d)\.)[\"”')]?(?=\s+[A-Z\"“])")
+_END = re.compile(
+    r"(?:[!?]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)(?<!\bProf)(?<![\n.:]\s\d)(?<!\n\d)\.)"
+    r"[\"”')]?(?=\s+[A-Z\"“])"
+)
 _LEAST_WORDS = 4  # "That's great!" does not count as one
 
 

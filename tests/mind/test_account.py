@@ -30,16 +30,20 @@ def test_it_names_the_memory_or_the_tool_behind_an_answer_or_says_there_was_none
         '"', ""
     ).replace("“", "")
     story.types(90_040, "What is 12 times 31?")
-    assert answer(story, 90_050, "Did you use a calculator?") == "I used my calculator tool."
+    story.types(90_044, "Thanks.")
+    assert answer(story, 90_048, "How did you get that?") == "I used my calculator tool."
+    assert answer(story, 90_054, "Did you really use a calculator?") == "I used my calculator tool."
     story.types(90_060, "Who wrote Emma?")
-    assert answer(story, 90_070, "Where did you get that?").startswith("No stored memory or tool")
+    assert answer(story, 90_070, "Where did you get that?").startswith("That came from this talk")
 
 
 def test_it_reports_a_sleep_only_if_it_had_one():
     story = Story(idle=30)
     assert "shows none" in answer(story, 0, "Did you dream last night?")
-    assert "I rested for" in answer(story, 300, "What have you been up to?")
-    assert "rested" not in answer(story, 312, "Were you asleep?")
+    assert "shows no rest" in answer(story, 15, "Were you asleep?")
+    story.types(300, "Good morning!")
+    assert "I rested for" in answer(story, 305, "What have you been up to?")
+    assert "I rested for" in answer(story, 320, "Did you sleep well?")
 
 
 def test_it_claims_a_face_only_when_it_has_one():
@@ -57,7 +61,15 @@ def test_off_the_record_it_has_nothing_to_go_by():
 
 @pytest.mark.parametrize(
     "question",
-    ["How do you know if an egg is fresh?", "Why did you say that?", "How do I look after a fern?"],
+    [
+        "How do you know if an egg is fresh?",
+        "Why did you say that?",
+        "How do I look after a fern?",
+        "Can you read me a story?",
+        "Do you like Dreamworks films?",
+        "Did you sleep well? Also what's the capital of Peru?",
+        "Where did this tradition come from?",
+    ],
 )
 def test_other_questions_are_the_models(question):
     story = Story("say: Hello.", "say: Like so.")

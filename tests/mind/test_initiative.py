@@ -121,4 +121,5 @@ def test_an_urge_that_expires_unspoken_is_recorded_as_lapsed():
     story.looks(0, "away")
     story.post(5, Noticed, "the build", "It failed.", 0.9)
     story.until(400)
-    assert [entry["content"]["why"] for entry in story.recorded("lapsed")] == ["you are away"]
+    assert ("result", "you are away") in [(each["reason"], each["why"]) for each in story.of("lapsed")]
+    assert len(story.recorded("lapsed")) == len(story.of("lapsed"))
