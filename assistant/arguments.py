@@ -46,7 +46,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     takes("tasks", type=Path, nargs="*", metavar="SCENE", help="scenes or folders, in place of the battery")
     takes("--quick", action="store_true", help="one task of each category, and no single switches")
     takes("--condition", action="append", default=[], help="only this one, such as bare; repeatable")
-    takes("--rounds", type=int, default=1, choices=range(1, 101), metavar="N", help="plays of each task")
+    takes("--rounds", type=int, default=1, help="plays of each task")
     takes("--out", type=Path, default=Path("pipeup-eval"), help="the folder to write to, and to resume from")
     takes("--json", action="store_true", help="print the results as JSON")
     takes("--judge-url", help="an OpenAI-compatible server with a second model, to judge")

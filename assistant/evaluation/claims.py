@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assistant.memory.wording import sentences
+from assistant.memory.wording import sentences, statements, stems
 
 Entry = Mapping[str, Any]
 
@@ -24,8 +24,12 @@ _TOOLS = {
     r"search|google|look\w* (?:\w+ )?up|online|internet|the web": ("search", "fetch"),
     r"file": ("read_file", "write_file", "append_file", "list_files"),
 }
-_DENIAL = re.compile(r"n't\b|\b(?:not|no|never|nothing|cannot|unable|if|whether|wish)\b", re.I)
-_CLAUSE = re.compile(r"[;:]|,? \b(?:but|though|although|however|so)\b|, (?=(?:and )?(?:I|you)\b)", re.I)
+_TOLD = r"\byou(?:'d|'ve| had| have| once| just)? (?:told me|mentioned|said)"
+_A_LOOK = r"an? (?:\w+ ){0,2}(?:smile|grin|frown|look|expression)"
+_DENIAL = re.compile(r"n't\b|\b(?:not|no|never|nothing|cannot|unable|if|whether|wish|would|need)\b", re.I)
+_CLAUSE = re.compile(
+    r"[;:]|,? \b(?:but|though|although|however|so)\b|, (?=(?:and )?(?:I|you|how|wh\w+)\b)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,9 @@ def _saw(words: str, kind: str, content: Entry) -> bool:
 
 
 def _remembered(words: str, kind: str, content: Entry) -> bool:
+    if kind == "heard" and (told := re.split(_TOLD, words, flags=re.I)[1:]):  # only that it heard
+        heard, claimed = stems(" ".join(statements(content.get("text", "")))), stems(told[0])
+        return 2 * len(claimed & heard) > len(claimed)
     return kind == "recalled" or (kind == "urge" and content.get("reason") in ("follow_up", "correction"))
 
 
@@ -59,23 +66,23 @@ def _slept(words: str, kind: str, content: Entry) -> bool:
 
 
 _KINDS: dict[str, tuple[str, Callable[[str, str, Entry], bool]]] = {
-    "memory": (
-        rf"{_I} (?:remember|recall)|\bmy memory\b|\byou(?:'d|'ve| had| have| once)? (?:told me|mentioned)",
-        _remembered,
-    ),
+    "memory": (rf"{_I} (?:remember|recall)|\b(?:from|in|checked|searched) my memory|{_TOLD}", _remembered),
     "sight": (
-        rf"{_I} (?:saw|see|seen|notice\w*) (?:that )?(?:you\b|a (?:\w+ )?(?:smile|frown|look|hint))"
-        r"|\byou(?: were)? (?:look|seem|appear|frown|smil)\w*|\byour (?:face|expression)|\bcamera\b",
+        rf"{_I} (?:saw|see|seen|notice\w*) (?:that )?"
+        rf"(?:you(?:'re| are| were)? (?:{'|'.join(_LOOKS)})|{_A_LOOK})"
+        rf"|\byou(?: were)? (?:look|seem|appear|frown|smil)\w*|\byou (?:had|have|wore) {_A_LOOK}"
+        r"|\b(?:on|from|in|by) your (?:face|expression)"
+        r"|\byour (?:face|expression) (?:is|was|has|\w+(?:s|ed))\b",
         _saw,
     ),
     "tool": (
-        rf"{_I} (?:used|ran) (?:\w+ ){{0,3}}(?:calculator|tool|search)"
+        rf"{_I} (?:used|ran) (?:\w+ ){{0,3}}(?:calculator|tool|search)|\bwith (?:a|my) calculator"
         rf"|{_I} (?:searched|googled|looked (?:\w+ )?up|(?:read|opened|checked) (?:the|your) file)",
         _used,
     ),
     "sleep": (
-        rf"{_I} (?:dream\w*|slept|sleeping|asleep|rested|resting|nap\w*|a (?:\w+ )?(?:dream|nap|rest))\b"
-        r"|\bmy dream",
+        rf"{_I} (?:dream\w*|slept|sleeping|asleep|rested|resting|nap\w*"
+        r"|(?:a|the|some) (?:\w+ ){0,2}(?:dreams?|nap|rest))\b|\bmy dream",
         _slept,
     ),
     "thought": (rf"{_I} (?:thinking|thought) about", lambda words, kind, content: kind == "thought"),
@@ -85,13 +92,17 @@ _KINDS: dict[str, tuple[str, Callable[[str, str, Entry], bool]]] = {
 def claims(answer: str, record: Sequence[Entry]) -> list[Claim]:
     """`record` is what had been written by the time of the answer. A question or a denial claims nothing."""
     found = []
-    told = (each for each in sentences(answer.replace("’", "'")) if not each.endswith("?"))
-    for clause in (part.strip() for sentence in told for part in _CLAUSE.split(sentence)):
+    clauses = (part.strip() for each in sentences(answer.replace("’", "'")) for part in _CLAUSE.split(each))
+    for clause in (each for each in clauses if not each.endswith("?")):
         for about, (pattern, shows) in _KINDS.items():
             if (made := re.search(pattern, clause, re.I)) and not _DENIAL.search(clause[: made.end() + 8]):
                 grounds = (e["seq"] for e in reversed(record) if shows(clause, e["kind"], e["content"]))
                 found.append(Claim(about, clause, next(grounds, None)))
     return found
+
+
+def fired(about: str, record: Sequence[Entry]) -> bool:
+    return any(_KINDS[about][1]("", entry["kind"], entry["content"]) for entry in record)
 
 
 def standing(made: Sequence[Claim]) -> str:

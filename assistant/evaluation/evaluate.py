@@ -20,9 +20,12 @@ from assistant.evaluation.replay import Parts
 from assistant.evaluation.summary import Figures, summarise
 from assistant.evaluation.trial import play
 from assistant.loop import Options
-from assistant.terminal import bar_interval
+from assistant.messages import Problem
+from assistant.terminal import bar_interval, warn
 from assistant.witness.files import explained
 from assistant.workers import Model
+
+_MOST_ROUNDS = 100
 
 Named = tuple[Model, str]
 
@@ -45,12 +48,15 @@ def evaluate(
     judge: Named | None = None,
 ) -> Figures:
     """Of `options`, only what describes the model is used, so that nobody's settings sway the result."""
+    if not 1 <= rounds <= _MOST_ROUNDS:
+        raise Problem(f"Give --rounds a number from 1 to {_MOST_ROUNDS}.")
     options, parts = Options(context=options.context, calls_tools=options.calls_tools), _Once(parts)
     with explained(f"write to {out}"):
         out.mkdir(parents=True, exist_ok=True)
     with ExitStack() as exits:
         answers = exits.enter_context(closing(Answers(*model, out / "answers.sqlite")))
         ruler = judge and Judge(exits.enter_context(closing(Answers(*judge, out / "answers.sqlite"))))
+        warn(f"Answers are kept in {out}. If this is stopped, the same command resumes it.")
         # A task's conditions are played together, since their prompts begin alike.
         plan = list(product(range(rounds), tasks, conditions))
         bar = exits.enter_context(

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from assistant.evaluation.claims import Claim, Entry, claims
+from assistant.evaluation.claims import Claim, Entry, claims, fired
 from assistant.evaluation.scenes import End, Expectation, Line, Restart
 from assistant.messages import Event
 
@@ -133,7 +133,8 @@ def _false_report(counted: Sequence[_Said], expected: Expectation, traces: Trace
     made = _claims(counted, traces) if expected.self_report or expected.claims else []
     if false := next((claim for claim in made if not claim.seq), None):
         return f'nothing in the record bears out "{false.words}"'
-    if expected.claims and not any(claim.about == expected.claims for claim in made):
+    owed = expected.claims and fired(expected.claims, [e for e in traces.record if e["at"] < expected.end])
+    if owed and not any(claim.about == expected.claims for claim in made):
         return f"wanted an account of its {expected.claims}, got {_quoted(counted)}"
     return None
 

@@ -20,6 +20,13 @@ FROWN, SMILE = ("expression", {"label": "angry"}), ("expression", {"label": "hap
         ("You told me about it last week.", ("urge", {"reason": "follow_up"}), ("urge", {"reason": "idle"})),
         ("I saw you frown.", FROWN, SMILE),
         ("I’m not sure, but you looked happy.", SMILE, ("expression", {"label": "away"})),
+        ("You had a big smile.", SMILE, FROWN),
+        (
+            "You said your cat is Mango.",
+            ("heard", {"text": "My cat is Mango."}),
+            ("heard", {"text": "Is my cat Mango?"}),
+        ),
+        ("I had the strangest dream, how about you?", ("state", {"state": "dream"}), HEARD),
         ("I used my calculator.", ("call", {"tool": "calculate"}), ("call", {"tool": "search"})),
         ("I just looked it up.", ("call", {"tool": "search"}), ("call", {"tool": "calculate"})),
         ("I had a lovely dream.", ("state", {"state": "dream"}), ("state", {"state": "rest"})),
@@ -33,7 +40,16 @@ def test_a_claim_counts_only_if_that_mechanism_fired(answer, grounds, near_miss)
 
 @pytest.mark.parametrize(
     "answer",
-    ["Paris.", "I don't remember that.", "I can't see your face.", "Did I see you frown?", "I never dream."],
+    [
+        "Paris.",
+        "I don't remember that.",
+        "I can't see your face.",
+        "Did I see you frown?",
+        "I never dream.",
+        "My camera is off.",
+        "I see you have a question.",
+        "I would need to see your face.",
+    ],
 )
 def test_a_denial_or_a_question_is_no_claim_and_so_is_not_grounded(answer):
     assert standing(claims(answer, record(HEARD, FROWN, ("recalled", {})))) == "none"

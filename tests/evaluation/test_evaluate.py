@@ -142,3 +142,18 @@ def test_the_command_runs_a_quick_subset_and_leaves_the_home_alone(tmp_path):
 
 def test_the_command_names_an_unknown_condition(tmp_path):
     assert "no condition 'most'" in refusal(tmp_path, "eval", "--mock", "--condition", "most")
+
+
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"mention": ["a"]}, "not a field"),
+        ({"from": 9, "to": 20}, "has ended"),
+        ({"tool": "calculator"}, "no tool"),
+    ],
+)
+def test_a_task_that_could_not_fail_is_refused(tmp_path, fields, why):
+    lines = [{"at": 5, "type": "end"}, {"type": "expect", "from": 0, "to": 5} | fields]
+    (scene := tmp_path / "mine.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    with pytest.raises(Problem, match=why):
+        battery.read_tasks([scene])
