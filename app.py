@@ -1,42 +1,47 @@
 """The command line, and the only place that builds real parts."""
 
+# ruff: noqa: E402
 import os
+import signal
 
+# The imports take a second, and Ctrl-C in the midst of them would print a traceback.
+_ON_CTRL_C = signal.signal(signal.SIGINT, lambda *_: os._exit(130))
 # NumPy's matrices here are small, and its spare threads would spin on cores that the models need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
+import gc
 import json
-import signal
 import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NoReturn
 
-from assistant import arguments, commands, doctor, settings
+from assistant import arguments, commands, doctor
 from assistant.agency.look import Eyes
 from assistant.agency.toolbox import Toolbox, open_toolbox
 from assistant.evaluation.replay import Replay
 from assistant.evaluation.scenes import furnished, read_scene
 from assistant.life import Life
-from assistant.live import Live, wall
+from assistant.live import Live, Restart, wall
 from assistant.loop import Options
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import Progress
 from assistant.models.mock import Mock
 from assistant.plugins import Plugins
-from assistant.settings import Settings
+from assistant.settings import Settings, Sources
 from assistant.terminal import Bars, warn
 from assistant.understanding import plans
 from assistant.understanding.reading import Reader
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
 from assistant.web.exchanges import Exchanges
+from assistant.web.preferences import Preferences
 from assistant.web.proxy import Proxy
 from assistant.web.server import Server
 from assistant.witness.home import Home
@@ -50,6 +55,8 @@ if TYPE_CHECKING:
     from perception.sight import Sight
 
 __all__ = ["main"]
+
+signal.signal(signal.SIGINT, _ON_CTRL_C)
 
 
 class _Parts:
@@ -186,63 +193,95 @@ class _Parts:
         return load_voice(name, self._chosen.language, self._progress)
 
 
-def _serve(chosen: Settings, exits: ExitStack) -> int:
+def _serve(sources: Sources, exits: ExitStack) -> int:
+    """Starts again, in this process and at the same address, whenever a page asks."""
+    chosen = sources.load()
     home = exits.enter_context(Home(chosen.home))
     live = Live()
+    # A plugin's threads cannot be stopped, so they are started once and follow whichever `live` is current.
+    plugins = Plugins(lambda: live.clock(), lambda each: live.post(each), lambda text: live.notice(text))
+    observers = cache(plugins.start)
+    switches = {"by_name": chosen.by_name, "off_record": chosen.off_record}
+    # What a flag or variable asked for must load. What a page can change must leave that page up.
+    vital = set(sources.fixed)
+    if chosen.no_browser and not (chosen.model or chosen.model_url):
+        vital.add("model")  # nobody chose it, and nobody may be looking
+    while True:
+        with suppress(Restart), ExitStack() as closers:
+            for name, value in switches.items():
+                live.choose(name, value)
+            server = _open_page(live, sources, chosen, home, closers)
+            parts = _Parts(chosen, live.progress, live.notice, closers)
+            jobs = [partial(_add_model, live, parts, chosen, vital, plugins)]
+            jobs += [partial(_add_life, live, parts, chosen, home, server, closers)]
+            if not chosen.text_only:
+                jobs += [partial(_add_sound, live, parts, chosen, vital)]
+            if not (chosen.text_only or chosen.no_camera):
+                jobs += [partial(_add_sight, live, parts, chosen)]
+            live.prepare(jobs)
+            server.relay(parts.proxy(live.exchanges(wakes=chosen.depth == "full")))
+            live.observers += observers()
+            print(f"Ready: {server.url}", flush=True)
+            live.run()
+        status = live.room.overview()
+        switches = {name: status[name] for name in ("by_name", "off_record", "paused", "silent")}
+        kept = chosen.model_dump(include={"home", "host", "token", "public_url", "allow_origin"})
+        kept |= {"port": server.port, "fresh": False, "no_browser": True}
+        chosen, live, vital = sources.load().model_copy(update=kept), Live(), set()
+        del server, parts, jobs
+        gc.collect()  # the old models go before the new ones come
+
+
+def _open_page(live: Live, sources: Sources, chosen: Settings, home: Home, exits: ExitStack) -> Server:
     audio = "off" if chosen.text_only else chosen.audio
     camera = "off" if chosen.text_only or chosen.no_camera else "page" if chosen.camera is None else "system"
     live.room.set_status(name=chosen.name, audio=audio, camera=camera)
-    live.choose("by_name", chosen.by_name)
-    live.choose("off_record", chosen.off_record)
+    live.retain(chosen.retention)
     server = Server(live.room, chosen.host, chosen.port, chosen.token, chosen.public_url, chosen.allow_origin)
     exits.callback(server.close)
     exits.callback(live.close)
+    preferences = Preferences(sources, chosen, live.retain, live.restart)
+    live.keep_voice = preferences.keep_voice
+    server.offer(preferences)
     if chosen.fresh:
         home.fresh()
     server.start()
     warn(f"Starting at {server.url}")
     if not chosen.no_browser:
         threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+    return server
 
-    parts = _Parts(chosen, live.progress, live.notice, exits)
 
-    plugins = Plugins(live.clock, live.post, live.notice)
-
-    def add_model() -> None:
+def _add_model(live: Live, parts: _Parts, chosen: Settings, vital: set[str], plugins: Plugins) -> None:
+    with live.stuck_without("its model", unless=vital & {"model", "model_url"}):
         live.use_model(*parts.model())
-        live.toolbox = parts.toolbox(home.path, live.senses)
-        plugins.add_tools(live.toolbox.add)
+    with live.stuck_without("its folder", unless=vital & {"folder", "search_url"} or not chosen.folder):
+        live.toolbox = parts.toolbox(chosen.home, live.senses)
+    plugins.add_tools(live.toolbox.add)
 
-    def add_life() -> None:
-        remembers = "memory" not in chosen.off
-        life = Life(home, parts.embedder(), wall, Lane("memory"), remembers, chosen.identified)
-        exits.enter_context(closing(life))
-        Reader(life.embed)  # the first is slow to make, so it is made while the model loads
-        if life.embed:
-            plans.warm(life.embed)
-        live.use_life(life, chosen.retention)
 
-    jobs = [add_model, add_life]
-    if audio != "off":
-        jobs += [lambda: _add_sound(live, parts, chosen)]
-    if camera != "off":
-        jobs += [lambda: _add_sight(live, parts, chosen)]
-    live.prepare(jobs)
+def _add_life(
+    live: Live, parts: _Parts, chosen: Settings, home: Home, server: Server, exits: ExitStack
+) -> None:
+    life = Life(home, parts.embedder(), wall, Lane("memory"), "memory" not in chosen.off, chosen.identified)
+    exits.enter_context(closing(life))
+    Reader(life.embed)  # the first is slow to make, so it is made while the model loads
+    if life.embed:
+        plans.warm(life.embed)
+    live.use_life(life)
     server.inspect(live.controls)
-    server.relay(parts.proxy(live.exchanges(wakes=chosen.depth == "full")))
-    live.observers += plugins.start()
-    print(f"Ready: {server.url}", flush=True)
-    live.run()
 
 
-def _add_sound(live: Live, parts: _Parts, chosen: Settings) -> None:
+def _add_sound(live: Live, parts: _Parts, chosen: Settings, vital: set[str]) -> None:
     from perception.ears import Ears
 
-    with live.doing_without("a voice", unless=chosen.voice):
-        live.use_voice(parts.voice(chosen.voice), voice_names(chosen.language), parts.voice)
-    if chosen.voice == "gtts":
-        live.notice(GTTS_NOTICE)
-    with live.doing_without("hearing", unless=chosen.model_fields_set & {"whisper", "language"}):
+    for name in dict.fromkeys([chosen.voice, None]):  # the language's own voice stands in
+        with live.doing_without(f"the voice {name}" if name else "a voice", unless="voice" in vital):
+            live.use_voice(parts.voice(name), voice_names(chosen.language), parts.voice)
+            if name == "gtts":
+                live.notice(GTTS_NOTICE)
+            break
+    with live.doing_without("hearing", unless=vital & {"whisper", "language"}):
         live.senses.ears = Ears(parts.hearing(live.clock, live.post), live.clock, Lane("ears"))
     if chosen.audio == "system":
         from assistant.voice.speaker import Speaker
@@ -311,7 +350,8 @@ def _evaluate(given: argparse.Namespace, parts: _Parts) -> int:
     return 0
 
 
-def _command(given: argparse.Namespace, chosen: Settings, exits: ExitStack) -> int:
+def _command(given: argparse.Namespace, sources: Sources, exits: ExitStack) -> int:
+    chosen = sources.load()
     parts = _Parts(chosen, Bars(), warn, exits)
     embedder = parts.embedder
     match given.command:
@@ -334,14 +374,14 @@ def _command(given: argparse.Namespace, chosen: Settings, exits: ExitStack) -> i
             return commands.export(chosen.home, given.out, given.transcript, chosen.name)
         case "verify":
             return commands.verify(chosen.home, given.record)
-    return _serve(chosen, exits)
+    return _serve(sources, exits)
 
 
 def _run(argv: Sequence[str] | None) -> int:
     try:
         with ExitStack() as exits:
             given = arguments.parse(argv)
-            return _command(given, settings.load(vars(given), os.environ), exits)
+            return _command(given, Sources(vars(given), os.environ), exits)
     except Problem as problem:
         warn(f"pipeup: {problem}")
         return 2

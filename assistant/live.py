@@ -1,6 +1,7 @@
 """The companion in real time: the clock, the one queue, and who is told what the loop does."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -37,6 +38,10 @@ _VIEW_PATIENCE = 2.0  # seconds; the assistant thread is never busy for more tha
 _T = TypeVar("_T")
 
 
+class Restart(BaseException):
+    """Ends a `Live` so that another can be made. Like Ctrl-C, it passes every `except Exception`."""
+
+
 class Live:
     """Give it its parts with the `use_` methods inside `prepare`, then `run` it."""
 
@@ -54,6 +59,11 @@ class Live:
         self._voices: list[str] = []
         self._speaker: Speaker | None = None
         self._loop: Loop | None = None
+        self._life_is_open = threading.Event()
+        self._retention: float | None = None
+        self._trouble: str | None = None
+        self._restarting = threading.Event()
+        self.keep_voice: Callable[[str], None] = lambda _: None  # told of a choice once it has loaded
 
     def clock(self) -> float:
         return time.monotonic() - self._began
@@ -68,6 +78,8 @@ class Live:
             self.room.set_status(notices=list(self._notices))
 
     def progress(self, what: str, done: int, total: int) -> None:
+        if self._restarting.is_set():  # a download that is no longer wanted must not hold it up
+            raise Restart
         self._bars(what, done, total)
         if done == total or self.clock() - self._progress_at >= _PROGRESS_EVERY:
             self._progress_at = self.clock()
@@ -83,17 +95,36 @@ class Live:
                 raise
             self.notice(f"Carrying on without {part}. {problem}")
 
+    @contextmanager
+    def stuck_without(self, part: str, unless: object = None) -> Iterator[None]:
+        """If it will not load, the page stays up to show why, and to take another choice."""
+        try:
+            yield
+        except Problem as problem:
+            if unless:
+                raise
+            self._trouble = f"Pipeup could not open {part}; the page's settings can change it. {problem}"
+            warn(self._trouble)
+            self.room.set_status(trouble=self._trouble)
+
     def use_model(self, model: Model, options: Options, shown: dict[str, object]) -> None:
         self._model, self._options = model, options
         self.room.set_status(model=shown)
 
-    def use_life(self, life: Life, retention: float | None) -> None:
-        self._life, self._retention = life, retention
+    def use_life(self, life: Life) -> None:
+        self._life = life
         self.controls = Controls(
             life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
         )
+        self._life_is_open.set()
         self._expire()
         self.room.restore(life.recent_talk())
+
+    def retain(self, days: float | None) -> None:
+        """Erases what is older than that: now if the life is open, and from now on."""
+        self._retention = days
+        if self._life_is_open.is_set() and not self._restarting.is_set():
+            self._expire()
 
     def use_voice(self, voice: Voice, others: list[str], load: Callable[[str], Voice]) -> None:
         self._voice, self._load_voice = voice, load
@@ -114,6 +145,10 @@ class Live:
 
     def prepare(self, jobs: Sequence[Callable[[], None]]) -> None:
         _side_by_side(jobs)
+        while self._trouble and not self._restarting.wait(TICK):  # in short waits, which Ctrl-C can end
+            pass
+        if self._restarting.is_set():
+            raise Restart
         self._workers = Threads(self._model, self._voice, self.clock, self.post)
         loop = Loop(
             self._workers,
@@ -152,6 +187,11 @@ class Live:
             except Exception:  # one bad moment must not end the conversation
                 logging.getLogger("pipeup").exception("The assistant thread hit a bug; carrying on.")
 
+    def restart(self) -> None:
+        """`prepare` or `run` raises Restart, once all that was posted before has been handled."""
+        self._restarting.set()
+        self._queue.put(self._stop)
+
     def choose(self, name: str, value: str | bool) -> None:
         """A setting that the user changed on the page."""
         if name == "voice":
@@ -175,6 +215,11 @@ class Live:
         self.senses.close()
         if self._speaker:
             self._speaker.close()
+
+    def _stop(self) -> NoReturn:
+        self._workers.cancel(sys.maxsize)
+        self._life.settle()
+        raise Restart
 
     def _warm_up(self, request: Request) -> None:
         self.room.emit({"type": "progress", "what": "Warming up the language model", "done": 0, "total": 0})
@@ -205,8 +250,8 @@ class Live:
         try:
             yield
         finally:
+            self.room.restore(self._life.recent_talk())
             if self._loop:
-                self.room.restore(self._life.recent_talk())
                 self.post(Forgetting(self.clock(), done=True))
 
     def _expire(self) -> None:
@@ -219,6 +264,7 @@ class Live:
             self._voice = voice = self._load_voice(name)
             self._workers.voice = voice
             self.room.set_status(voice=name)
+            self.keep_voice(name)
         except Problem as problem:
             self._emit({"type": "error", "text": str(problem)})
 
@@ -250,7 +296,8 @@ def _side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
     while pending:
         done, pending = wait(pending, TICK, FIRST_EXCEPTION)
         for job in done:
-            job.result()
+            if not isinstance(job.exception(), Restart):  # then the others must end, or they would leak
+                job.result()
 
 
 def _in_background(job: Callable[[], None]) -> Future[None]:

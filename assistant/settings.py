@@ -7,15 +7,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
+import tomlkit
 from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from assistant.messages import Problem
+from assistant.witness.files import explained, save
 
 Mechanism = Literal[
     "account", "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction",
     "reflection", "rules", "sleep", "tools",
 ]  # fmt: skip
+MODEL = ("runner", "model", "model_url")  # together they choose the language model
+_Given = dict[str, tuple[Any, str]]  # each value, with where it came from
 _WANTED = {
     "language": "Give a code such as en or de",
     "quiet_hours": "Give two times, as in 22:00-08:00",
@@ -163,20 +167,56 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(_flag(name), action=action, default=argparse.SUPPRESS, help=field.description)
 
 
+class Sources:
+    """Where the settings come from. Only the file can change while Pipeup runs."""
+
+    def __init__(self, flags: Mapping[str, Any], environ: Mapping[str, str]) -> None:
+        self._given: _Given = {}
+        for name in _FLAGGED:
+            if flags.get(name) is not None:
+                self._given[name] = flags[name], _flag(name)
+            elif value := environ.get(f"PIPEUP_{name.upper()}"):
+                self._given[name] = value, f"PIPEUP_{name.upper()}"
+        self.fixed = {name: source for name, (_, source) in self._given.items()}
+        home = self._given["home"][0] if "home" in self._given else Settings.model_fields["home"].default
+        self._config = Path(home).expanduser() / "config.toml"
+
+    def load(self, changes: Mapping[str, Any] | None = None) -> Settings:
+        """As they are, or as they would be after `store`."""
+        given, config = dict(self._given), self._config
+        for key, value in (_read(config) | dict(changes or {})).items():
+            name = key.replace("-", "_")
+            if changes and name in changes:
+                if changes[name] is not None:
+                    given.setdefault(name, (changes[name], name))
+            else:
+                given.setdefault(name, (value, f"{key} in {config}"))
+        return _validated(given, config)
+
+    def store(self, changes: Mapping[str, Any]) -> None:
+        """None removes a key. The rest of the file stays as its owner wrote it."""
+        self.load(changes)
+        with explained(f"save {self._config}"):
+            config = self._config.resolve()  # a link to it stays a link
+            text = config.read_bytes().decode("utf-8-sig") if config.exists() else ""
+            document = tomlkit.parse(text)
+            for name, value in changes.items():
+                key = next((key for key in document if key.replace("-", "_") == name), name)
+                if value is None:
+                    document.pop(key, None)
+                else:
+                    document[key] = value
+            save(config, tomlkit.dumps(document).encode())
+
+
 def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
-    given: dict[str, tuple[Any, str]] = {}  # each value, with where it came from
-    for name in _FLAGGED:
-        if flags.get(name) is not None:
-            given[name] = flags[name], _flag(name)
-        elif value := environ.get(f"PIPEUP_{name.upper()}"):
-            given[name] = value, f"PIPEUP_{name.upper()}"
-    home = Path(given["home"][0] if "home" in given else Settings.model_fields["home"].default).expanduser()
-    config = home / "config.toml"
-    for key, value in _read(config).items():
-        given.setdefault(key.replace("-", "_"), (value, f"{key} in {config}"))
+    return Sources(flags, environ).load()
+
+
+def _validated(given: _Given, config: Path) -> Settings:
     values = {name: value for name, (value, _) in given.items()}
     try:
-        return Settings.model_validate(values | ({"home": home} if "home" in values else {}))
+        return Settings.model_validate(values | ({"home": config.parent} if "home" in values else {}))
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])

@@ -22,6 +22,7 @@ _SUGGESTED = {
     "pt": ["pt_BR-faber-medium", "pt_PT-tugão-medium"],
     "zh": ["zh_CN-huayan-medium"],  # the others need a phonemiser that Piper does not install
 }
+LANGUAGES = (*_SUGGESTED, "nl", "pl", "ru", "sv", "tr", "uk")  # on the page; --language takes any
 _QUALITIES = ["medium", "low", "high", "x_low"]  # best first: "high" is too slow for conversation
 
 
@@ -57,6 +58,12 @@ def load_voice(name: str | None, language: str, progress: Progress) -> Voice:
 def voice_names(language: str) -> list[str]:
     """A few local voices to offer, the default first. Whoever shows them adds the one in use."""
     return list(_SUGGESTED.get(_family(language), []))
+
+
+def speaks(voice: str | None, language: str) -> bool:
+    """Only a Piper id tells its language; any other voice is taken on trust."""
+    parts = _VOICE_ID.fullmatch(voice or "")
+    return not parts or parts["family"] == _family(language)
 
 
 def _family(language: str) -> str:

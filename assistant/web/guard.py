@@ -7,6 +7,7 @@ import json
 import re
 import socket
 from collections.abc import Sequence
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
@@ -15,10 +16,11 @@ from assistant.models.servers import OWN_ADDRESS, VIA
 
 PROXIED = ("/v1/", "/api/")  # OpenAI's routes, and Ollama's
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")
+_COOKIE_LASTS = timedelta(days=90)  # an installed app has no address bar in which to give the token again
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
@@ -91,7 +93,7 @@ def add_guard(
             response.headers["Access-Control-Expose-Headers"] = "*"
         elif proof and response.status_code == 200 and "token" in request.args:
             secure = request.headers.get("X-Forwarded-Proto") == "https"
-            response.set_cookie(cookie, proof, httponly=True, samesite="Lax", secure=secure)
+            response.set_cookie(cookie, proof, _COOKIE_LASTS, httponly=True, samesite="Lax", secure=secure)
         return response
 
 

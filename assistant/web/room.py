@@ -30,6 +30,7 @@ _FIRST_STATUS: Event = {
     "silent": False,
     "off_record": False,
     "notices": [],
+    "trouble": None,
 }
 
 

@@ -16,13 +16,20 @@ from assistant.controls import Controls
 from assistant.messages import Problem
 from assistant.web.guard import PROXIED, add_guard, is_loopback, refusal
 from assistant.web.inspection import add_inspection
+from assistant.web.preferences import Preferences, add_preferences
 from assistant.web.proxy import Proxy
 from assistant.web.room import Room
 from assistant.web.socket_route import add_socket
 
 _HERE = Path(__file__).resolve().parent
 _FILES = _HERE if (_HERE / "static").is_dir() else _HERE.parents[1]  # a wheel, or else a checkout
-_MIME_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MIME_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
+}
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # a browser cannot open these
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]  # so that each is refused in the right shape
 _STOP_POLL_SECONDS = 0.1  # how long `close` may take
@@ -54,6 +61,7 @@ class Server:
             raise Problem("--public-url opens Pipeup to other computers; give a --token with it.")
         self._controls: Controls | None = None
         self._proxy: Proxy | None = None
+        self._preferences: Preferences | None = None
         # Binding here keeps Werkzeug from printing and exiting when it fails.
         with _bind(host, port) as listener:
             address, port = listener.getsockname()[:2]
@@ -65,9 +73,12 @@ class Server:
             for prefix in PROXIED:
                 app.add_url_rule(f"{prefix}<path:rest>", prefix, self._relay, methods=_METHODS)
             add_inspection(app, room, lambda: self._controls)
+            app.add_url_rule("/inspect/open", "open", self._open)
+            add_preferences(app, lambda: self._preferences)
             self._http = make_server(
                 address, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
             )
+        self.port: int = port
         name = _EVERY_ADDRESS.get(address, host)
         self.url = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
         self.link = f"{self.url}?{urlencode({'token': token})}" if token else self.url
@@ -78,6 +89,10 @@ class Server:
 
     def start(self) -> None:
         self._thread.start()
+
+    def offer(self, preferences: Preferences) -> None:
+        """Opens the settings' routes."""
+        self._preferences = preferences
 
     def inspect(self, controls: Controls) -> None:
         """Opens the inspection page's routes."""
@@ -99,6 +114,9 @@ class Server:
         if self._proxy:
             return self._proxy.answer()
         return refusal(503, "Pipeup is still starting its runner. Try again in a moment.")
+
+    def _open(self) -> dict[str, bool]:
+        return {"memory": bool(self._controls), "mind": bool(self._room.view)}
 
     def _health(self) -> tuple[dict[str, str], int]:
         status = self._proxy.health() if self._proxy else "starting"

@@ -9,7 +9,7 @@ const MAX_STEPS = 60; // kept of each piece of work
 const KINDS = { errand: "Errand", goal: "Goal", ponder: "Pondering" };
 const EMPTY = { reminders: [], work: [] };
 
-const [panel, chip, web] = ["agenda", "agenda-button", "web"].map(byId);
+const [panel, chip] = ["agenda", "agenda-button"].map(byId);
 let agenda = EMPTY;
 let steps = new Map();
 let stepsSeen = 0;
@@ -36,13 +36,24 @@ function workRow(work) {
   const { id, kind, text, own, status, outcome } = work;
   const [cost, ...parts] = progress(work);
   if (steps.has(id)) {
-    const log = element("div", "steps fine", element("ol", "", ...steps.get(id).map((line) => line.cloneNode(true))));
+    const log = element(
+      "div",
+      "steps fine",
+      element("ol", "", ...steps.get(id).map((line) => line.cloneNode(true))),
+    );
     parts.push(Object.assign(log, { role: "log", ariaLive: "off", ariaLabel: "Steps", tabIndex: 0 }));
   }
   const about = facts(KINDS[kind], own && "its own idea", statusWords(status));
   const head = element("summary", "reason", cost || "Steps");
   const inside = parts.length ? fold(`progress-${id}`, unfinished(work), head, ...parts) : "";
-  return row(`work-${id}`, about, text, unfinished(work) && { name: "cancel", value: id }, prose("", outcome), inside);
+  return row(
+    `work-${id}`,
+    about,
+    text,
+    unfinished(work) && { name: "cancel", value: id },
+    prose("", outcome),
+    inside,
+  );
 }
 
 function show() {
@@ -54,7 +65,9 @@ function show() {
   chip.hidden = panel.hidden && !count && !busy.length && work.every(({ kind }) => kind === "errand");
   chip.ariaExpanded = !panel.hidden;
   const focused = panel.contains(document.activeElement);
-  const rows = panel.hidden ? [] : [...reminders.map(reminderRow), ...[...new Set([...busy, ...work])].map(workRow)];
+  const rows = panel.hidden
+    ? []
+    : [...reminders.map(reminderRow), ...[...new Set([...busy, ...work])].map(workRow)];
   patch(byId("agenda-rows"), rows);
   if (focused && !panel.contains(document.activeElement)) byId("agenda-rows").focus();
 }
@@ -70,13 +83,10 @@ function toggle() {
 
 chip.onclick = byId("agenda-close").onclick = toggle;
 byId("thoughts").addEventListener("opened", () => panel.hidden || toggle());
-web.onchange = () => send("steer", { name: "web", value: Number(web.checked) });
 
 on("agenda", (event) => {
   agenda = event;
   steps = new Map([...steps].filter(([id]) => event.work.some((work) => work.id === id)));
-  [web.checked, web.disabled] = [event.web, false];
-  byId("folder").textContent = event.folder ?? "None. To choose one, start Pipeup with --folder PATH.";
   show();
 });
 on("step", ({ work, phase, text }) => {
@@ -85,12 +95,8 @@ on("step", ({ work, phase, text }) => {
   steps.set(work, [...(steps.get(work) ?? []), step].slice(-MAX_STEPS));
   show();
 });
-on("error", () => (web.checked = agenda.web ?? web.checked)); // a refused choice goes back to what is true
 on("history", () => {
   [agenda, steps] = [EMPTY, new Map()]; // their words may just have been forgotten
   show();
 });
-on("disconnected", () => {
-  web.disabled = true;
-  show();
-});
+on("disconnected", show);

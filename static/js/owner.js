@@ -1,13 +1,19 @@
 // What the parts of the inspection page share: asking the app, reporting, and confirming an erasure.
 
 import { byId, element } from "./dom.js";
+import { request } from "./request.js";
 
+let open = {};
+
+/** Until a part is known to be open it asks that first, since a browser logs each refusal as an error. */
 export async function ask(route, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const answer = await fetch(`/inspect/${route}`, body && post).catch(() => null);
-  if (!answer) throw new Error("Pipeup does not answer. Start it, and try again.");
-  if (!answer.ok) throw Object.assign(new Error(await answer.text()), { status: answer.status });
-  return answer.json();
+  const part = route === "mind" ? "mind" : "memory";
+  if (!open[part]) open = await request("/inspect/open");
+  if (!open[part]) throw Object.assign(new Error("Pipeup is still starting."), { status: 503 });
+  return request(`/inspect/${route}`, body).catch((error) => {
+    open = {};
+    throw error;
+  });
 }
 
 /** Shows `meanwhile` in `line`, then the words that `work` gives, or why it failed. */

@@ -11,6 +11,7 @@ let presence, state;
 
 function look() {
   if (!isOpen()) return ["resting", "Offline"];
+  if (status.trouble) return ["resting", "Cannot start"];
   if (!status.ready) return ["resting", "Getting ready"];
   if (state === "dream" && presence === "thinking") return ASLEEP.dream;
   if (presence in BUSY) return [presence, BUSY[presence]];

@@ -7,11 +7,12 @@ export function showModel(line, { model, notices }) {
 
 function describe({ name, runner, local, mock }) {
   if (mock) return "Scripted stand-in, not a real model";
-  return `${name} · ${runner} · ${local ? "on this computer" : "not local: your words leave this computer"}`;
+  const where = local ? "on this computer" : "not local: your words leave this computer";
+  return (runner === "other" ? [name, where] : [name, runner, where]).join(" · ");
 }
 
-export function showProgress(box, { ready, progress, error }) {
-  box.hidden = ready || Boolean(error && !progress);
+export function showProgress(box, { ready, progress, error, trouble }) {
+  box.hidden = ready || Boolean(trouble || (error && !progress));
   const { what = "Getting ready", done, total } = progress ?? {};
   const [label, share] = box.querySelectorAll("span");
   const bar = box.querySelector("progress");

@@ -1,6 +1,7 @@
-// The settings dialog.
+// The settings dialog, and those of its controls that act at once. The rest are in config.js.
 
 import { camera } from "./camera.js";
+import { change, showConfig } from "./config.js";
 import { byId } from "./dom.js";
 import { on, send } from "./link.js";
 import { microphone, pushesToTalk } from "./microphone.js";
@@ -8,7 +9,9 @@ import { showPushButton } from "./push-to-talk.js";
 import { preferences } from "./stored.js";
 
 const dialog = byId("settings");
+const web = byId("web");
 let status = null;
+let usesWeb = false;
 
 function offer(id, offered) {
   byId(id).closest("label").hidden = !offered;
@@ -16,6 +19,7 @@ function offer(id, offered) {
 }
 
 function showStatus() {
+  web.checked = usesWeb;
   if (!status) return;
   offer("pick-microphone", status.audio === "page");
   offer("pick-camera", status.camera === "page");
@@ -23,8 +27,14 @@ function showStatus() {
   offer("by-name", status.audio !== "off").checked = status.by_name;
   byId("by-name-hint").textContent = `For calls and company: say “${status.name}” first.`;
   offer("pick-voice", status.voices.length).replaceChildren(
-    ...status.voices.map((voice) => new Option(voice, voice, false, voice === status.voice)),
+    ...status.voices.map((voice) => new Option(spoken(voice), voice, false, voice === status.voice)),
   );
+}
+
+/** "en_GB-cori-medium" is "Cori (GB)". */
+function spoken(voice) {
+  const [, region, first, rest] = voice.match(/^[a-z]+_([A-Z]{2})-(.)([^-]*)-\w+$/) ?? [];
+  return region ? `${first.toUpperCase()}${rest} (${region})` : voice;
 }
 
 async function showDevices() {
@@ -48,7 +58,15 @@ for (const device of [microphone, camera]) {
   };
 }
 byId("pick-voice").onchange = ({ target }) => send("choose", { name: "voice", value: target.value });
-byId("by-name").onchange = ({ target }) => send("choose", { name: "by_name", value: target.checked });
+byId("by-name").onchange = ({ target }) => {
+  send("choose", { name: "by_name", value: target.checked });
+  change({ by_name: target.checked });
+};
+web.onchange = () => {
+  send("steer", { name: "web", value: Number(web.checked) });
+  change({ web: web.checked });
+};
+byId("opening-settings").onclick = () => byId("settings-button").click();
 byId("push-to-talk").onchange = ({ target }) => {
   preferences.set("push-to-talk", target.checked);
   showPushButton();
@@ -57,6 +75,7 @@ byId("settings-close").onclick = () => dialog.close();
 byId("settings-button").onclick = () => {
   showStatus();
   showDevices();
+  showConfig();
   dialog.showModal();
 };
 navigator.mediaDevices?.addEventListener("devicechange", showDevices);
@@ -65,4 +84,9 @@ on("status", (event) => {
   status = event;
   showStatus();
 });
+on("agenda", (event) => {
+  web.checked = usesWeb = event.web;
+  web.disabled = false;
+});
+on("disconnected", () => (web.disabled = true));
 on("error", showStatus); // a refused choice goes back to what is true

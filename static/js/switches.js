@@ -2,7 +2,7 @@
 
 import { camera } from "./camera.js";
 import { byId } from "./dom.js";
-import { on, send } from "./link.js";
+import { isOpen, on, send } from "./link.js";
 import { listen, microphone } from "./microphone.js";
 import { clearNotice, showNotice } from "./notices.js";
 import { setAudible } from "./player.js";
@@ -19,6 +19,7 @@ const wanted = Object.fromEntries(
 );
 let status = { audio: "off", camera: "off", paused: false };
 let pausing = false; // asked for here and not yet confirmed: a pause must not wait for the app
+let hushing = false; // the system's own devices have yet to be told of `typeOnly`
 let holdsVoice = true;
 
 const isPaused = () => pausing || status.paused;
@@ -30,7 +31,22 @@ export function pause(paused = !isPaused()) {
   apply();
 }
 
+/** Switches the microphone, the camera and the voice off, whoever holds them. */
+export function typeOnly() {
+  for (const name in wanted) preferences.set(name, (wanted[name] = false));
+  hushing = true;
+  apply();
+}
+
+export const wants = (name) => wanted[name];
+
 function apply() {
+  if (hushing && isOpen()) {
+    hushing = false;
+    if (status.audio === "system") send("choose", { name: "silent", value: true });
+    pausing ||= [status.audio, status.camera].includes("system") && !status.paused;
+    if (pausing) send("choose", { name: "paused", value: true });
+  }
   for (const { name, device, setting } of DEVICES) {
     device.want(status[setting] === "page" && wanted[name] && !isPaused());
   }

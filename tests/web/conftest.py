@@ -10,6 +10,9 @@ from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 from assistant.messages import Problem
+from assistant.models.runners import DEFAULTS
+from assistant.settings import Sources
+from assistant.web.preferences import Preferences
 from assistant.web.room import Room
 from assistant.web.server import Server
 
@@ -55,6 +58,21 @@ class Stage:
         self.port = int(self.url.rstrip("/").rpartition(":")[2])
         self.close = self.server.close
         self.server.start()
+
+    def offer(self, home, addresses=DEFAULTS, **flags):
+        """Opens the settings of that home. Unless `addresses` are given, it looks for no runner."""
+        flags = {"home": home, "runner": "embedded" if addresses is DEFAULTS else None, **flags}
+        sources = Sources(flags, {})
+        preferences = Preferences(
+            sources,
+            sources.load(),
+            lambda days: self.calls.add(("retain", days)),
+            lambda: self.calls.add(("restart",)),
+            addresses,
+            home / "Documents",
+        )
+        self.server.offer(preferences)
+        return preferences
 
     def emit(self, kind, **fields):
         self.room.emit({"type": kind, **fields})

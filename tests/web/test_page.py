@@ -1,14 +1,20 @@
 """The page in real Chromium, against a room driven by hand."""
 
 import base64
+import json
+import socket
+from datetime import UTC, datetime
 
 import cv2
 import numpy as np
 import pytest
+from command import ready, started
 from playwright.sync_api import expect
 from web.views import AGENDA, BECAUSE, GOAL, PONDER, REMINDER
 
 from assistant.messages import Audience, Panel, Played, Steer, Typing
+from assistant.models.embedder import Embedder
+from assistant.understanding.reading import Reader
 from perception.percepts import Turn
 
 MODEL = {"name": "SmolLM2", "runner": "embedded", "local": True, "mock": False}
@@ -48,9 +54,10 @@ window.Notification = class {
 
 
 @pytest.fixture
-def visit(chromium, stage):
+def visit(chromium, stage, tmp_path):
     """Opens the page, and fails the test on any console error or request to another host."""
     context = chromium().new_context()
+    stage.offer(tmp_path)
     faults = []
 
     def note(message):
@@ -485,16 +492,17 @@ def test_forgetting_takes_the_agenda_off_the_page(stage, visit):
     expect(page.locator("body")).not_to_contain_text("bread")
 
 
-def test_the_web_is_off_until_it_is_switched_on(stage, visit):
+def test_the_web_is_off_until_it_is_switched_on(stage, visit, tmp_path):
     plan(stage)
     page = visit()
     page.get_by_role("button", name="Settings").click()
-    expect(page.locator("#folder")).to_contain_text("--folder")
     page.get_by_role("switch", name="Use the web", checked=False).click()
     assert steered(stage, 1) == [("web", 1)]
-    plan(stage, web=True, folder="/notes")
-    expect(page.locator("#folder")).to_have_text("/notes")
+    plan(stage, web=True)
+    page.get_by_role("switch", name="in one folder").check()
+    expect(page.locator("#waiting")).to_be_visible()
     expect(page.get_by_role("switch", name="Use the web")).to_be_checked()
+    assert "web = true" in (tmp_path / "config.toml").read_text()
 
 
 def test_a_new_reminder_chimes_and_notifies_once_in_one_tab_though_it_is_visible(stage, visit):
@@ -517,3 +525,96 @@ def test_a_question_notifies_a_hidden_tab(stage, visit):
         plan(stage, web=web, questions=[{"id": "1", "text": "Overwrite it?"}])
     page.wait_for_function("() => notes.length")
     assert page.evaluate("notes") == ["Needs your yes: Overwrite it?"]
+
+
+def test_starters_outlast_a_greeting_and_end_with_the_first_turn(stage, visit):
+    page = visit()
+    stage.emit("say", utterance=1, reason="greeting", text="Hello!")
+    page.get_by_role("button", name="Ask me how it went").click()
+    expect(page.get_by_text("What is coming up, and when?").first).to_be_visible()
+    page = visit()
+    page.get_by_role("button", name="Work beside me").click()
+    (turn,) = stage.posted(Turn)  # the worry put no words in the user's mouth
+    stage.emit("heard", text=turn.text)
+    expect(visit().locator("#starters")).to_be_hidden()
+
+
+def test_what_the_starters_send_is_understood(stage, visit):
+    visit().get_by_role("button", name="Work beside me").click()
+    visit().get_by_role("button", name="Rehearse").click()
+    page = visit(audio="page")
+    expect(page.get_by_role("switch", name="Mic")).to_be_checked()
+    page.get_by_role("button", name="Rehearse").click()
+    reader, now = Reader(Embedder(lambda *_: None)), datetime(2027, 1, 4, 9, tzinfo=UTC)
+    work, typed, spoken = (reader.read(turn.text, now).intents for turn in stage.posted(Turn, 3))
+    assert [work[0].until.minute, *(each.at.minute for each in work[1:])] == [50, 25, 50]
+    assert [(each.kind, each.value) for each in typed[0].when] == [("says", "basically")]
+    assert [(each.kind, each.seconds) for each in spoken[0].when] == [("talks", 60)]
+
+
+def test_typing_only_lets_go_of_the_devices_or_never_asks_for_them(visit):
+    page = visit(audio="page", camera="page")
+    expect(page.get_by_role("switch", checked=True)).to_have_count(3)
+    page.get_by_role("button", name="Chat in writing").click()
+    expect(page.get_by_role("switch", checked=False)).to_have_count(3)
+    assert page.evaluate(LIVE) == []
+    page = visit("localStorage.clear();", start=False)
+    page.get_by_role("button", name="Just type instead").click()
+    expect(page.get_by_role("switch", checked=False)).to_have_count(3)
+    assert page.evaluate("asked") == 0
+
+
+def test_typing_only_also_stops_the_systems_devices(stage, visit):
+    visit(audio="system").get_by_role("button", name="Chat in writing").click()
+    assert stage.called("choose", 2) == [("silent", True), ("paused", True)]
+
+
+def test_erasing_waits_for_a_yes_and_a_flag_shows_as_one(stage, visit, tmp_path):
+    stage.offer(tmp_path, language="de")
+    page = visit()
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_label("Set by --language")).to_be_disabled()
+    page.get_by_label("Keep what is said").select_option("7")
+    page.get_by_role("button", name="Leave it as it is").click()
+    expect(page.get_by_label("Keep what is said")).to_have_value("")
+    page.get_by_label("Keep what is said").select_option("30")
+    page.get_by_role("button", name="Yes, change it").click()
+    assert stage.called("retain") == [(30,)]
+
+
+def test_the_inspection_page_is_quiet_while_the_app_starts(stage, visit):
+    page = visit(start=False, ready=False)
+    page.get_by_role("link", name="See what it remembers").click()
+    for tab in ("Memory", "Witness", "Mind"):
+        page.get_by_role("link", name=tab).click()
+        expect(page.locator(f"#{tab.lower()}-tab")).to_contain_text("still starting")
+
+
+def test_the_manifest_and_its_icons_load_behind_a_token(open_stage, chromium):
+    with chromium().new_context() as context:
+        page = context.new_page()
+        page.goto(open_stage(token="sesame").server.link)
+        found = context.new_cdp_session(page).send("Page.getAppManifest")
+        manifest = json.loads(found["data"])
+        assert (found["errors"], manifest["display"]) == ([], "standalone")
+        width = "async (src) => (await createImageBitmap(await (await fetch(src)).blob())).width"
+        assert [page.evaluate(width, icon["src"]) for icon in manifest["icons"]] == [192, 512]
+
+
+def test_a_model_that_will_not_load_is_changed_on_the_page_with_no_terminal(chromium, tmp_path):
+    (tmp_path / "config.toml").write_text('model = "missing.gguf"\n')
+    with started(tmp_path, "--text-only", "--runner", "embedded") as app, chromium().new_context() as context:
+        page = context.new_page()
+        page.goto(url := app.stderr.readline().split()[-1])
+        expect(page.locator("#opening-error")).to_contain_text("There is no model at")
+        page.get_by_role("button", name="Settings").click()
+        page.locator("#pick-model").select_option("address")
+        with socket.socket() as down:  # it holds a port and accepts nothing; a runner may start later
+            down.bind(("127.0.0.1", 0))
+            page.get_by_label("Address of").fill(f"http://127.0.0.1:{down.getsockname()[1]}")
+            page.get_by_label("Its model").fill("another")
+            page.get_by_role("button", name="Use this server").click()
+            expect(page.locator("#waiting")).to_contain_text("Saved")
+            page.get_by_role("button", name="Restart now").click()
+            assert ready(app) == url
+        expect(page.locator("#opening-model")).to_contain_text("another")

@@ -1,0 +1,43 @@
+// Four ways to begin, until the user has said something. What they send is a request, never a fact.
+
+import { byId } from "./dom.js";
+import { on } from "./link.js";
+import { microphone } from "./microphone.js";
+import { post } from "./outbox.js";
+import { typeOnly } from "./switches.js";
+
+const WORK = "Stay quiet for 50 minutes. Check on me in 25 minutes. Check on me in 50 minutes.";
+const ALOUD = "Stop me when I talk for over a minute.";
+const IN_WRITING = "Stop me when I say “basically”."; // typed words take no time
+
+const rule = () => (microphone.state === "on" ? ALOUD : IN_WRITING);
+const showRule = () => (byId("rehearse").querySelector("small").textContent = rule().slice(0, -1));
+let begun = false;
+
+function begin(inviting = false) {
+  begun = true;
+  byId("starters").hidden = true;
+  byId("invitation").hidden = !inviting;
+}
+
+function offer(id, act) {
+  byId(id).onclick = () => {
+    begin(id === "worry");
+    byId("text").focus();
+    act();
+  };
+}
+
+offer("work-spell", () => post(WORK));
+offer("rehearse", () => post(`Let me rehearse. ${rule()}`));
+offer("worry", () => byId("announcer").replaceChildren(byId("invitation").textContent));
+offer("text-chat", typeOnly);
+
+showRule();
+microphone.addEventListener("change", showRule);
+on("heard", () => begin());
+on("history", ({ events }) => {
+  if (events.some(({ type }) => type === "heard")) begin();
+});
+// Only once it is ready, since earlier talk is restored while it loads.
+on("status", ({ ready }) => (byId("starters").hidden = begun || !ready));
