@@ -4,7 +4,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from cv2.typing import MatLike
 
 from perception.percepts import Label
@@ -27,6 +26,8 @@ class Faces:
     """Reads the frames of one view, on one thread at a time."""
 
     def __init__(self, model: Path) -> None:
+        from ai_edge_litert.interpreter import Interpreter, OpResolverType  # an Intel Mac has none
+
         cv2.setNumThreads(1)  # the other cores are for hearing and thinking
         cascades = Path(cv2.__file__).parent / "data"
         self._finder = _cascade(cascades / "haarcascade_frontalface_default.xml")

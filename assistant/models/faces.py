@@ -4,6 +4,7 @@ import configparser
 import hashlib
 import logging
 import os
+import platform
 import ssl
 import sys
 import zipfile
@@ -25,6 +26,10 @@ logging.getLogger("unearth").setLevel(logging.ERROR)  # failures arrive as one P
 
 def expression_model(progress: Progress) -> Path:
     """The TFLite file. Once it is cached this uses no network."""
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        raise Problem(
+            "Reading faces needs LiteRT, which has no build for Intel Macs. Start with --no-camera."
+        )
 
     def build(path: Path) -> None:
         with TemporaryDirectory() as folder:

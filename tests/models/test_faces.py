@@ -61,3 +61,10 @@ def test_the_index_may_be_named_in_pips_file(tmp_path, index, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
     monkeypatch.delenv("PIP_INDEX_URL")
     assert faces._pip_settings()["index-url"] == "https://mirror.test/a%20b"
+
+
+def test_an_intel_mac_is_told_why_it_reads_no_faces(monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    with pytest.raises(Problem, match="Intel Macs"):
+        faces.expression_model(lambda *_: None)
