@@ -94,8 +94,8 @@ class Embedded:
         while crashes < len(RESTART_WAITS_SECONDS):
             if self._closed.wait(RESTART_WAITS_SECONDS[crashes]):
                 return
-            if crashes == 0:
-                self._notice("The language model stopped, and is being started again.")
+            if crashes == 0:  # a notice stays in view, so it must still be true later
+                self._notice("The language model stopped unexpectedly, and had to be started again.")
             crashes += 1
             with suppress(Problem, OSError):
                 self._start(port)

@@ -28,7 +28,11 @@ def slow(runner: Runner, seconds: float) -> Problem:
 
 
 def broke_off(runner: Runner) -> Problem:
-    return Problem(f"{_name(runner)} stopped in the middle of its reply. If it happens again, check on it.")
+    restarts = runner.kind == "embedded"
+    mend = (
+        "It starts again by itself, so just ask again." if restarts else "If it happens again, check on it."
+    )
+    return Problem(f"{_name(runner)} stopped in the middle of its reply. {mend}")
 
 
 def no_model(runner: Runner) -> Problem:
