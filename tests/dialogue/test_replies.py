@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -95,3 +96,29 @@ PARTS = [
 def test_chunking_never_changes_the_result(parts):
     reply = "".join(parts)
     assert split(parts) == split([reply]) == split(list(reply))
+
+
+SAY = ["say: {}.", "Say: {}!", "**say:** {}.", '- say: "{}."', "SAY : {}?"]
+THINK = ["thought: {}", "(Thought: {})", "*thinking*: {}", "<think>{}</think>", "[private thought: {}]"]
+
+
+@given(st.lists(st.sampled_from(SAY + THINK), max_size=8), st.integers(1, 12))
+def test_each_line_goes_to_its_own_side_whole_and_in_order(shapes, chunk):
+    reply = "\n".join(shape.format(f"word{n}") for n, shape in enumerate(shapes))
+    sides = split(reply[at : at + chunk] for at in range(0, len(reply), chunk))
+    for side, own in zip(sides, (SAY, THINK), strict=True):
+        assert re.findall(r"word\d", side) == [f"word{n}" for n, shape in enumerate(shapes) if shape in own]
+
+
+@given(st.lists(st.sampled_from(SAY + THINK), max_size=6), st.integers(0, 120))
+def test_a_reply_cut_short_anywhere_speaks_nothing_private(shapes, length):
+    reply = "\n".join(shape.format("hello" if shape in SAY else "zzz") for shape in shapes)
+    assert "z" not in split([reply[:length]])[0]
+
+
+@given(st.lists(st.sampled_from(PARTS) | st.text(max_size=4), max_size=25))
+def test_it_only_ever_leaves_characters_out(parts):
+    reply = "".join(parts)
+    for side in split(parts):
+        rest = iter(reply)
+        assert all(character in rest for character in side.replace(" ", ""))
