@@ -27,7 +27,7 @@ Reason = Literal[
 
 
 class _Line(BaseModel):
-    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, allow_inf_nan=False)
     at: Seconds
 
 
@@ -175,4 +175,9 @@ def _parsed(kind: TypeAdapter[_T], row: str, where: str) -> _T:
         fault = invalid.errors()[0]
         names = fault["loc"][1:2] if kind is _LINE else fault["loc"][:1]  # a union's starts with the type
         field = "".join(f'"{name}": ' for name in names)
-        raise Problem(f"{where}: {field}{fault['msg'].replace('line 1 ', ''):.200}.") from None
+        cause = fault["msg"].replace("line 1 ", "")
+        if fault["type"].startswith("datetime"):
+            cause = f"cannot read {fault['input']!r:.40}. Write it as 2027-01-31T09:00"
+        elif fault["type"] == "json_invalid":
+            cause += ". A scene is one JSON object a line, with no comments"
+        raise Problem(f"{where}: {field}{cause:.200}.") from None
