@@ -3,6 +3,7 @@
 import base64
 import csv
 import json
+import socket
 import subprocess
 import sys
 import threading
@@ -13,16 +14,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import cv2
 import numpy as np
 import soundfile
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 from simple_websocket import Client, ConnectionClosed
 
+from perception.camera import frames
 from perception.percepts import Samples
 
 ROOT = Path(__file__).resolve().parents[1]
 RATE = 16_000
 STEP = 320  # samples in a microphone frame: 20 ms
+FRAME_EVERY, _FRAME_WIDTH = 0.7, 480  # seconds and pixels, as the page sends its pictures
 
 
 def rows(path: Path) -> list[list[str]]:
@@ -34,6 +38,16 @@ def recording(path: Path, peak: float | None = None) -> Samples:
     """With `peak`, at that level: the meeting recordings are far quieter than someone at a desk."""
     audio: Samples = soundfile.read(path, dtype="float32")[0]
     return audio if peak is None else audio * np.float32(peak / np.abs(audio).max())
+
+
+def camera_frames(video: Path) -> list[str]:
+    """As the socket takes them."""
+    jpegs = []
+    for _, frame in frames(video):
+        scale = _FRAME_WIDTH / frame.shape[1]
+        jpeg = cv2.imencode(".jpg", cv2.resize(frame, None, fx=scale, fy=scale))[1]
+        jpegs.append(base64.b64encode(jpeg.tobytes()).decode())
+    return jpegs
 
 
 def speech_span(audio: Samples) -> tuple[float, float]:
@@ -87,6 +101,11 @@ class Caller:
     def send(self, **message: object) -> None:
         with self._lock:
             self._socket.send(json.dumps(message))
+
+    def close(self) -> None:
+        """Without a goodbye, as when a tab crashes."""
+        with self._lock, suppress(OSError):
+            self._socket.sock.shutdown(socket.SHUT_RDWR)
 
     def say(self, audio: Samples) -> float:
         """Starts a recording into the microphone, and returns the time of its first sample."""
