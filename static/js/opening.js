@@ -6,17 +6,21 @@ import { wants } from "./switches.js";
 
 const LOADING_POLL_MS = 500;
 const READY_POLL_MS = 5000;
+const MISSES = 4; // polls: a restart takes fewer
 
 let next;
+let misses = 0;
 
 export async function watchOpening() {
   if (byId("opening").hidden) return;
   const status = await fetch("/status")
     .then((answer) => answer.json())
     .catch(() => null);
-  const trouble = status
-    ? (status.trouble ?? status.error?.text ?? "")
-    : "Pipeup is not answering. If it has stopped, start it again.";
+  misses = status ? 0 : misses + 1;
+  const trouble =
+    misses < MISSES
+      ? (status?.trouble ?? status?.error?.text ?? "")
+      : "Pipeup is not answering. If it has stopped, start it again.";
   const line = byId("opening-error");
   if (line.textContent !== trouble) line.textContent = trouble;
   line.hidden = !trouble;

@@ -3,7 +3,9 @@
 import { byId } from "./dom.js";
 import { on } from "./link.js";
 import { microphone } from "./microphone.js";
+import { clearNotice, showNotice } from "./notices.js";
 import { post } from "./outbox.js";
+import { request } from "./request.js";
 import { typeOnly } from "./switches.js";
 
 const WORK = "Stay quiet for 50 minutes. Check on me in 25 minutes. Check on me in 50 minutes.";
@@ -18,6 +20,13 @@ function begin(inviting = false) {
   begun = true;
   byId("starters").hidden = true;
   byId("invitation").hidden = !inviting;
+}
+
+/** The invitation made a promise, so the page says whether it was really kept as a follow-up. */
+async function readBack() {
+  const { standing } = await request("/inspect/mind");
+  const plan = standing.findLast(({ kind }) => kind === "follow_up");
+  showNotice("worry", plan?.text ?? "That was not kept as a follow-up. “Remind me…” with a time is surer.");
 }
 
 function offer(id, act) {
@@ -35,7 +44,12 @@ offer("text-chat", typeOnly);
 
 showRule();
 microphone.addEventListener("change", showRule);
-on("heard", () => begin());
+on("heard", () => {
+  if (!byId("invitation").hidden)
+    readBack().catch(() => {}); // a lost connection has its own notice
+  else clearNotice("worry");
+  begin();
+});
 on("history", ({ events }) => {
   if (events.some(({ type }) => type === "heard")) begin();
 });

@@ -527,16 +527,18 @@ def test_a_question_notifies_a_hidden_tab(stage, visit):
     assert page.evaluate("notes") == ["Needs your yes: Overwrite it?"]
 
 
-def test_starters_outlast_a_greeting_and_end_with_the_first_turn(stage, visit):
+def test_the_worry_starter_sends_nothing_and_reads_back_what_was_kept(stage, visit):
+    kept = {"kind": "follow_up", "text": "I'll ask how your exam went."}
+    stage.room.view = lambda: {"standing": [kept]}
     page = visit()
     stage.emit("say", utterance=1, reason="greeting", text="Hello!")
+    expect(page.locator("#conversation")).to_contain_text("Hello!")
     page.get_by_role("button", name="Ask me how it went").click()
-    expect(page.get_by_text("What is coming up, and when?").first).to_be_visible()
-    page = visit()
-    page.get_by_role("button", name="Work beside me").click()
-    (turn,) = stage.posted(Turn)  # the worry put no words in the user's mouth
-    stage.emit("heard", text=turn.text)
-    expect(visit().locator("#starters")).to_be_hidden()
+    write(page, "My exam is at 3")
+    assert stage.posted(Turn)[0].text == "My exam is at 3"
+    stage.emit("heard", text="My exam is at 3")
+    expect(page.locator("#notices")).to_contain_text(kept["text"])
+    expect(page.locator("#starters")).to_be_hidden()
 
 
 def test_what_the_starters_send_is_understood(stage, visit):
