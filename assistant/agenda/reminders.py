@@ -167,4 +167,5 @@ def _line(reminder: Reminder) -> str:
 def _time(alarm: Alarm, now: datetime) -> str:
     wait = alarm.due.timestamp() - now.timestamp()
     first = f"in {span(max(wait, 1))}" if wait <= _SOON else f"at {when(alarm.due, now)}"
-    return f"{repeats}, next {first}" if (repeats := reminding.repeats(alarm.reminder)) else first
+    end = f" until {when(alarm.reminder.until, now)}" if alarm.reminder.until else ""
+    return f"{repeats}{end}, next {first}" if (repeats := reminding.repeats(alarm.reminder)) else first

@@ -116,7 +116,7 @@ class Turns:
         else:
             taken_on, errand = self._agenda.grant(turn)
             granted = requests.grant(mind, turn.reading, turn.text)
-            line = " ".join(filter(None, [granted, taken_on]))
+            line = " ".join(filter(None, [granted, taken_on])).replace(". Okay, I", ". I")
             more = turn.reading.more or not line or bool(unpaid and unpaid.more and not granted)
             line = f"{unpaid.line} {line}".strip() if unpaid and not unpaid.outside else line
             talk.owed = Owed(self._state.now, line, more and not errand) if line or not errand else None

@@ -79,6 +79,7 @@ class Reminder:
     at: datetime | None = None  # the first time; None if that is unclear
     every: float = 0.0  # seconds between repeats, or
     days: tuple[int, ...] = ()  # the weekdays, from Monday as 0, on which it repeats at the same clock time
+    until: datetime | None = None  # when `every` ends
 
 
 @dataclass(frozen=True)

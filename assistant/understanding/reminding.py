@@ -13,7 +13,7 @@ from assistant.memory.wording import terms
 from assistant.understanding.intents import Reminder
 from assistant.understanding.lengths import duration, numbers
 from assistant.understanding.subjects import ASK, FILLER, GAP, asking, described
-from assistant.understanding.times import later, mentions, moment, wall
+from assistant.understanding.times import later, mentions, moment, until, wall
 
 _Said = dict[str, str]  # the words for each of "repeat", "shift", "length", "day", "part" and "clock"
 
@@ -49,6 +49,11 @@ _ENDING = (
     r"\b(?:until|till|between|for the next|for (?:\w+ ){1,2}(?:day|week|hour)s?"
     r"|from \w+ to \d|and (?:at )?\d)"
 )
+_SPAN = re.compile(  # how long a repeat goes on; "walk for ten minutes every hour" has none
+    r"(?:(?:(?<=minutes)|(?<=hour)|(?<=hours)) for| ?\bfor the next)(?: [\w.-]+){0,4}? (?:hour|minute)s?\b"
+    r"| ?\b(?:until|till) (?:noon|lunch(?:time)?|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?|\w+ (?:o'clock|[ap]m))\b",
+    re.I,
+)
 _SHIFT = re.compile(
     r" ?(?:before(?:hand)?|ahead(?: of(?: time)?)?|earl(?:y|ier)|prior(?: to)?|in advance)\b", re.I
 )
@@ -76,6 +81,15 @@ _THEIRS = re.compile(
 
 def read(text: str, now: datetime, embed: Embed | None = None) -> Reminder:
     """What a request for a reminder, a timer or a check-in asks for. `at` is None if that is unclear."""
+    span = _SPAN.search(text[:_MOST_READ]) if _REPEAT.search(text[:_MOST_READ]) else None
+    if span and (end := until(span[0], now)):
+        bounded = _read(text[: span.start()] + text[span.end() :], now)
+        if bounded.every and bounded.at and bounded.at < end:
+            return replace(bounded, until=end)
+    return _read(text, now)
+
+
+def _read(text: str, now: datetime) -> Reminder:
     said, rest = _split(text)
     return _timed(described(_VAGUE.sub(GAP, rest)), said, rest, now)
 
@@ -114,7 +128,8 @@ def following(reminder: Reminder, now: datetime) -> datetime | None:
     elapsed = now.timestamp() - first.timestamp()
     if elapsed < 0 or reminder.every:
         rounds = 0 if elapsed < 0 else elapsed // reminder.every + 1
-        return later(now, rounds * reminder.every - elapsed)
+        due = later(now, rounds * reminder.every - elapsed)
+        return None if reminder.until and due > later(reminder.until, 1) else due
     return _next(reminder.days, first.hour + first.minute / 60, now, now)
 
 

@@ -144,3 +144,19 @@ def test_a_question_beside_it_is_answered_even_if_the_model_fails_once():
     story.types(0, f"{BREAD} And what is the capital of France?")
     story.until(20)
     assert story.texts("say") == ["Okay, I'll remind you to take the bread out in 10 minutes.", "Paris."]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Check on me every 25 minutes for an hour.",
+        "For the next hour, check on me every 25 minutes.",
+        "Check on me every 25 minutes until 10.",
+    ],
+)
+def test_a_repeat_with_an_end_stops_there(words):
+    story = Story()
+    story.types(0, words)
+    story.until(4600)
+    assert "every 25 minutes until 10" in story.texts("say")[0]
+    assert [round(at / 60) for at, reason in story.unprompted() if reason == "reminder"] == [25, 50]
