@@ -74,7 +74,7 @@ def main() -> None:
             waits.append(waited)
             samples.append((held(app), held(runner)))
             seen = {kind: count + len(caller.since(0, kind)) for kind, count in seen.items()}
-            shown = [wait and round(wait, 2) for wait in waited]
+            shown = [wait and round(float(wait), 2) for wait in waited]
             errors = [event["text"] for event in caller.since(0, "error")]
             print(f"Visit {len(waits)}: {shown} s", *samples[-1], *errors, file=sys.stderr)
 
