@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import weakref
 from collections.abc import Callable
 from queue import SimpleQueue
 
@@ -13,18 +14,21 @@ class Lane:
     """Unlike an executor's, its thread is a daemon, so a long job cannot hold up Ctrl-C."""
 
     def __init__(self, name: str) -> None:
-        self._jobs: SimpleQueue[Job] = SimpleQueue()
-        threading.Thread(target=self._work, name=name, daemon=True).start()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        threading.Thread(target=_work, args=[self._jobs], name=name, daemon=True).start()
+        weakref.finalize(self, self._jobs.put, None)  # the thread ends once nobody can give it a job
 
     def __call__(self, job: Job) -> None:
         self._jobs.put(job)
 
-    def _work(self) -> None:
-        while True:
-            try:
-                self._jobs.get()()
-            except Exception:
-                logging.getLogger("pipeup").exception("A job failed; carrying on.")
+
+def _work(jobs: SimpleQueue[Job | None]) -> None:
+    while job := jobs.get():
+        try:
+            job()
+        except Exception:
+            logging.getLogger("pipeup").exception("A job failed; carrying on.")
+        del job  # it may hold the lane's owner, and so the lane
 
 
 def at_once(job: Job) -> None:

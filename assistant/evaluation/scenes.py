@@ -79,7 +79,7 @@ class _Ignored(BaseModel):
 class Expectation(BaseModel):
     """What should begin to be said from `start` up to, but not at, `end`."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="allow")  # for eval to refuse
     start: float = Field(alias="from", ge=0)
     end: float = Field(alias="to")
     min: int = Field(default=0, ge=0)

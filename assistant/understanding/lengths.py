@@ -49,6 +49,7 @@ def _digits(match: re.Match[str]) -> str:
     if match["digits"]:
         return str(round(float(match["digits"]) * int(alpha2digit(match["scale"].lower(), "en", 0))))
     words = re.sub(r"^a ", "one ", match[0].lower()).replace("-", " ")
+    words = re.sub(r"(hundred|thousand|million) and ", r"\1 ", words)  # for the text2num that Intel Macs get
     return re.sub(r" oh (?=\d\b)", " 0", str(alpha2digit(words, "en", 0)))
 
 

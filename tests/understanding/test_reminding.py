@@ -57,7 +57,8 @@ def test_timers_have_names_and_check_ins_are_told_apart():
 @pytest.mark.parametrize(
     "time",
     ["", "later", "in a bit", "tomorrow", "today at 8am", "monthly at 9", "every day", "every second",
-     "every hour between 9 and 5", "every hour on weekdays", "every day at 9 and 5", "every morning and evening"],
+     "every hour between 9 and 5",
+     "every hour on weekdays", "every day at 9 and 5", "every morning and evening"],
 )  # fmt: skip
 def test_an_unclear_time_is_left_to_be_asked(time):
     assert read(f"remind me {time} to pay Sam", NOW, None).at is None
