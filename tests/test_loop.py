@@ -155,3 +155,11 @@ def test_the_model_is_told_the_time_and_the_face_only_when_they_are_news():
         "[Monday 4 January 2027, 9:00 am; on camera they seem a bit down] One.",
         "Two.",
     ]
+
+
+def test_a_lower_case_interjection_gets_its_capital_and_a_command_does_not():
+    story = Story("say: okay, then rice.", "say: ls lists them.")
+    story.types(0, "I hate omelettes.")
+    story.types(10, "Which command is it?")
+    story.until(20)
+    assert story.texts("say") == ["Okay, then rice.", "ls lists them."]

@@ -48,12 +48,12 @@ _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a
 _ANGLES = (
     ("what they may need right now", "They might"),
     ("something you do not know about them", "I wonder"),
-    ("what they last said", "They said"),
+    ("how the talk is going", "So far"),
     ("whether to speak or stay quiet", "For now I"),
     ("a topic they might enjoy", "Maybe they"),
     ("what to ask them later", "Later I could"),
 )
-_ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "said" not in angle[0])
+_ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "the talk" not in angle[0])
 
 
 class Prompt:

@@ -1,6 +1,7 @@
 """One line of the companion's, from the model's first token to the last sample played."""
 
 import base64
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ _PATIENCE = (
 )
 _LOW_AUDIO = 0.45  # seconds left to play at which the next piece must go to the voice
 _MOST_CHARACTERS = 12_000  # a runner that ignores the token limit is not listened to for ever
+_INTERJECTION = re.compile(r"[a-z]+,")  # steered away from "Okay,", a model often writes "okay,"
 
 
 @dataclass
@@ -174,6 +176,8 @@ class Utterance:
 
     def _take(self, pieces: list[str]) -> None:
         for piece in pieces:
+            if not self.worded and _INTERJECTION.match(piece):
+                piece = piece[0].upper() + piece[1:]
             said = self._screen(piece)
             if said == piece or all(part.written != said for part in self._parts):
                 self.add([said])

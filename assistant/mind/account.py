@@ -55,13 +55,25 @@ _FACE = (
     r"|what (?:expression |look )?(?:did|do|can) you (?:see|notice) (?:on|in) my face"
     r"|what(?:'s| is| was) my (?:facial )?expression|d(?:o|id) i look (?:sad|happy|angry|upset|worried)"
 )
+_ABILITIES = (
+    r"what (?:(?:else|all|things|(?:kinds?|sorts?) of \w+) )?(?:can|do) you (?:do|help(?: me)? with)"
+    r"(?: for me)?|what are you (?:able to do|capable of|good (?:at|for)|for)|how can you help(?: me)?"
+    r"|what are your (?:features|skills|(?:cap)?abilities)|what can i (?:ask(?: you)?(?: to do)?|use you for)"
+)
+_CAN = {
+    "tools": "set reminders and do sums",
+    "rules": "stop you when you say a word or talk too long",
+    "follow-ups": "ask how something went",
+    "initiative": "keep quiet while you work",
+    "memory": "remember what you tell me",
+}
 
 
 def answer(mind: Mind, text: str) -> str:
     """Nothing, if the turn asks for no account."""
     if "account" in mind.off or not (tell := _asked(text)):
         return ""
-    if mind.life.off_record:
+    if mind.life.off_record and tell is not _abilities:
         return "We're off the record, so I have nothing to check that against."
     with mind.life.carefully():
         newest_first = mind.life.record.tail(_TAIL_BYTES, vitality=False)
@@ -148,6 +160,11 @@ def _face(mind: Mind, record: list[Entry]) -> str:
     return f"Your face reads as “{mind.state.face}”{before}. That is only a guess."
 
 
+def _abilities(mind: Mind, record: list[Entry]) -> str:
+    *others, last = [*(can for mechanism, can in _CAN.items() if mechanism not in mind.off), "just chat"]
+    return f"I can {', '.join([*others, f'or {last}' if others else last])}."
+
+
 def _time(mind: Mind, entry: Entry) -> datetime:
     return datetime.fromisoformat(entry["t"]).astimezone(mind.time.tzinfo)
 
@@ -159,4 +176,5 @@ _QUESTIONS = (
     (_SLEEP, _sleep),
     (_MEANWHILE, _meanwhile),
     (_FACE, _face),
+    (_ABILITIES, _abilities),
 )

@@ -46,7 +46,8 @@ _GESTURE = re.compile(
     re.I,
 )
 _ACTION = re.compile(
-    r"(?:\w+ly )?(?!(?:yes|always|perhaps|sometimes|thanks|was|has|does)\b)[a-z]+[^\Wsui]s\b"
+    r"(?:\w+ly )?(?!(?:yes|always|perhaps|sometimes|thanks|was|has|does|\w+thing)\b)"
+    r"[a-z]+(?:[^\Wsui]s\b|ing \w)"
 )
 _IN_A_CLAUSE = re.compile(
     r"\b(?:an?|the|my|your|his|her|their|s?he|i|we|they|is|are|was|to|just|of|and) $", re.I

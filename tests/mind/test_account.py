@@ -75,3 +75,11 @@ def test_other_questions_are_the_models(question):
     story = Story("say: Hello.", "say: Like so.")
     story.types(0, "Morning.")
     assert answer(story, 10, question) == "Like so."
+
+
+@pytest.mark.parametrize("question", ["what can you do?", "Hi! How can you help me?"])
+def test_it_offers_only_what_is_switched_on(question):
+    assert "set reminders" in answer(Story(), 0, question)
+    offered = answer(Story(off=frozenset({"tools"})), 0, question)
+    assert "reminders" not in offered
+    assert "ask how something went" in offered

@@ -171,3 +171,26 @@ def test_a_contradiction_is_pointed_out_once():
     assert story.unprompted() == [(60, "correction")]
     assert "Thursday" in story.texts("say", reason="correction")[0]
     assert len(story.texts("say", reason="reply")) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "ends"),
+    [
+        ("Okay, I am done rehearsing.", True),
+        ("That’s enough practice for today", True),
+        ("Thanks. The rehearsal is over.", True),
+        ("I'm not done rehearsing.", False),
+        ("When I'm done practising, I'll eat.", False),
+        ("My rehearsal.", False),
+    ],
+)
+def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, ends):
+    story = Story()
+    story.types(0, "Interrupt me whenever I say literally.")
+    story.types(10, "Let me rehearse. Stop me when I talk for over a minute.")
+    story.types(20, "Stop me when I say basically.")
+    story.types(30, words)
+    story.until(40)
+    kept = [rule.value.when[0].value for rule in Standing(story.stage.life).of(Teach)]
+    assert kept == (["literally"] if ends else ["literally", "", "basically"])
+    assert ("Okay, I've dropped the rehearsal's rules." in story.texts("say")) == ends

@@ -42,6 +42,7 @@ def test_ordinary_prose_is_untouched(prose):
         ("> * quoted\n---\n- [x] done", "quoted\ndone", "quoted\n\ndone"),
         ("*smiles warmly* Hello.", "Hello.", "Hello."),
         ("Right. *adjusts glasses* Go on (laughs).", "Right. Go on.", "Right. Go on."),
+        ("*humming quietly* Good news.", "Good news.", "Good news."),
         ("She *smiles* a *lot*.", "She smiles a lot.", "She smiles a lot."),
         ("*Really*", "Really", "Really"),
         ("Good 👨‍👩‍👧👍🏽! :)", "Good!", "Good 👨‍👩‍👧👍🏽! :)"),
