@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from werkzeug.exceptions import HTTPException
 
 from assistant.controls import Controls
 from assistant.messages import Problem
+from assistant.web.refusals import refuse_plainly
 from assistant.web.room import Room
 from assistant.web.steering import Steering
 from assistant.web.witnessing import add_witnessing
@@ -86,12 +86,7 @@ def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None
         headers = {"Content-Disposition": f"attachment; filename=pipeup-{file}"}
         return Response(parts, headers=headers, mimetype="text/plain")
 
-    @routes.errorhandler(Problem)
-    @routes.errorhandler(HTTPException)
-    def refuse(error: Exception) -> Response:
-        why, status = (error.description, error.code) if isinstance(error, HTTPException) else (error, 400)
-        return Response(f"{why}\n".encode(errors="replace"), status, mimetype="text/plain")
-
+    refuse_plainly(routes)
     app.register_blueprint(routes)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from flask import Blueprint, Flask, abort, request
 from platformdirs import user_documents_path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from werkzeug.exceptions import HTTPException
 
 from assistant.messages import Problem
 from assistant.models import ollama
@@ -17,6 +16,7 @@ from assistant.models.servers import api_url, is_loopback
 from assistant.settings import MODEL, Settings, Sources
 from assistant.voice.voices import LANGUAGES, speaks
 from assistant.web import shelf
+from assistant.web.refusals import refuse_plainly
 from assistant.witness.files import explained
 
 _MOST_BYTES = 10_000  # every setting at its longest, escaped
@@ -157,16 +157,7 @@ def add_preferences(app: Flask, current: Callable[[], Preferences | None]) -> No
         preferences().restart()
         return {}
 
-    @routes.errorhandler(Problem)
-    @routes.errorhandler(HTTPException)
-    def refuse(error: Exception) -> tuple[bytes, int, dict[str, str]]:
-        why, status = (error.description, error.code) if isinstance(error, HTTPException) else (error, 400)
-        return (
-            f"{why}\n".encode(errors="replace"),
-            status or 400,
-            {"Content-Type": "text/plain; charset=utf-8"},
-        )
-
+    refuse_plainly(routes)
     app.register_blueprint(routes)
 
 

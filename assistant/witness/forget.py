@@ -33,25 +33,13 @@ def matches(folder: Path, text: str) -> Iterator[Entry]:
     return _matches(folder, wanted)
 
 
-def containing(folder: Path, text: str) -> Callable[[Entry], bool]:
-    """Chooses what `matches` finds now, and later entries that hold the text. It reads the whole record."""
-    found, wanted = {entry["hash"] for entry in matches(folder, text)} - {""}, normalised(text)
-    return lambda entry: entry["hash"] in found or _holds(entry, wanted)
-
-
-def older_than(cutoff: datetime) -> Callable[[Entry], bool]:
-    """Chooses personal content from before the cutoff."""
-    limit = cutoff.timestamp()
-    return lambda entry: _personal_since(entry) < limit
-
-
 def words_of(entry: Entry) -> Iterator[str]:
     """The strings of an entry that could say something about someone."""
     return _strings(entry["content"], but=("salt", "state"))
 
 
 def expire(record: Record, cutoff: datetime, on_due: Callable[[], object] = lambda: None) -> int:
-    """Redacts what is `older_than` the cutoff. With nothing due, it reads only entries it has not seen.
+    """Redacts personal content from before the cutoff. With nothing due, it reads only new entries.
 
     `on_due` is called for each entry that is due, before any is erased.
     """

@@ -6,7 +6,7 @@ import pytest
 
 from assistant.messages import Problem
 from assistant.witness import redaction
-from assistant.witness.forget import containing, expire, matches, older_than
+from assistant.witness.forget import expire, matches
 from assistant.witness.verify import verify
 
 
@@ -15,7 +15,8 @@ def found(diary, text):
 
 
 def forget(diary, text):
-    return diary.record.redact(containing(diary.folder, text))
+    holding = {entry["seq"] for entry in matches(diary.folder, text)}
+    return diary.record.redact(lambda entry: entry["seq"] in holding)
 
 
 def test_forgotten_words_are_in_no_file_and_the_record_still_verifies(diary):
@@ -109,7 +110,7 @@ def test_retention_erases_only_old_personal_content(diary):
     diary.add("perception", "heard", {"offRecord": True})
     diary.now += timedelta(days=9)
     diary.hear("new")
-    assert diary.record.redact(older_than(diary.now - timedelta(days=7))) == 1
+    assert expire(diary.record, diary.now - timedelta(days=7)) == 1
     assert (found(diary, "old"), found(diary, "new")) == ([], ["new"])
 
 
