@@ -204,8 +204,8 @@ def _serve(sources: Sources, exits: ExitStack) -> int:
     switches = {"by_name": chosen.by_name, "off_record": chosen.off_record}
     # What a flag or variable asked for must load. What a page can change must leave that page up.
     vital = set(sources.fixed)
-    if chosen.no_browser and not (chosen.model or chosen.model_url):
-        vital.add("model")  # nobody chose it, and nobody may be looking
+    if chosen.no_browser:
+        vital |= {"model", "folder"}  # nobody may be looking, and a supervisor needs the exit
     while True:
         with suppress(Restart), ExitStack() as closers:
             for name, value in switches.items():
@@ -227,6 +227,7 @@ def _serve(sources: Sources, exits: ExitStack) -> int:
         switches = {name: status[name] for name in ("by_name", "off_record", "paused", "silent")}
         kept = chosen.model_dump(include={"home", "host", "token", "public_url", "allow_origin"})
         kept |= {"port": server.port, "fresh": False, "no_browser": True}
+        kept |= {"web": live.toolbox.web} if status["ready"] else {}
         chosen, live, vital = sources.load().model_copy(update=kept), Live(), set()
         del server, parts, jobs
         gc.collect()  # the old models go before the new ones come

@@ -49,7 +49,7 @@ class Controls:
     ) -> None:
         self.home, self._record, self.memory = home, record, memory
         self.wall, self._witness, self._forgetting = wall, witness, forgetting
-        self._lock = threading.Lock()  # one erasure at a time
+        self.erasing = threading.Lock()  # one at a time, and none across a restart
 
     def overview(self) -> Fields:
         life = check(self.home)
@@ -81,13 +81,13 @@ class Controls:
     def correct(self, id: int, text: str) -> Fields:
         if not (text := text.strip()):
             raise Problem("The correction is empty. Write the right words, or delete the memory.")
-        with self._lock, self._forgetting():
+        with self.erasing, self._forgetting():
             self._record.redact(_traces(self.memory, self.memory.family([self._get(id).id])))
             moment = self._witness("memory", _CORRECTED, {"text": text, "replaces": id})
             return shown(self.memory.correct(id, text, self.wall(), moment))
 
     def delete(self, id: int) -> Fields:
-        with self._lock, self._forgetting():
+        with self.erasing, self._forgetting():
             redacted = self._record.redact(_traces(self.memory, self.memory.family([self._get(id).id])))
             return self._noted("deleted", redacted, len(self.memory.delete(id)))
 
@@ -116,7 +116,7 @@ class Controls:
 
     def forget(self, text: str) -> Fields:
         redacted = erased = 0
-        with self._lock, self._lives() as opened, self._forgetting():
+        with self.erasing, self._lives() as opened, self._forgetting():
             for record, memory in opened:
                 holding, memories = _holding(record.folder, memory, text)
                 erased += len(memories) + len(_musings(memory, text))
@@ -129,7 +129,7 @@ class Controls:
     def expire(self, cutoff: datetime) -> Fields:
         """Retention. With nothing due it is quick, and does not interrupt the conversation."""
         redacted = erased = 0
-        with self._lock, self._lives() as opened, ExitStack() as stack:
+        with self.erasing, self._lives() as opened, ExitStack() as stack:
             begin = cache(lambda: stack.enter_context(self._forgetting()))
             for record, memory in opened:
                 redacted += choosing.expire(record, cutoff, begin)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -137,6 +137,7 @@ class Live:
 
     def use_speaker(self, speaker: "Speaker") -> None:
         self._speaker = speaker
+        speaker.silent = self.room.overview()["silent"]
 
     def exchanges(self, wakes: bool) -> Exchanges:
         """The proxy's way into the life. It sees the page's switch even before the loop has."""
@@ -189,8 +190,9 @@ class Live:
 
     def restart(self) -> None:
         """`prepare` or `run` raises Restart, once all that was posted before has been handled."""
-        self._restarting.set()
-        self._queue.put(self._stop)
+        with self.controls.erasing if self._life_is_open.is_set() else nullcontext():
+            self._restarting.set()
+            self._queue.put(self._stop)
 
     def choose(self, name: str, value: str | bool) -> None:
         """A setting that the user changed on the page."""
@@ -243,6 +245,8 @@ class Live:
     @contextmanager
     def _forgetting(self) -> Iterator[None]:
         """The loop lets go first, or it could write the same words again behind the eraser."""
+        if self._restarting.is_set():
+            raise Problem("Pipeup is restarting, and has erased nothing. Try again in a moment.")
         if self._loop:
             self.post(Forgetting(self.clock(), done=False))
             self._between_messages(lambda: None).result()

@@ -66,7 +66,7 @@ class Plugins:
         for percept in percepts:
             text, urgency = _checked(percept)
             now = self._clock()
-            if len(posted) == _MOST_PERCEPTS and now - posted[0] < _WITHIN:
+            if len(posted) == _MOST_PERCEPTS and 0 <= now - posted[0] < _WITHIN:  # a restart resets the clock
                 time.sleep(_BREATHER)
             elif text:
                 posted.append(now)

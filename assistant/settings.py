@@ -184,8 +184,11 @@ class Sources:
     def load(self, changes: Mapping[str, Any] | None = None) -> Settings:
         """As they are, or as they would be after `store`."""
         given, config = dict(self._given), self._config
-        for key, value in (_read(config) | dict(changes or {})).items():
-            name = key.replace("-", "_")
+        stored = _read(config) | dict(changes or {})
+        passed_over = self._passed_over({key.replace("-", "_"): value for key, value in stored.items()})
+        for key, value in stored.items():
+            if (name := key.replace("-", "_")) == passed_over:
+                continue
             if changes and name in changes:
                 if changes[name] is not None:
                     given.setdefault(name, (changes[name], name))
@@ -208,9 +211,12 @@ class Sources:
                     document[key] = value
             save(config, tomlkit.dumps(document).encode())
 
-
-def load(flags: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
-    return Sources(flags, environ).load()
+    def _passed_over(self, stored: Mapping[str, Any]) -> str | None:
+        """The file's key, if any, that belongs to another runner than a flag or variable asks for."""
+        url, model = (self._given.get(name, (None,))[0] for name in ("model_url", "model"))
+        if url and (stored.get("runner") == "embedded" or stored.get("model_url", url) != url):
+            return "model"
+        return "model_url" if str(model).lower().endswith(".gguf") else None
 
 
 def _validated(given: _Given, config: Path) -> Settings:

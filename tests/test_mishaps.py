@@ -51,4 +51,5 @@ def test_a_runner_killed_while_it_writes_is_owned_up_to_and_comes_back(app):
         runner.kill()
         assert "again" in next_event(page, "error")["text"]
         assert next_event(page, "say", reason="reply")["text"]
-    assert psutil.Process(process.pid).children() != [runner]
+    [successor] = psutil.Process(process.pid).children()
+    assert successor != runner

@@ -118,6 +118,7 @@ class Turns:
             granted = requests.grant(mind, turn.reading, turn.text)
             line = " ".join(filter(None, [granted, taken_on])).replace(". Okay, I", ". I")
             more = turn.reading.more or not line or bool(unpaid and unpaid.more and not granted)
+            more |= bool(granted) and not turn.reading.intents and asks(turn.text)  # "I'm done. How was it?"
             line = f"{unpaid.line} {line}".strip() if unpaid and not unpaid.outside else line
             talk.owed = Owed(self._state.now, line, more and not errand) if line or not errand else None
         if draft and (line or errand):

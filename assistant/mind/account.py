@@ -55,10 +55,12 @@ _FACE = (
     r"|what (?:expression |look )?(?:did|do|can) you (?:see|notice) (?:on|in) my face"
     r"|what(?:'s| is| was) my (?:facial )?expression|d(?:o|id) i look (?:sad|happy|angry|upset|worried)"
 )
-_ABILITIES = (
-    r"what (?:(?:else|all|things|(?:kinds?|sorts?) of \w+) )?(?:can|do) you (?:do|help(?: me)? with)"
-    r"(?: for me)?|what are you (?:able to do|capable of|good (?:at|for)|for)|how can you help(?: me)?"
-    r"|what are your (?:features|skills|(?:cap)?abilities)|what can i (?:ask(?: you)?(?: to do)?|use you for)"
+# Only a greeting may come first: after "I feel awful", the same words ask for help.
+_ABILITIES = re.compile(
+    r"(?:(?:hi|hello|hey)(?: \w+)?\W+)?(?:so,? )?"
+    r"(?:what (?:(?:else|all|things|(?:kinds?|sorts?) of \w+) )?(?:can|do) you (?:do|help(?: me)? with)"
+    r"|what are you (?:able to do|capable of|good (?:at|for)|for)"
+    r"|what are your (?:features|skills|(?:cap)?abilities)|what can i (?:ask you to do|use you for))\W*"
 )
 _CAN = {
     "tools": "set reminders and do sums",
@@ -84,7 +86,7 @@ def answer(mind: Mind, text: str) -> str:
 def _asked(text: str) -> Callable[[Mind, list[Entry]], str] | None:
     plain = folded(text) if len(text) <= _MOST_CHARACTERS else ""
     fits = (tell for form, tell in _QUESTIONS if re.fullmatch(f"{_BEFORE}(?:{form}){_AFTER}", plain))
-    return next(fits, None)
+    return _abilities if _ABILITIES.fullmatch(plain) else next(fits, None)
 
 
 def _why(mind: Mind, record: list[Entry]) -> str:
@@ -176,5 +178,4 @@ _QUESTIONS = (
     (_SLEEP, _sleep),
     (_MEANWHILE, _meanwhile),
     (_FACE, _face),
-    (_ABILITIES, _abilities),
 )

@@ -17,6 +17,7 @@ from assistant.mind.faces import Faces
 from assistant.mind.initiative import Verdict
 from assistant.mind.meaning import Meaning
 from assistant.mind.mood import Mood
+from assistant.mind.rehearsal import Rehearsal
 from assistant.mind.rules import Rules
 from assistant.mind.situation import Situation
 from assistant.mind.standing import Standing, Subject
@@ -47,6 +48,7 @@ class Mind:
         self.workspace = Workspace("attention" not in off, self.meaning)
         self.drives, self.mood = Drives("drives" not in off), Mood("mood" not in off, self.manner.mood)
         self.rules = Rules(self.standing, self.state, self.mood, self.meaning)
+        self.rehearsal = Rehearsal(self.standing)
         self.will = will.Will(self.state, self.manner, self.drives, self.meaning, send)
         self.stranger = True  # they have never spoken
         self.time = life.wall()

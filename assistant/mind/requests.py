@@ -26,15 +26,6 @@ _SUBJECT = re.compile(
     r"(?= again| any ?more| please|[.!?,]|$)|\bbring(?:ing)? ([^.!?,]{1,80}?) up\b",
     re.I,
 )
-_REHEARSAL = re.compile(r"\b(?:rehears|practi[sc])(?:e|al|ing)\b", re.I)
-_OVER = re.compile(  # a whole clause, so that "when I'm done practising" ends nothing
-    r"(?:^|[.,!] )(?:(?:ok(?:ay)?|right|so|i think|i'm|i am|i've|i have|we're|we are|that's|let's|the|my|all"
-    r"|no|done|finished|enough|more|stop|end|of|with) )*(?:rehears|practi[sc])\w+"
-    r"(?: (?:is|over|done|finished|now|for|today))*(?=[.,!]|$)",
-    re.I,
-)
-_ENDING = re.compile(r"\b(?:done|finished|enough|no more|stop|end|over)\b", re.I)
-_REHEARSAL_LASTS = 3600  # seconds after it began in which a new cut-in belongs to it
 _MOST_READ = 2000  # characters of a turn
 _LISTED = 5  # rules read aloud; the page has them all
 
@@ -53,11 +44,12 @@ def crisis(mind: Mind, reading: Reading) -> str:
 
 def grant(mind: Mind, reading: Reading, said: str) -> str:
     """What to say about the turn's requests."""
-    if ended := _rehearsal_rules(mind, said[:_MOST_READ].replace("’", "'")):
+    if ended := mind.rehearsal.hear(said, mind.time.timestamp()):
         _remove(mind, ended)
-        others = tuple(each for each in reading.intents if not isinstance(each, Lift))
+        others = tuple(each for each in reading.intents if not _lifts_rehearsal(each))
+        dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
         rest = grant(mind, replace(reading, intents=others), said)
-        return f"Okay, I've dropped the rehearsal's {'rules' if ended[1:] else 'rule'}. {rest}".strip()
+        return f"Okay, I'll no longer cut in {dropped}. {rest}".strip()
     if not reading.intents and urges.TO_KEEP.match(said) and not asks(said):
         keeps = mind.life.remembers and not mind.life.off_record
         return "Okay, I'll remember that." if keeps else "Okay, but I'm storing no memories at the moment."
@@ -109,7 +101,9 @@ def _grant(mind: Mind, intent: Intent, said: str) -> str:
         case Teach():
             missed = any(each.kind == "says" and _FILLER_SOUND.fullmatch(each.value) for each in intent.when)
             warning = " My hearing often misses that sound, though." * missed
-            return stored(mind.standing.add(intent, said), rules.describe(intent) + warning)
+            kept = mind.standing.add(intent, said)
+            warning += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
+            return stored(kept, rules.describe(intent) + warning)
         case Limit(kind=kind):
             rivals = [each for each in mind.standing.of(Limit) if each.value.kind == kind != "phrase"]
             mind.standing.remove(*(each.id for each in rivals))
@@ -166,13 +160,13 @@ def _plain(mind: Mind, kind: str, said: str) -> str:
     return tact.FIXED.get(kind, "")
 
 
-def _rehearsal_rules(mind: Mind, said: str) -> list[Kept[Any]]:
-    """The cut-ins that were taught for a rehearsal, if these words end it."""
-    if not any(_ENDING.search(clause[0]) for clause in _OVER.finditer(said)):
-        return []
-    cut_ins = [each for each in mind.standing.of(Teach) if each.value.then.kind == "cut_in"]
-    starts = [each.at for each in cut_ins if _REHEARSAL.search(each.said)]
-    return [each for each in cut_ins if any(0 <= each.at - at < _REHEARSAL_LASTS for at in starts)]
+def _lifts_rehearsal(intent: Intent) -> bool:
+    vague = (
+        isinstance(intent, Lift)
+        and not intent.every
+        and re.fullmatch("|.*(?:rehears|practi).*", intent.about)
+    )
+    return bool(vague)
 
 
 def _named_subject(said: str) -> str:

@@ -124,14 +124,18 @@ class Rules:
 
 def describe(rule: Teach) -> str:
     """In its own voice, to be read back."""
-    when, value = " and ".join(_worded(each)[0] for each in rule.when), rule.then.value
+    value = rule.then.value
     then = {
         "cut_in": f"cut in with “{value}”" if value else "cut in",
         "say": f"say “{value}”" if value else "check in",
         "conclude": f"take it that you're {value}",
         "mood": f"turn {value}",
     }[rule.then.kind]
-    return f"I'll {then} when {when}."
+    return f"I'll {then} {awaited(rule)}."
+
+
+def awaited(rule: Teach) -> str:
+    return f"when {' and '.join(_worded(each)[0] for each in rule.when)}"
 
 
 def _worded(condition: Condition) -> tuple[str, str]:

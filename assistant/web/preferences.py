@@ -61,15 +61,14 @@ class Preferences:
         self._sources, self._running, self._retain, self._restart = sources, running, retain, restart
         self._addresses, self._folder = addresses, folder or user_documents_path() / "Pipeup"
         self._lock = threading.Lock()
+        self._in_force = {name: getattr(running, name) for name in (*_AT_A_START, "retention")}
 
     def shown(self) -> dict[str, Any]:
         stored = self._sources.load()
         return {
             "values": stored.model_dump(mode="json", include=_SHOWN),
             "fixed": self._fixed(stored),
-            "waiting": [
-                name for name in _AT_A_START if getattr(stored, name) != getattr(self._running, name)
-            ],
+            "waiting": [name for name, value in self._in_force.items() if getattr(stored, name) != value],
             "languages": list(dict.fromkeys([*LANGUAGES, stored.language])),
             "folder": str(stored.folder or self._folder),
         }
@@ -98,7 +97,12 @@ class Preferences:
             wanted = self._sources.load(changes)
             if changes.keys() & MODEL:
                 _check_model(wanted)
-            if not confirmed and (warnings := _warnings(stored, wanted)):
+            warnings = _warnings(stored, wanted)
+            if "folder" in changes and stored.folder not in (None, self._folder):
+                warnings.append(
+                    f"This takes {stored.folder} out of config.toml, and a page cannot put it back."
+                )
+            if warnings and not confirmed:
                 raise _Unconfirmed(" ".join(warnings))
             if changes.get("folder"):
                 with explained(f"make {self._folder}"):
@@ -106,6 +110,7 @@ class Preferences:
             self._sources.store(changes)
             if "retention" in changes:
                 self._retain(wanted.retention)
+                self._in_force["retention"] = wanted.retention
 
     def keep_voice(self, name: str) -> None:
         with self._lock:
@@ -169,7 +174,7 @@ def _read(raw: bytes) -> dict[str, Any]:
         first = error.errors(include_input=False)[0]
         name = f"{first['loc'][0]!r:.60}" if first["loc"] else "That"
         if first["type"] == "extra_forbidden":
-            raise Problem(f"{name} cannot be set from a page. Use a flag or config.toml.") from None
+            raise Problem(f"{name} cannot be set from a page. Use config.toml.") from None
         raise Problem(f"{name} was refused: {first['msg']}.") from None
     return {name: None if value is False or value == "" else value for name, value in given.items()}
 

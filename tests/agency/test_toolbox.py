@@ -125,12 +125,12 @@ def test_a_result_unlike_the_expectation_is_a_surprise(name, gives, arguments, r
 
 def test_only_the_config_file_can_allow_programs(tmp_path):
     environ = {"PIPEUP_SHELL": "true", "PIPEUP_ALLOW_HOSTS": "a.test, b.test"}
-    chosen = settings.load({"home": tmp_path, "shell": True}, environ)
+    chosen = settings.Sources({"home": tmp_path, "shell": True}, environ).load()
     assert (chosen.shell, chosen.allow_hosts) == (False, ["a.test", "b.test"])
     config = tmp_path / "config.toml"
     config.write_text('shell = true\n[mcpServers]\na = {command = "a"}\nb = {command = "b", disabled = true}')
-    chosen = settings.load({"home": tmp_path}, {})
+    chosen = settings.Sources({"home": tmp_path}, {}).load()
     assert (chosen.shell, list(chosen.servers)) == (True, ["a"])
     config.write_text('[mcpServers.a]\nenv = {KEY = "secret"}')
     with pytest.raises(Problem, match=r"^mcpServers\.a in .* is wrong: give either a command or a url\.$"):
-        settings.load({"home": tmp_path}, {})
+        settings.Sources({"home": tmp_path}, {}).load()

@@ -77,9 +77,10 @@ def test_other_questions_are_the_models(question):
     assert answer(story, 10, question) == "Like so."
 
 
-@pytest.mark.parametrize("question", ["what can you do?", "Hi! How can you help me?"])
+@pytest.mark.parametrize("question", ["what can you do?", "Hi! What are you able to do?"])
 def test_it_offers_only_what_is_switched_on(question):
     assert "set reminders" in answer(Story(), 0, question)
     offered = answer(Story(off=frozenset({"tools"})), 0, question)
     assert "reminders" not in offered
     assert "ask how something went" in offered
+    assert answer(Story(), 0, "My laptop died, what can you do?") == "Noted."

@@ -179,6 +179,8 @@ def test_a_contradiction_is_pointed_out_once():
         ("Okay, I am done rehearsing.", True),
         ("That’s enough practice for today", True),
         ("Thanks. The rehearsal is over.", True),
+        ("Okay, I'm done.", True),
+        ("I'm done with the first part.", False),
         ("I'm not done rehearsing.", False),
         ("When I'm done practising, I'll eat.", False),
         ("My rehearsal.", False),
@@ -193,4 +195,16 @@ def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, ends):
     story.until(40)
     kept = [rule.value.when[0].value for rule in Standing(story.stage.life).of(Teach)]
     assert kept == (["literally"] if ends else ["literally", "", "basically"])
-    assert ("Okay, I've dropped the rehearsal's rules." in story.texts("say")) == ends
+    assert story.texts("say")[-1].startswith("Okay, I'll no longer cut in when you talk") == ends
+
+
+def test_a_rehearsal_spares_a_rule_for_good_and_its_last_question_is_answered():
+    story = Story()
+    story.types(0, "Let me rehearse.")
+    story.types(10, "Stop me when I say basically.")
+    story.types(20, "From now on, always stop me when I say literally.")
+    story.types(30, "I'm done rehearsing. How did I do?")
+    story.until(40)
+    assert story.texts("say").count("Tell me when you're done rehearsing.") == 1
+    assert story.texts("say")[-2:] == ["Okay, I'll no longer cut in when you say “basically”.", "Noted."]
+    assert [rule.value.when[0].value for rule in Standing(story.stage.life).of(Teach)] == ["literally"]

@@ -12,6 +12,7 @@ import pytest
 from command import dial, next_event, ready, started
 
 from assistant.models.runners import Addresses
+from assistant.settings import Sources
 
 MINE = '# my notes\nno-camera = false  # at work\n\n[mcpServers.notes]\ncommand = "notes"\n'
 
@@ -86,6 +87,28 @@ def test_a_file_spoilt_by_hand_is_neither_overwritten_nor_restarted_with(stage, 
     assert (config.read_text(), stage.calls) == ("name = Pip", [])
 
 
+def test_a_folder_and_a_retention_written_by_hand_are_not_taken_for_the_pages(stage, config):
+    config.write_text('folder = "notes"\nretention = 7\n')
+    assert call(stage.url)["waiting"] == ["folder", "retention"]
+    assert "notes out of config.toml" in call(stage.url, body={"folder": False})["confirm"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "flags", "expected"),
+    [
+        ('model_url = "http://a"', {"model": "mine.gguf"}, ("mine.gguf", None)),
+        ('model_url = "http://a"', {"model": "large"}, ("large", "http://a")),
+        ('model_url = "http://a"\nmodel = "large"', {"model_url": "http://b"}, (None, "http://b")),
+        ('runner = "embedded"\nmodel = "a/b"', {"model_url": "http://b"}, (None, "http://b")),
+        ('model = "large"', {"model_url": "http://b"}, ("large", "http://b")),
+    ],
+)
+def test_a_flag_is_not_mixed_with_another_runners_keys(tmp_path, stored, flags, expected):
+    (tmp_path / "config.toml").write_text(stored)
+    chosen = Sources({"home": tmp_path, **flags}, {}).load()
+    assert (chosen.model, chosen.model_url) == expected
+
+
 class Ollama(BaseHTTPRequestHandler):
     def do_GET(self):
         names = ["llama3.2", "nomic-embed-text", "large:cloud"]
@@ -109,16 +132,19 @@ def test_it_offers_a_running_runners_local_chat_models_and_the_embedded_ones(sta
     assert {offer["runner"] for offer in others} == {"embedded"}
 
 
-def test_a_restart_keeps_the_address_the_life_and_being_off_the_record(tmp_path):
-    with started(tmp_path, "--mock", "--text-only", "--fresh") as app:
+def test_a_restart_keeps_the_address_the_life_and_the_switches(tmp_path):
+    with started(tmp_path, "--mock", "--text-only", "--fresh", "--web") as app:
         with dial(url := ready(app)) as page:
             page.send(json.dumps({"type": "text", "text": "Before"}))
             page.send(json.dumps({"type": "choose", "name": "off_record", "value": True}))
             next_event(page, "status", off_record=True)
+            page.send(json.dumps({"type": "steer", "name": "web", "value": 0}))
+            next_event(page, "agenda", web=False)
         call(url, body={"language": "de"})
         call(url, "/restart", {})
         assert ready(app) == url and call(url)["waiting"] == []
         with dial(url) as page:
             assert "Before" in [event.get("text") for event in next_event(page, "history")["events"]]
+            assert next_event(page, "agenda")["web"] is False
             page.send(json.dumps({"type": "text", "text": "After"}))
             assert next_event(page, "heard")["stored"] is False
