@@ -4,19 +4,13 @@ python -m bench.footprint DATA [--minutes 10]
 """
 
 import argparse
-import base64
 import sys
 import time
 from pathlib import Path
 
-import cv2
 import psutil
 
-from bench.rig import Caller, pipeup, recording, rows
-from perception.camera import frames
-
-FRAME_EVERY = 0.7  # seconds, as the page sends them
-FRAME_WIDTH = 480
+from bench.rig import FRAME_EVERY, Caller, camera_frames, pipeup, recording, rows
 
 
 def main() -> None:
@@ -25,11 +19,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=10)
     arguments = parser.parse_args()
     data = arguments.data
-    jpegs = []
-    for _, frame in frames(data / "webcam/single_face.mp4"):
-        scale = FRAME_WIDTH / frame.shape[1]
-        jpeg = cv2.imencode(".jpg", cv2.resize(frame, None, fx=scale, fy=scale))[1]
-        jpegs.append(base64.b64encode(jpeg.tobytes()).decode())
+    jpegs = camera_frames(data / "webcam/single_face.mp4")
 
     with pipeup():  # fetches whatever is missing, so that the next start is a warm one
         pass
