@@ -163,3 +163,13 @@ def test_a_lower_case_interjection_gets_its_capital_and_a_command_does_not():
     story.types(10, "Which command is it?")
     story.until(20)
     assert story.texts("say") == ["Okay, then rice.", "ls lists them."]
+
+
+def test_it_is_not_told_to_plead_ignorance_of_what_is_still_in_view():
+    story = Story()
+    story.types(0, "My sister is called Odile.")
+    story.types(10, "What is my sister called?")
+    story.types(20, "What is my middle name?")
+    story.until(25)
+    asked = [each.messages[-1]["content"] for each in story.model.requests if not each.background]
+    assert ["you don't know" in turn for turn in asked[-2:]] == [False, True]

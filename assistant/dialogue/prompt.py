@@ -207,6 +207,7 @@ class Prompt:
             memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
         ]
         unknown = self._life.remembers and not found and asks_about_past(text)
+        unknown = unknown and not self._life.recall(text, None, self._mind.mood.effects.recall)  # in view
         items = [item for item in self._mind.news(text, new) if item not in self._noted[2]]
         memories = [each for each in new if any(item.memory == each for item in items)]
         turn = f"{self._as_read(text)} {notes.bracketed(notes.attended(items))}".rstrip()

@@ -38,7 +38,7 @@ _NEVER_SAID = [
         ),
         (
             rf"{_WILL} (?:{_PADDING} ){{0,5}}(?:remind you|interrupt|stop you|cut (?:in|you)"
-            r"|(?:notify|alert) you"
+            r"|(?:notify|alert|get back to) you"
             r"|(?:be|stay|keep) (?:quiet|silent)|check (?:in|on you|back)|let you know (?:when|if|in|at)"
             rf"|(?:set|start)(?:ed)? (?:\S+ ){{0,3}}{_TIMER})"
             rf"|\b{_TIMER} (?:is |has been )?(?:now )?(?:set|started)\b"
@@ -68,7 +68,7 @@ _MAY_BECOME = re.compile(
     rf"(?:\b{_TIMER}(?: is| has| been| now)*|^(?:setting|starting)(?: \S+){{0,3}}|"
     rf"\bI(?:'ll| will| won't| promise|'m going| am going)(?: {_PADDING}| really| so| all| sad| see)*"
     rf"(?: (?:{_ERRAND}|remind|stop|cut|notify|alert|stay|keep|check(?: on)?|let(?: you(?: know)?)?|miss"
-    r"|(?:set|start)(?: \S+){0,3}))?"
+    r"|get(?: back(?: to)?)?|(?:set|start)(?: \S+){0,3}))?"
     r"|\bI(?:'ve| have)?(?: just| already| now| successfully)?"
     r"(?: (?:set|started|looked|written|wrote)(?: \S+){0,3})?"
     r"|\bdon't(?: go| leave)?|\bdo you(?: really| have| to)*"

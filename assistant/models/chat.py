@@ -25,7 +25,7 @@ REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden wor
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
 STOCK_OPENERS = (" Sure", " Absolutely", " Certainly", " Okay", " Of", " Ah", " Oh", " Sounds")
-PET_NAMES = (" buddy", " mate")  # too familiar from a program
+PET_NAMES = (" buddy", " mate", " dear")  # too familiar from a program
 OPENER_BIAS = -5.0
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one

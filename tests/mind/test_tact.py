@@ -69,6 +69,7 @@ def spoken_slowly(line):
         ("Done! I have just sent the email to Sam.", "Done! I haven't used a tool just now."),
         ("Reminder set for nine.", "I have no rule or reminder stored for that."),
         ("Okay, I'll send an email to Sam.", "I can't do that from here, so it isn't done."),
+        ("I'll get back to you soon with ideas.", "I have no rule or reminder stored for that."),
         ("Good night. Please don't go!", "Good night."),
         ("Sure, I will be sure to interrupt you then.", "I have no rule or reminder stored for that."),
     ],
