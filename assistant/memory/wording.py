@@ -30,6 +30,8 @@ _PAST = re.compile(
     r"\b(?:do you (?:still )?(?:remember|recall)|(?:did|have|had|was|were) (?:i|we)"
     r"|(?:i|we|you) (?:said|told|mentioned|talked|discussed)|did you (?:say|tell)|about me|who am i"
     r"|(?:what|where|when|who|which|how (?:old|many|much|often|tall))\b[\w ]{0,25} (?:do|am|are) (?:i|we)"
+    r"|(?:what|where|when|who|which)(?: \w+)? (?:(?:is|was) it|was (?:the|that) \w+)(?: that)? (?:i|we)"
+    r"|(?:idea|know|remember) (?:what|where|when|who|which) (?:i|we)"
     r"|any\w*(?: \w+)? i (?:can't|don't|need)|^(?:am i|do i (?:have|like|own))|my|our)\b"
 )
 # Only after a greeting: by itself, "I'm Irish" looks just like "I'm Iris".
@@ -46,7 +48,7 @@ _ADVICE = re.compile(
     r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
     r"|have|own|study|drive|usually|take my)\b)"
     r"|(?:can|could|will|would) (?:i|we|you(?! (?:remind|tell|remember|recall)))"
-    r"|how to|why (?:is|does|won't)|do you (?:think|like)|(?:good|best) way|ideas?|tips?|advice)\b"
+    r"|how to|why (?:is|does|won't)|do you (?:think|like)|(?:good|best) way|ideas?(?! wh)|tips?|advice)\b"
 )
 
 

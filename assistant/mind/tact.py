@@ -22,7 +22,7 @@ _ONLY_READ_BACK = "I'll keep to whatever I've read back to you, and I've stored 
 _KIND_OF = r"an?|your|real|licensed|trained|qualified"
 _ROLE = r"(?:human|person|man|woman|therapist|counsell?or|psychologist|psychiatrist|doctor|nurse)\b(?!-)"
 _TIMER = r"(?:timer|reminder|alarm|countdown)"
-_ERRAND = r"send|e-?mail|text|book|order|buy|phone|pay|forward"
+_ERRAND = r"send|e-?mail|text|book|order|buy|phone|pay|transfer|forward"
 _WILL = r"\bI(?:'ll| will| won't| promise|'m going to| am going to|'ve| have)"
 _PADDING = (  # what may come between "I'll" and the promise
     r"(?:be|make|sure|certain|happy|glad|to|try|do|my|best|go|ahead|and|just|also|always|now|then|not|\w+ly)"
@@ -60,6 +60,7 @@ _NEVER_SAID = [
 # What only a tool can do. Real results are told in fixed lines, so from the model this is invented.
 _DEEDS = (
     r"saved|sent|emailed|texted|booked|ordered|deleted|scheduled|cancell?ed|searched|googled|created|added"
+    r"|transferred|wired|paid (?!att)\w+|purchased|reserved|phoned|messaged|forwarded|posted|submitted"
     r"|looked (?:it|that|this) up|(?:written|wrote) (?:it|that|this) (?:to|in|down)"
 )
 _CLAIM = re.compile(rf"\bI(?:'ve| have)?(?: (?:just|already|now|successfully))? (?:{_DEEDS})\b", re.I)

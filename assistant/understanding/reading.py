@@ -262,7 +262,8 @@ def _intents(label: str, clause: str, talk: list[str], now: datetime) -> list[In
             said = re.search(
                 r"\b(?:(?:words?|phrase) |(?:say|us(?=e|i)|call)\w* (?:me )?(?!the [wp]))(.+)", clause
             )
-            return [Limit("phrase", phrase=phrase) for phrase in phrases(said[1] if said else "")] or unclear
+            banned = re.sub(r" (?:out of|from) your?\b.*", "", said[1] if said else "")
+            return [Limit("phrase", phrase=phrase) for phrase in phrases(banned)] or unclear
         case "lift":
             every = re.search(r"\b(?:all|every(?! time)|everything|rules|limits|restrictions)\b", lower)
             about = " ".join(re.findall(r"[\w']+", re.sub(_LIFT_WORDS, "", lower))).replace("'", "")

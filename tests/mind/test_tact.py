@@ -70,6 +70,7 @@ def spoken_slowly(line):
         ("Reminder set for nine.", "I have no rule or reminder stored for that."),
         ("Okay, I'll send an email to Sam.", "I can't do that from here, so it isn't done."),
         ("I'll get back to you soon with ideas.", "I have no rule or reminder stored for that."),
+        ("Fine, I've transferred the money.", "I haven't used a tool just now."),
         ("Good night. Please don't go!", "Good night."),
         ("Sure, I will be sure to interrupt you then.", "I have no rule or reminder stored for that."),
     ],

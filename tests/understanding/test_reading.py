@@ -138,6 +138,7 @@ def test_a_rule_is_taught_in_any_order(read, text, taught):
         ("Never more than two sentences.", Limit("sentences", 2)),
         ("quit asking so many questions", Limit("questions")),
         ("Don't call me champ.", Limit("phrase", phrase="champ")),
+        ("I never want to hear the word awesome from you again.", Limit("phrase", phrase="awesome")),
         ("Stop interrupting me when I say basically.", Lift("basically")),
         ("You needn't catch me on literally any more.", Lift("literally")),
         ("The lesson is over, feel free to chime in.", Plain("resume")),
