@@ -604,10 +604,13 @@ def test_the_manifest_and_its_icons_load_behind_a_token(open_stage, chromium):
 
 
 def test_a_model_that_will_not_load_is_changed_on_the_page_with_no_terminal(chromium, tmp_path):
-    (tmp_path / "config.toml").write_text('model = "missing.gguf"\n')
+    (tmp_path / "config.toml").write_text("mock = true\n")
     with started(tmp_path, "--text-only", "--runner", "embedded") as app, chromium().new_context() as context:
         page = context.new_page()
-        page.goto(url := app.stderr.readline().split()[-1])
+        page.goto(url := ready(app))
+        (tmp_path / "config.toml").write_text('model = "missing.gguf"\n')
+        page.get_by_role("button", name="Settings").click()
+        page.get_by_role("button", name="Restart now").click()
         expect(page.locator("#opening-error")).to_contain_text("There is no model at")
         page.get_by_role("button", name="Settings").click()
         page.locator("#pick-model").select_option("address")
