@@ -27,6 +27,8 @@ REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its gr
 STOCK_OPENERS = (" Sure", " Absolutely", " Certainly", " Okay", " Of", " Ah", " Oh", " Sounds")
 PET_NAMES = (" buddy", " mate", " dear")  # too familiar from a program
 OPENER_BIAS = -5.0
+# Or the model dodges that bias with "sure thing!", and then copies itself.
+_CAPITALISED = r'root ::= " " [^a-z \t\r\n] [^\x00]*'
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
 
@@ -140,6 +142,8 @@ class Chat:
                 body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
             if request.choices:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
+            elif opening == "say:" and self.runner.kind == "embedded":
+                body["grammar"] = _CAPITALISED
             body["repeat_penalty"] = REPEAT_PENALTY
             body["logit_bias"] = [[opener, OPENER_BIAS] for opener in (*STOCK_OPENERS, *PET_NAMES)]
         elif self.runner.kind == "ollama":
