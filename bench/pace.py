@@ -31,7 +31,8 @@ PEER = ROOT / "bench" / ".peer" / ("Scripts" if os.name == "nt" else "bin") / "p
 # A piece of Pipeup's reply that holds only these is not yet the answer. Pipecat's first sound always counts.
 STOCK = re.compile(
     r"(?:(?:sure|thing|okay|ok|alright|all right|of course|absolutely|certainly|got it|well|oh|ah|hmm|um|"
-    r"great|good|nice|choice|question|no problem|sounds|that|that's|a|hi|hello|there|hey|yes|yeah|i see) )*"
+    r"great|good|nice|choice|question|no problem|sounds|that|that's|a|hi|hello|there|hey|yes|yeah|i see|"
+    r"for sure|alrighty|no worries|gotcha|yep|right|cool|definitely|coming right up) )*"
 )
 
 
