@@ -58,6 +58,16 @@ def test_an_empty_line_is_asked_for_again_under_a_grammar(serve, pieces):
 
 
 @pytest.mark.parametrize(
+    ("kind", "opening", "steered"),
+    [("embedded", "say:", True), ("embedded", "thought:", False), ("llama.cpp", "say:", False)],
+)
+def test_only_the_embedded_runners_spoken_lines_are_held_to_a_capital(serve, kind, opening, steered):
+    server = serve({ROUTE: lambda r: r.stream(" Hi")})
+    assert reply(chat_with(server.url, kind), replace(ASK, opening=opening)) == f"{opening} Hi"
+    assert ("[^a-z" in server.seen[0].body.get("grammar", "")) == steered
+
+
+@pytest.mark.parametrize(
     ("kind", "paths"), [("llama.cpp", [ROUTE]), ("ollama", ["/api/generate"]), ("openai", []), ("other", [])]
 )
 def test_warming_asks_each_runner_only_for_what_helps(serve, kind, paths):
