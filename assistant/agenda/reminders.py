@@ -22,6 +22,12 @@ _PATIENCE, _LATE = 5.0, 60.0  # for a line of its own to end; before it says tha
 _SOON = 1800.0  # a time nearer than this is read back as a wait
 _SHORTEST_REPEAT = 60.0
 _ANSWER_WITHIN = 120.0
+_DAY = 86_400.0
+_CHECK_INS = (  # one that repeats takes them in turn
+    "Here's your {}. How is it going?",
+    "It's time for your {}. Where have you got to?",
+    "Your {}, as promised. Is anything in the way?",
+)
 
 
 class Reminders:
@@ -104,7 +110,7 @@ class Reminders:
             alarm = kept.value
             if alarm.due.timestamp() > now.timestamp() or (alarm.missed and not state.present):
                 continue
-            line, due = _line(alarm.reminder), when(alarm.due, now)
+            line, due = _line(alarm), when(alarm.due, now)
             late = now.timestamp() - alarm.due.timestamp()
             if alarm.missed:
                 line = f"{line} It went off at {due}, while you were away."
@@ -156,9 +162,13 @@ def _name(reminder: Reminder) -> str:
     return f"{reminder.kind.replace('_', '-')} {reminder.subject}".strip()
 
 
-def _line(reminder: Reminder) -> str:
+def _line(alarm: Alarm) -> str:
+    reminder = alarm.reminder
     if reminder.kind == "check_in":
-        return f"Here's your {_name(reminder)}. How is it going?"
+        earlier = (
+            round((alarm.due - reminder.at).total_seconds() / (reminder.every or _DAY)) if reminder.at else 0
+        )
+        return _CHECK_INS[earlier % len(_CHECK_INS)].format(_name(reminder))
     return (
         f"Your {_timer(reminder)} is up." if reminder.kind == "timer" else f"Here's your {_name(reminder)}."
     )

@@ -26,6 +26,13 @@ def test_it_is_read_back_and_sounds_on_time_even_in_quiet():
     assert story.texts("say", reason="reminder") == ["Here's your reminder to take the bread out."]
 
 
+def test_a_repeating_check_in_changes_its_words():
+    story = asked("Check on me every 10 minutes.")
+    story.until(1900)
+    lines = story.texts("say", reason="reminder")
+    assert len(lines) == len(set(lines)) >= 3
+
+
 def test_it_sounds_over_the_users_voice():
     story = asked(BREAD)
     story.says(590, "on and on " * 20, 30)
