@@ -19,7 +19,7 @@ CUT_SHORT = "(cut short)"  # ends a result that was too long
 # Without a list, a few accents in a short Western text are taken for another alphabet.
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # The tools that may be off, each with how to turn it on.
-_NO_FOLDER = "I have no folder to work in. Start me with --folder to choose one."
+_NO_FOLDER = "I have no folder to work in. Turn one on in the settings, or start me with --folder."
 NO_WEB = "The web is switched off. Turn it on with the switch on the page, or start me with --web."
 BUILT_IN = dict.fromkeys(("list_files", "read_file", "write_file", "append_file"), _NO_FOLDER) | {
     "search": NO_WEB,

@@ -30,6 +30,8 @@ _SOURCES = {
 }
 _REFERS = re.compile(r"\b(?:write|save|put|add|append) (?:that|this|it)(?: down)? (?:in|into|to|as)\b", re.I)
 _SENDS = re.compile(r"(?:^|\b(?:a|to|and|please|you) )(?:post|put|patch|delete)\b", re.I)
+_WHOLE_LIST = re.compile(r"\b(?:what(?:'?s| is) on|read(?: me| out)?) (?:my|the|our) [\w-]+ list\W*$", re.I)
+_SHORT_LIST = 400  # characters: about half a minute aloud
 _ANSWER = "Answer from the text in one or two plain sentences. If the answer is not there, say so."
 _COMPOSE = "Write the text that is asked for, and nothing else. Someone else will save it."
 
@@ -180,6 +182,9 @@ def _answer(call: Call, result: Result, words: str, means: Means) -> Job:
     elif call.tool == "list_files":
         names = result.text.splitlines()
         answer = briefly(", ".join(names[:10])) + (f" and {len(names) - 10} more." if names[10:] else "")
+    elif call.tool == "read_file" and _WHOLE_LIST.search(words) and len(result.text) <= _SHORT_LIST:
+        items = (briefly(f"{line}.").rstrip(".") for line in result.text.splitlines())
+        answer = f"{', '.join(filter(None, items))}."  # a small model remarks on a list, and does not read it
     else:
         shown = len(result.text) <= MOST_QUOTED
         answer = briefly((yield from ask(request(_ANSWER, words, 90, quote(result.text, words)))), 2)

@@ -15,6 +15,8 @@ WHEN_DONE = re.compile(
     re.I,
 )
 _FILED = rf"{FILE}|\b(?:files?|folder|directory|documents?|workspace)\b"
+_LIST = r"\b(?:my|the|our) (?!bucket|wait|mailing)[\w-]+ list\b"  # a file may go by that name
+_QUESTION = r"(?:wh(?:at|en|ere|o|ich|y)|how|does|did|is|are|was|should|has)\b(?! about| it possible)"
 _ALARM = r"remind|timer|alarm|count ?down|nudg|check|wak|ping"
 _TIME = (
     r"\b(?:at|in|around|after|by|every|before|it's|hits) (?:about |like |half |the )?\d|\d ?(?:min|sec|h\b"
@@ -59,8 +61,8 @@ _SIGNS = {
     "stop_work": r"goal|task|job|work|ponder|think|mull|search|finish|doing",
     "calculate": r"\d\D+\d|(?:root|half|third|quarter|double|twice|triple|square|cube|factorial|many).*\d"
     r"|\d.*(?:squared|cubed|factorial|(?:six|seven|eight|nine|twelve)e?s|doubled|dozen|half|twice)",
-    "read": _FILED,
-    "write": _FILED,
+    "read": rf"{_FILED}|(?:what(?:'?s| is| else is) on|read(?: me| out)?) {_LIST}",
+    "write": rf"^(?!{_QUESTION}).*(?:{_FILED}|\b(?:to|on|onto) {_LIST})",
     "search": r"search|google|\blook\b.*\bup\b|online|internet|\bweb\b|the net\b|wikipedia",
     "fetch": rf"{URL}|\b(?:api|url|endpoint)\b",
     "look": r"\b(?:see|look|camera|webcam|holding|showing|wearing|hand|behind me|colou?r)\b",

@@ -63,6 +63,16 @@ def test_it_writes_what_was_dictated_and_composes_what_was_described(tmp_path, w
     assert (tmp_path / "shopping.txt").read_text() == held
 
 
+def test_a_short_list_is_read_out_as_it_stands(tmp_path):
+    (tmp_path / "shopping.txt").write_text("- eggs\n\n2. St. Agur\njam.\n")
+    desk = Desk(tmp_path)
+    assert (
+        run(desk, "read_file", "What's on my shopping list?").text
+        == "From shopping.txt: eggs, St. Agur, jam."
+    )
+    assert not desk.of(Request)
+
+
 def test_a_refused_write_is_not_confirmed(tmp_path):
     (tmp_path / "a.txt").write_text("old")
     outcome = run(Desk(tmp_path), "write_file", "Write hello to a.txt")

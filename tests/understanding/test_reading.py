@@ -180,7 +180,10 @@ def test_each_reminder_takes_its_time_from_the_words_around_it(read, text, minut
         ("What is (3+4)*19?", "calculate"),
         ("A farmer has 17 sheep. He buys 25 more. How many does he have now?", "calculate"),
         ("read me notes dot txt", "read"),
+        ("Does recipe.txt mention eggs?", "read"),
+        ("When is the train in trip.txt?", "read"),
         ("Write a limerick into fun.txt.", "write"),
+        ("Add milk to my shopping list.", "write"),
         ("Search online for a sourdough recipe.", "search"),
         ("Fetch https://example.com/v2/items?id=3", "fetch"),
         ("What am I holding?", "look"),
@@ -192,6 +195,19 @@ def test_each_reminder_takes_its_time_from_the_words_around_it(read, text, minut
 )
 def test_a_turn_that_needs_tools_is_one_task(read, text, kind):
     assert (read(text).intents, read(text).more) == ((Task(kind),), False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Should I commit config.toml?",
+        "What should I put on my packing list?",
+        "I need to add milk to my shopping list.",
+        "Put that on my bucket list.",
+    ],
+)
+def test_talk_of_a_file_or_a_list_writes_nothing(read, text):
+    assert Task("write") not in read(text).intents
 
 
 def test_a_fragment_of_context_needs_no_answer(read):
