@@ -142,7 +142,8 @@ def test_words_typed_while_the_runner_is_dead_are_answered_when_it_is_back(tmp_p
 
 def test_another_programs_call_wakes_it_and_is_recorded(tmp_path, runner):
     with started(tmp_path, *runner.flags, "--idle", "0.1") as app, dial(url := ready(app)) as page:
-        next_event(page, "say", reason="greeting")  # it may have been resting before the page woke it
+        page.send(json.dumps({"type": "text", "text": "Hello?"}))
+        next_event(page, "say", reason="reply")  # a rest from before the page arrived is over by now
         next_event(page, "state", state="rest")
         client = openai.OpenAI(base_url=f"{url}v1", api_key="any")
         asked = [{"role": "user", "content": "Name a walrus"}]
