@@ -12,6 +12,7 @@ from assistant.mind.standing import MOST, Alarm, Kept
 from assistant.mind.urges import Urge, span
 from assistant.understanding import reminding
 from assistant.understanding.intents import Reminder, Unremind
+from assistant.understanding.lengths import DAY
 from assistant.understanding.times import when
 
 _VALUE = 2.0  # above every threshold
@@ -22,7 +23,6 @@ _PATIENCE, _LATE = 5.0, 60.0  # for a line of its own to end; before it says tha
 _SOON = 1800.0  # a time nearer than this is read back as a wait
 _SHORTEST_REPEAT = 60.0
 _ANSWER_WITHIN = 120.0
-_DAY = 86_400.0
 _CHECK_INS = (  # one that repeats takes them in turn
     "Here's your {}. How is it going?",
     "It's time for your {}. Where have you got to?",
@@ -166,7 +166,7 @@ def _line(alarm: Alarm) -> str:
     reminder = alarm.reminder
     if reminder.kind == "check_in":
         earlier = (
-            round((alarm.due - reminder.at).total_seconds() / (reminder.every or _DAY)) if reminder.at else 0
+            round((alarm.due - reminder.at).total_seconds() / (reminder.every or DAY)) if reminder.at else 0
         )
         return _CHECK_INS[earlier % len(_CHECK_INS)].format(_name(reminder))
     return (
