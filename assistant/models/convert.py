@@ -1,4 +1,4 @@
-"""Turns a Llama-architecture model from safetensors into one GGUF file, without PyTorch."""
+"""Turns a Llama or Granite model from safetensors into one GGUF file, without PyTorch."""
 
 import json
 import math
@@ -19,6 +19,7 @@ from assistant.messages import Problem
 SMALL_PARAMETERS = 1e9  # below this, four bits cost too much sense and eight are fast enough
 ROWS_AT_ONCE = 2048  # bounds the float32 copy of a tensor
 PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}  # llama.cpp's names
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "granite": gguf.MODEL_ARCH.GRANITE}
 _MEND = "Give --model a GGUF file or repository instead."
 
 
@@ -36,8 +37,8 @@ def check(config_file: Path) -> dict[str, Any]:
         config = dict(json.loads(config_file.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
         raise Problem(f"{config_file} is missing or is not a model's configuration. {_MEND}") from error
-    if config.get("model_type") != "llama":
-        raise Problem(f"Only Llama-architecture models are imported, not {config.get('model_type')}. {_MEND}")
+    if config.get("model_type") not in ARCHITECTURES:
+        raise Problem(f"Only Llama and Granite models are imported, not {config.get('model_type')}. {_MEND}")
     if config.get("rope_scaling") or config.get("quantization_config"):
         raise Problem(f"Models with scaled positions or quantised weights are not imported. {_MEND}")
     return config
@@ -46,13 +47,13 @@ def check(config_file: Path) -> dict[str, Any]:
 def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) -> None:
     """Writes `target` one tensor at a time, reporting bytes done and bytes in all."""
     config = check(folder / "config.json")
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     try:
-        tensors = _tensors(folder, config["num_hidden_layers"])
+        tensors = _tensors(folder, config)
         small = sum(math.prod(tensor.shape) for tensor in tensors) < SMALL_PARAMETERS
         writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0 if small else gguf.LlamaFileType.MOSTLY_Q4_0)
         _add_shape(writer, config)
-        _add_vocabulary(writer, folder, config["vocab_size"])
+        _add_vocabulary(writer, folder, config)
         kinds = [_kind(tensor, small) for tensor in tensors]
         total, done = 0, 0
         for tensor, kind in zip(tensors, kinds, strict=True):
@@ -73,8 +74,9 @@ def convert(folder: Path, target: Path, progress: Callable[[int, int], None]) ->
         writer.close()
 
 
-def _tensors(folder: Path, layers: int) -> list[_Tensor]:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+def _tensors(folder: Path, config: dict[str, Any]) -> list[_Tensor]:
+    layers = config["num_hidden_layers"]
+    names = gguf.get_tensor_name_map(ARCHITECTURES[config["model_type"]], layers)
     tensors = []
     for file in sorted(folder.glob("model*.safetensors")):
         with safe_open(file, "numpy") as shard:
@@ -127,9 +129,14 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(_head_size(config))
     writer.add_rope_freq_base(float((config.get("rope_parameters") or config).get("rope_theta", 10000)))
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
-def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
+def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     split = tokenizer.get("pre_tokenizer") or {}
     steps = tuple(step.get("type") for step in split.get("pretokenizers", [split]))
@@ -139,9 +146,10 @@ def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     for added in tokenizer["added_tokens"]:
         kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
         tokens[added["id"]] = (added["content"], kind)
+    size, granite = config["vocab_size"], config["model_type"] == "granite"
     rows = [tokens.get(index, (f"[PAD{index}]", gguf.TokenType.UNUSED)) for index in range(size)]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(PRE_TOKENIZERS[steps])
+    writer.add_tokenizer_pre("refact" if granite else PRE_TOKENIZERS[steps])
     writer.add_token_list([text for text, _ in rows])
     writer.add_token_types([kind for _, kind in rows])
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)

@@ -15,8 +15,8 @@ from assistant.messages import Problem
 from assistant.models.downloads import Progress, cache_dir, fetch, list_files, once
 
 LARGE = "Qwen/Qwen3-4B-GGUF"
-SMALL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-LARGE_CORES = 6  # a 4B model is 2.4 times the work of the 1.7B, which keeps pace on two
+SMALL = "ibm-granite/granite-3.3-2b-instruct"
+LARGE_CORES = 6  # a 4B model is nearly twice the work of the small one, which keeps pace on two
 LARGE_MEMORY_BYTES = 15e9  # a "16 GB" computer: the model takes a quarter of that
 QUANTISATIONS = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")  # best trade of speed and sense first
 _BESIDE_WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
