@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from assistant.agency.quarantine import Steps, Stuck, ask, fill, request, shape
-from assistant.understanding.lengths import numbers
+from assistant.times.lengths import numbers
 
 _N = r"(-?\d+(?:\.\d+)?)"
 _REWRITES = (

@@ -9,7 +9,7 @@ from assistant.agency.abilities import CUT_SHORT
 from assistant.agency.arithmetic import digits
 from assistant.agency.quarantine import Steps, Stuck, defuse, fill, quote, request, shape
 from assistant.agency.wording import without_names
-from assistant.understanding.times import MONTH
+from assistant.times.moments import MONTH
 
 MOST_FIGURES = 200  # an expression holds them all
 _OPERATIONS = {

@@ -23,7 +23,7 @@ from assistant.agency.quarantine import (
 )
 from assistant.agency.reflection import Attempt
 from assistant.agency.steps import Call, Fields, Job, Means, Result, Show
-from assistant.understanding.lengths import duration
+from assistant.times.lengths import duration
 
 STEPS, MOST_STEPS = 12, 50  # by default, room for a plan and a second try; and the most that may be asked for
 SECONDS = 900.0  # it includes waiting for a yes, and for the user to stop talking

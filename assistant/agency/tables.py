@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from assistant.agency.quarantine import Stuck
-from assistant.understanding.times import MONTH
+from assistant.times.moments import MONTH
 
 Row = tuple[str, dict[str, float]]  # its words, and its figures by column; a list's column is ""
 

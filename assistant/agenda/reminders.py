@@ -10,10 +10,10 @@ from assistant.mind.mind import Mind
 from assistant.mind.requests import stored
 from assistant.mind.standing import MOST, Alarm, Kept
 from assistant.mind.urges import Urge, span
+from assistant.times.lengths import DAY
+from assistant.times.moments import when
 from assistant.understanding import reminding
 from assistant.understanding.intents import Reminder, Unremind
-from assistant.understanding.lengths import DAY
-from assistant.understanding.times import when
 
 _VALUE = 2.0  # above every threshold
 _LISTED = 5  # read aloud; the page has them all

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from assistant.memory.recollection import Recollection
 from assistant.mind.attention import Item
-from assistant.understanding.times import spoken
+from assistant.times.moments import spoken
 
 UNKNOWN = " [If they have not told you this, say that you don't know.]"
 UNCHECKED = "unchecked"  # every note on outside content has this word

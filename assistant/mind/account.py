@@ -9,7 +9,7 @@ from typing import Any
 from assistant.memory.wording import asks, folded, terms
 from assistant.mind.mind import Mind
 from assistant.mind.urges import span
-from assistant.understanding.times import when
+from assistant.times.moments import when
 from assistant.witness.entry import Entry
 
 _MOST_CHARACTERS = 160  # a longer turn is about more than this

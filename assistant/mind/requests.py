@@ -12,10 +12,10 @@ from assistant.mind.attention import Item
 from assistant.mind.mind import Mind
 from assistant.mind.mood import PRESETS
 from assistant.mind.standing import MOST, Kept, Subject
+from assistant.times.moments import when
 from assistant.understanding.intents import CRISES, Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Teach
 from assistant.understanding.person import yours
 from assistant.understanding.plans import Plan
-from assistant.understanding.times import when
 
 _A_WHILE, _UNTIL_TOLD, _NOT_NOW = timedelta(hours=2), timedelta(hours=12), timedelta(minutes=15)
 _LONGEST_QUIET = timedelta(days=7)

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
 from assistant.models.downloads import cache_dir, once
-from assistant.understanding.lengths import numbers
+from assistant.times.lengths import numbers
 from assistant.understanding.signs import FILE, URL
 from assistant.understanding.teaching import ACTION
 

@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.understanding.lengths import numbers
+from assistant.times.lengths import numbers
 from assistant.understanding.teaching import ACTION, IF
 
 _REACH = 16  # words back to an "if" or a "said" that may still govern a clause

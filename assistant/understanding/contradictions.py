@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.wording import stems, terms
-from assistant.understanding.lengths import numbers
+from assistant.times.lengths import numbers
+from assistant.times.moments import MONTH, WEEKDAY, moment
 from assistant.understanding.plans import stated
-from assistant.understanding.times import MONTH, WEEKDAY, moment
 
 _MOST_MEMORIES = 20
 _MOST_CHARACTERS = 1000  # read of each memory, and of the end of an unfinished turn

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import stems
+from assistant.times.moments import Moment
 from assistant.understanding.person import yours
-from assistant.understanding.times import Moment
 
 _MOST_WORDS = 8  # in a subject, which is to be spoken
 _OCCASION = 0.33  # likeness to the nearest occasion, below which a phrase is something else

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import sentences, statements, stems
-from assistant.understanding.lengths import duration
+from assistant.times.lengths import duration
+from assistant.times.moments import Moment, moment
 from assistant.understanding.occasions import VERB, matters, named_near, subject_of, warm
 from assistant.understanding.subjects import asking
-from assistant.understanding.times import Moment, moment
 
 __all__ = ["GENERAL", "Plan", "notice", "over", "same", "stated", "warm"]
 

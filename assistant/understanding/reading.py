@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import Literal, get_args, get_type_hints
 
 from assistant.memory.recollection import Embed
+from assistant.times.lengths import numbers
+from assistant.times.moments import until
 from assistant.understanding import reminding
 from assistant.understanding.classifier import Classifier, Verdict
 from assistant.understanding.clauses import clauses
 from assistant.understanding.danger import DANGER, GRAVE, at_a_remove, mourns, without_idioms
 from assistant.understanding.intents import Focus, Intent, Lift, Limit, Plain, Quiet, Reading, Task, Unremind
-from assistant.understanding.lengths import numbers
 from assistant.understanding.signs import WHEN_DONE, addressed, names_a_reminder, needs_two_tools, shows
 from assistant.understanding.teaching import IF, phrases, rules, spelt_out, trimmed, withdraws
-from assistant.understanding.times import until
 
 _ENDS = 600  # characters at each end of a long turn in which commands are looked for
 _MOST_WORDS = 32  # a longer clause is a story

@@ -10,10 +10,10 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import terms
+from assistant.times.lengths import duration, numbers
+from assistant.times.moments import later, mentions, moment, until, wall
 from assistant.understanding.intents import Reminder
-from assistant.understanding.lengths import duration, numbers
 from assistant.understanding.subjects import ASK, FILLER, GAP, asking, described
-from assistant.understanding.times import later, mentions, moment, until, wall
 
 _Said = dict[str, str]  # the words for each of "repeat", "shift", "length", "day", "part" and "clock"
 

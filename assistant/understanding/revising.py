@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from assistant.memory.recollection import Embed
 from assistant.memory.wording import stems
-from assistant.understanding.lengths import MOST_CHARACTERS, duration
+from assistant.times.lengths import MOST_CHARACTERS, duration
+from assistant.times.moments import moment
 from assistant.understanding.occasions import THING, VAGUE, WORD
 from assistant.understanding.plans import GENERAL, Plan, over, stated
-from assistant.understanding.times import moment
 
 _JUST_SAID = timedelta(minutes=3)  # for this long, "it" is the plan
 _ALIKE = 0.62  # "exam" and "test" are above this; "exam" and "interview" are not

@@ -3,8 +3,8 @@
 import re
 from itertools import product
 
+from assistant.times.lengths import duration
 from assistant.understanding.intents import Action, Condition, Teach
-from assistant.understanding.lengths import duration
 from assistant.understanding.person import yours
 
 IF = (

@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from assistant.understanding.lengths import DAY, MILITARY, bare_minutes, duration, lengths, plainly
+from assistant.times.lengths import DAY, MILITARY, bare_minutes, duration, lengths, plainly
 
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 MONTH = (

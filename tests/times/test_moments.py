@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.understanding.lengths import duration, numbers
-from assistant.understanding.times import moment, until
+from assistant.times.lengths import duration, numbers
+from assistant.times.moments import moment, until
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2026, 3, 4, 10, 10, tzinfo=LONDON)  # a Wednesday
@@ -113,7 +113,7 @@ def test_across_a_clock_change_a_delay_is_elapsed_and_a_clock_time_is_on_the_wal
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows does not read its zone from TZ")
 def test_the_computers_fixed_offset_follows_its_clock_change():
     code = (
-        "from datetime import datetime; from assistant.understanding.times import moment;"
+        "from datetime import datetime; from assistant.times.moments import moment;"
         "print(moment('tomorrow at 9', datetime(2026, 3, 28, 22).astimezone()).time)"
     )
     zone = {**os.environ, "TZ": "GMT0BST,M3.5.0/1,M10.5.0"}

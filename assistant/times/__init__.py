@@ -1,0 +1,1 @@
+"""Times and lengths of time, from the words in which people say them."""
