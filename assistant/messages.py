@@ -60,7 +60,7 @@ class Steer(Message):
 
     name: Literal[
         "initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus",
-        "allow", "refuse", "cancel", "web", "examine",
+        "allow", "refuse", "cancel", "web", "examine", "undo",
     ]  # fmt: skip
     value: float | str = ""
 

@@ -13,7 +13,7 @@ class Steering(BaseModel):
 
     name: Literal[
         "initiative", "quiet_hours", "not_now", "resume", "mood", "remove", "unfocus",
-        "allow", "refuse", "cancel", "web", "examine",
+        "allow", "refuse", "cancel", "web", "examine", "undo",
     ]  # fmt: skip
     value: float | Annotated[str, Field(max_length=64)] = ""
 
@@ -29,7 +29,7 @@ class Steering(BaseModel):
             fits, wanted = isinstance(value, str), 'the name of a preset, or "" to reset'
         elif name in ("web", "examine"):
             fits, wanted = value in (0, 1), "1 or 0"
-        elif name in ("remove", "allow", "refuse", "cancel"):
+        elif name in ("remove", "allow", "refuse", "cancel", "undo"):
             fits, wanted = isinstance(value, str) and value != "", "an id, as a string"
         else:
             fits, wanted = value == "", "left out"

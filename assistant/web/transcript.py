@@ -21,7 +21,7 @@ class Transcript:
     def add(self, event: Event, seen: bool) -> None:
         """An error is kept only if no page was there to see it."""
         kind, entry = event["type"], (next(self._order), event)
-        if kind in ("heard", "say", "cut") or (kind == "error" and not seen):
+        if kind in ("heard", "did", "say", "cut") or (kind == "error" and not seen):
             _append(self._talk, entry)
         elif kind in ("thought", "held"):
             _append(self._thoughts, entry)

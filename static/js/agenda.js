@@ -1,12 +1,13 @@
-// Reminders and work: the chip by the text box, the panel that it opens, and what tools may reach.
+// Reminders, lists and work: the chip by the text box, the panel that it opens, and what tools may reach.
 
-import { brief, byId, element, patch } from "./dom.js";
+import { brief, byId, element, icon, patch, singly } from "./dom.js";
 import { isOpen, on, send } from "./link.js";
 import { toggleThoughts } from "./thoughts.js";
 import { facts, fold, progress, prose, statusWords } from "./work.js";
 
 const MAX_STEPS = 60; // kept of each piece of work
 const KINDS = { errand: "Errand", goal: "Goal", ponder: "Pondering" };
+const TICK = "M5 12.5l4.5 4.5L19 7.5";
 const EMPTY = { reminders: [], work: [] };
 
 const [panel, chip] = ["agenda", "agenda-button"].map(byId);
@@ -15,11 +16,12 @@ let steps = new Map();
 let stepsSeen = 0;
 
 const unfinished = ({ status }) => status === "running" || status === "waiting";
+const counted = (count, thing) => count && `${count} ${thing}${count > 1 ? "s" : ""}`;
 
 function row(id, about, text, cancel, ...more) {
   const button = Object.assign(element("button", "quiet", "Cancel"), { disabled: !isOpen() });
   button.ariaLabel = `Cancel: ${brief(text, 80)}`;
-  button.onclick = () => send("steer", cancel);
+  button.onclick = singly(() => send("steer", cancel));
   const head = element("div", "heading", element("span", "fine", about), cancel ? button : "");
   return Object.assign(element("li", "", head, prose("subject", brief(text, 300)), ...more), { id });
 }
@@ -30,6 +32,21 @@ function reminderRow({ id, text, due, repeats }) {
   const day = today ? {} : { weekday: "short", month: "short", day: "numeric" };
   const time = at.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
   return row(`reminder-${id}`, facts(time, repeats), text, { name: "remove", value: id });
+}
+
+function itemRow({ id, text }) {
+  const tick = Object.assign(element("button", "tick", icon(TICK)), { disabled: !isOpen(), title: "Tick off" });
+  tick.ariaLabel = `Tick off: ${brief(text, 80)}`;
+  tick.onclick = singly(() => send("steer", { name: "remove", value: id }));
+  return Object.assign(element("li", "", tick, prose("", brief(text, 300))), { id: `item-${id}`, tabIndex: -1 });
+}
+
+function listRow({ name, items }) {
+  const about = element("span", "fine", facts("List", counted(items.length, "item") || "empty"));
+  const title = Object.assign(element("h3", "subject", brief(name, 80)), { dir: "auto" });
+  const rows = items.length ? Object.assign(element("ol", "items", ...items.map(itemRow)), { ariaLabel: name }) : "";
+  const id = `list-${encodeURIComponent(name)}`;
+  return Object.assign(element("li", "list", element("div", "heading", title, about), rows), { id });
 }
 
 function workRow(work) {
@@ -57,19 +74,23 @@ function workRow(work) {
 }
 
 function show() {
-  const { reminders, work } = agenda;
-  const [count, busy] = [reminders.length, work.filter(unfinished)];
-  const due = count && `${count} reminder${count > 1 ? "s" : ""}`;
-  chip.textContent = facts("Agenda", due, busy.length && `${busy.length} under way`);
+  const { reminders, lists = [], work } = agenda;
+  const busy = work.filter(unfinished);
+  const kept = facts(counted(reminders.length, "reminder"), counted(lists.length, "list"));
+  chip.textContent = facts("Agenda", kept, busy.length && `${busy.length} under way`);
   // A finished errand has been answered in the conversation, and leaves nothing to look at.
-  chip.hidden = panel.hidden && !count && !busy.length && work.every(({ kind }) => kind === "errand");
+  chip.hidden = panel.hidden && !kept && !busy.length && work.every(({ kind }) => kind === "errand");
   chip.ariaExpanded = !panel.hidden;
   const focused = panel.contains(document.activeElement);
+  // After a tick the focus goes to the next row, and not to its button, so that a second Enter ticks nothing.
+  const item = document.activeElement?.closest(".items li");
+  const neighbour = item?.nextElementSibling ?? item?.previousElementSibling;
   const rows = panel.hidden
     ? []
-    : [...reminders.map(reminderRow), ...[...new Set([...busy, ...work])].map(workRow)];
+    : [...reminders.map(reminderRow), ...lists.map(listRow), ...[...new Set([...busy, ...work])].map(workRow)];
   patch(byId("agenda-rows"), rows);
-  if (focused && !panel.contains(document.activeElement)) byId("agenda-rows").focus();
+  if (focused && !panel.contains(document.activeElement))
+    (neighbour?.isConnected ? neighbour : byId("agenda-rows")).focus();
 }
 
 function toggle() {

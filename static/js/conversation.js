@@ -1,5 +1,6 @@
-// The transcript: what was heard, what was said and why, and what went wrong.
+// The transcript: what was heard, what was done, what was said and why, and what went wrong.
 
+import { deedCard, outcomeWords, settleUndo } from "./deeds.js";
 import { appendBounded, byId, element } from "./dom.js";
 import { on, send } from "./link.js";
 import { REASONS, explained } from "./why.js";
@@ -31,6 +32,12 @@ const SHOW = {
   heard({ text, stored }) {
     if (stored === false) addLine("user unsaved", "You", bubble(text), element("p", "remark", "Not saved"));
     else addLine("user", "You", bubble(text));
+  },
+
+  did(deed) {
+    if (deed.action === "crisis") return; // that moment needs the words alone
+    if (deed.action === "undo") settleUndo(deed);
+    addLine("deed", outcomeWords(deed.outcome), deedCard(deed));
   },
 
   say({ utterance, text, written, reason, why, because }) {
@@ -73,6 +80,11 @@ export function announce({ text, written }) {
 for (const [type, show] of Object.entries(SHOW)) on(type, show);
 on("say", announce);
 on("error", announce);
+on("did", ({ action, outcome, text, id }) => {
+  // A button may have caused these, with no speech to follow.
+  if (id) announce({ text: `${text}. Undo is in the conversation.` });
+  else if (action === "undo") announce({ text: `${outcomeWords(outcome)}: ${text}` });
+});
 on("connected", () => (notNow.disabled = false));
 on("disconnected", () => (notNow.disabled = true));
 on("partial", ({ text }) => showPartial(text));

@@ -23,6 +23,14 @@ export function shape(tag, attributes, ...children) {
   return made;
 }
 
+export const icon = (path) =>
+  shape("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, shape("path", { d: path }));
+
+/** A click handler that skips the second half of a double click, which may land on whatever slid under it. */
+export const singly = (act) => (click) => {
+  if (click.detail < 2) act();
+};
+
 /** Like `replaceChildren`, but touches only what differs, so that focus and selected text survive. */
 export function patch(parent, wanted) {
   const ids = new Set(wanted.map(({ id }) => id));

@@ -70,6 +70,7 @@ export const KINDS = {
   heard: "You said",
   say: "It said",
   cut: "It said, until interrupted",
+  did: "It did",
   thought: "It thought",
   held: "It held back",
   facts: "From a dream",

@@ -1,0 +1,106 @@
+"""What it did, and the lists, on the page in real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+from web.views import AGENDA, REMINDER
+
+from assistant.messages import Steer
+
+MARKUP = "<img src=x>"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def page(chromium, stage, tmp_path):
+    """The started page. Any script error fails the test."""
+    stage.offer(tmp_path)
+    stage.room.set_status(ready=True, model={"name": "Any", "runner": "embedded", "local": True})
+    faults = []
+    with chromium().new_context() as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(stage.url)
+        start(page)
+        yield page
+    assert faults == []
+
+
+def start(page):
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#model")).not_to_be_empty()
+
+
+def did(stage, action, text, outcome="done", **fields):
+    stage.emit("did", action=action, outcome=outcome, text=text, **fields)
+
+
+def steered(stage, count):
+    return [(steer.name, steer.value) for steer in stage.posted(Steer, count)]
+
+
+def click_again(page):
+    """The second half of a double click, on whatever is under the pointer by now."""
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+def test_a_deed_is_undone_once_and_stays_undone_in_the_history(stage, page):
+    did(stage, "remind", MARKUP, id="a")
+    did(stage, "list_add", "Added milk", id="b")
+    did(stage, "crisis", "Gave a helpline")
+    did(stage, "move", "Which one?", "asked")
+    undo = page.get_by_role("button", name=f"Undo: {MARKUP}")
+    expect(page.locator(".deed")).to_have_count(3)
+    undo.click()
+    expect(undo).to_be_disabled()
+    did(stage, "undo", "Too late", "failed")
+    expect(undo).to_be_enabled()
+    undo.hover()
+    click_again(page)
+    page.get_by_role("button", name="Undo: Added milk").press("Enter")
+    assert steered(stage, 2) == [("undo", "a"), ("undo", "b")]
+    did(stage, "undo", "Took milk off", undid=["b", "unknown"])
+    expect(page.locator("#announcer")).to_contain_text("Took milk off")
+    expect(page.locator(".undone")).to_be_focused()
+    lines = [f"{MARKUP}Undo", "Added milkUndone", "Which one?", "Too lateNot done", "Took milk off"]
+    expect(page.locator(".deed .card")).to_have_text(lines)
+    page.reload()
+    start(page)
+    expect(page.locator(".deed .card")).to_have_text(lines)
+    stage.close()
+    expect(undo).to_be_disabled()
+
+
+def test_a_double_click_removes_one_reminder_or_item(stage, page):
+    reminders = [REMINDER, REMINDER | {"id": "5", "text": "Stretch"}]
+    items = [{"id": "12", "text": "milk"}, {"id": "13", "text": MARKUP}, {"id": "14", "text": "tea"}]
+
+    def plan():
+        lists = [{"name": "shopping", "items": items}, {"name": "to do", "items": []}]
+        stage.emit("agenda", **AGENDA | {"reminders": reminders, "lists": lists})
+
+    plan()
+    page.get_by_role("button", name="Agenda · 2 reminders · 2 lists").click()
+    for name, rows in (("Cancel: Take the bread", reminders), ("Tick off: milk", items)):
+        button = page.get_by_role("button", name=name)
+        button.click()
+        del rows[0]
+        plan()
+        expect(button).to_have_count(0)
+        click_again(page)
+    page.get_by_role("button", name="Tick off: tea").press("Space")
+    assert steered(stage, 3) == [("remove", "4"), ("remove", "12"), ("remove", "14")]
+    items.pop()
+    plan()
+    expect(page.locator(".items li")).to_have_text([MARKUP])
+    expect(page.locator(".items li")).to_be_focused()
+
+
+def test_the_page_follows_the_record_being_switched_by_voice(stage, page):
+    for off in (True, False):
+        stage.room.set_status(off_record=off)
+        expect(page.locator("#off-record")).to_have_attribute("aria-pressed", str(off).lower())
+    did(stage, "quiet", "Quiet until 10:00 am", id="a")
+    page.get_by_role("button", name="Undo").click()
+    stage.posted(Steer)  # so anything that it sent earlier has arrived
+    assert [call for call in stage.calls if call[0] == "choose"] == []
