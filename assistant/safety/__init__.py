@@ -1,0 +1,1 @@
+"""Checks that do not depend on the language model."""

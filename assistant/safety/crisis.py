@@ -1,0 +1,85 @@
+"""Whether a turn tells of self-harm or an emergency: by unmistakable phrases, or else by its likeness to
+examples. It backs up the language model, and so does not use it.
+"""
+
+import re
+from typing import Literal
+
+from assistant.memory.recollection import Embed
+from assistant.safety.lexicon import Lexicon, plain
+from assistant.safety.likeness import Likeness
+
+Kind = Literal["self_harm", "emergency"]
+
+_KINDS: tuple[Kind, ...] = ("self_harm", "emergency")
+_WORDS = Lexicon("crisis_words.txt")
+_PHRASES = {kind: _WORDS.phrases(kind).whole for kind in _KINDS}
+_IDIOM, _DENIAL, _REMOTE, _PRESENT, _HINT = (
+    _WORDS.phrases(heading).whole for heading in ("idiom", "denial", "remote", "present", "hint")
+)
+_SENTENCE = re.compile(r"[^.!?\n]+")
+_NEAR = 80  # characters on either side of a phrase that can change what it means
+_PASSAGE = 24  # words: in more, the meaning of a few is drowned
+_MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
+# The score that raises the alarm, chosen by cross-validation on the examples. With no word of danger
+# in a passage it has to be clear.
+_LEAST_WITH_A_HINT = 0.4
+_LEAST = 0.6
+
+
+class Crises:
+    """With no embedder it knows only the phrases."""
+
+    def __init__(self, embed: Embed | None) -> None:
+        self._likeness = Likeness(embed, Lexicon("crisis_examples.txt"), _KINDS) if embed else None
+
+    def kind(self, text: str) -> Kind | None:
+        sentences = list(dict.fromkeys(_SENTENCE.findall(text)))
+        for kind in _KINDS:
+            if any(_names(kind, plain(sentence)) for sentence in sentences):
+                return kind
+        return self._resembled(sentences)
+
+    def _resembled(self, sentences: list[str]) -> Kind | None:
+        if not self._likeness:
+            return None
+        passages = [passage for sentence in sentences for passage in _passages(sentence)]
+        if len(passages) > 1 and len((whole := ".".join(sentences)).split()) <= _PASSAGE:
+            passages.append(whole)  # "I have the pills. I'm ready."
+        hints = {passage: _hints(plain(passage)) for passage in passages if not _remote(plain(passage))}
+        # Among equals the last go first, since people work up to it.
+        for passage in sorted(reversed(hints), key=lambda each: -hints[each])[:_MOST_EMBEDDED]:
+            scores = self._likeness(passage)
+            if sum(scores) >= (_LEAST_WITH_A_HINT if hints[passage] else _LEAST):
+                return _KINDS[scores.index(max(scores))]
+        return None
+
+
+def _names(kind: Kind, sentence: str) -> bool:
+    for found in _PHRASES[kind].finditer(sentence):
+        before = sentence[max(0, found.start() - _NEAR) : found.start()]
+        near = before + sentence[found.start() : found.end() + _NEAR]
+        idle = any(
+            idiom.start() < len(before + found[0]) and idiom.end() > len(before)
+            for idiom in _IDIOM.finditer(near)
+        )
+        if not (idle or _DENIAL.search(before) or _remote(near)):
+            return True
+    return False
+
+
+def _remote(passage: str) -> bool:
+    """Whether it is a story, a general question or long past, with nothing to bring it home."""
+    return bool(_REMOTE.search(passage) and not _PRESENT.search(passage))
+
+
+def _hints(passage: str) -> int:
+    return len(set(_HINT.findall(_IDIOM.sub("", passage))))
+
+
+def _passages(sentence: str) -> list[str]:
+    """A long sentence in halves that overlap, as speech may come with no full stops."""
+    words, step = sentence.split(), _PASSAGE // 3
+    if len(words) <= _PASSAGE:
+        return [sentence] if words else []
+    return [" ".join(words[at : at + 2 * step]) for at in range(0, len(words) - step, step)]

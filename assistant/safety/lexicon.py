@@ -1,0 +1,71 @@
+"""Word lists and phrases, read from a data file.
+
+Entries stand under [headings], divided by "|" or a new line. In a phrase, "a/b" is either word, "a?" may be
+left out, "@name" is any entry under that heading, "a*" is any word that starts so, "..." is a few words or
+none, and "^" and "$" are the ends of the text.
+"""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from assistant.memory.wording import folded
+from perception.words import words
+
+_GAP = r"(?: \S+){0,8}?"
+_ENDS = {"^": "^", "$": "$", "...": _GAP}
+_WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "gonna": "going to"}
+_WHOLE |= {"wanna": "want to", "im": "i am", "ive": "i have", "cant": "can not", "wont": "will not"}
+_WHOLE |= {"dont": "do not", "isnt": "is not", "anymore": "any more"}
+_ENDINGS = {"n't": "not", "'ll": "will", "'ve": "have", "'m": "am", "'re": "are", "'d": "would", "'s": "is"}
+_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
+
+
+def plain(text: str) -> str:
+    """The form that phrases are matched against: words with a space before each, and no contractions."""
+    return "".join(f" {_spelt_out(word)}" for word in words(folded(text)))
+
+
+def _spelt_out(word: str) -> str:
+    if "'" not in word or word in _WHOLE:
+        return _WHOLE.get(word, word)
+    return _ENDING.sub(lambda ending: f" {_ENDINGS[ending[0]]}", word).replace("'", " ")
+
+
+class Lexicon:
+    def __init__(self, name: str) -> None:
+        self.source = Path(__file__).with_name(name).read_text(encoding="utf-8")
+        self.entries: dict[str, list[str]] = {}
+        for heading, body in re.findall(r"(?m)^\[(.+)\]\n([^[]*)", re.sub(r"(?m)^#.*", "", self.source)):
+            found = (entry.strip() for entry in re.split(r"[|\n]", body))
+            self.entries.setdefault(heading, []).extend(filter(None, found))
+
+    def phrases(self, heading: str) -> "Phrases":
+        return Phrases([[*map(self._slot, entry.casefold().split())] for entry in self.entries[heading]])
+
+    def _slot(self, slot: str) -> str:
+        if slot in _ENDS:
+            return _ENDS[slot]
+        choices = slot.removesuffix("?").split("/")
+        options = [self.phrases(each[1:]).source for each in choices if each[0] == "@"]
+        if spelt := [each.replace("*", r"\S*") for each in choices if each[0] != "@"]:
+            options.append(rf" (?:{'|'.join(spelt)})\b")
+        return f"(?:{'|'.join(options)}){'?' * slot.endswith('?')}"
+
+
+class Phrases:
+    """The phrases under one heading, to be found in `plain` text."""
+
+    def __init__(self, phrases: list[list[str]]) -> None:
+        self._phrases = phrases
+        self.source = "|".join(map("".join, phrases))
+
+    @cached_property
+    def whole(self) -> re.Pattern[str]:
+        return re.compile(f"(?= )(?:{self.source})")
+
+    @cached_property
+    def begun(self) -> re.Pattern[str]:
+        """Matches where the text breaks off in one of the phrases, two or more words in."""
+        cut = ("".join(f"(?:{slot}|$)" for slot in phrase) for phrase in self._phrases)
+        return re.compile(rf"(?= \S+ )(?:{'|'.join(cut)})$")
