@@ -1,34 +1,78 @@
 """Finds what an answer claims about its own workings, and looks in the record for each claim's grounds."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assistant.memory.wording import sentences, statements, stems
+from assistant.evaluation.phrases import Clause, clauses
+from assistant.memory.wording import statements, stems
 
 Entry = Mapping[str, Any]
 
-_I = r"\bI(?:'ve|'m|'d| have| had| am| was| just| also| do| did| can| could| still| been| \w+ly)*"
+# Each string lists phrases, with a bar between them.
 _UNHAPPY = ("sad", "angry", "disgust", "fear")
 _LOOKS = {
-    r"smil|grin|happy|cheerful|pleased": ("happy",),
-    r"frown|unhappy|upset|troubled|concern": _UNHAPPY,
-    r"sad|down\b|tear|cry": ("sad",),
-    r"angry|tense|annoyed|frustrat": ("angry",),
-    r"worried|afraid|scared|anxious": ("fear",),
-    r"surprise|shock": ("surprise",),
+    "smil*|grin*|happy|cheerful|pleased": ("happy",),
+    "frown*|unhappy|upset|troubled|concern*": _UNHAPPY,
+    "sad*|down|low|glum|tear*|cry*": ("sad",),
+    "angry|tense|annoyed|frustrat*": ("angry",),
+    "worried|afraid|scared|anxious": ("fear",),
+    "surprise*|shock*": ("surprise",),
 }
 _TOOLS = {
-    r"calculator": ("calculate",),
-    r"search|google|look\w* (?:\w+ )?up|online|internet|the web": ("search", "fetch"),
-    r"file": ("read_file", "write_file", "append_file", "list_files"),
+    "calculator": ("calculate",),
+    "search*|googl*|look* ... up|online|internet|the web": ("search", "fetch"),
+    "file": ("read_file", "write_file", "append_file", "list_files"),
 }
-_TOLD = r"\byou(?:'d|'ve| had| have| once| just)? (?:told me|mentioned|said)"
-_A_LOOK = r"an? (?:\w+ ){0,2}(?:smile|grin|frown|look|expression)"
-_DENIAL = re.compile(r"n't\b|\b(?:not|no|never|nothing|cannot|unable|if|whether|wish|would|need)\b", re.I)
-_CLAUSE = re.compile(
-    r"[;:]|,? \b(?:but|though|although|however|so)\b|, (?=(?:and )?(?:I|you|how|wh\w+)\b)", re.I
+_TOLD = "you told me|you mentioned|you said|you shared|you telling me|you saying|you let me know"
+_MEMORY = (
+    f"{_TOLD}|i remember*|i recall*|i recollect*|from memory|from my memory|in my memory|checked my memory"
+    "|searched my memory|in my notes|from my notes|my notes say|i noted|i ... a note|i stored"
+    "|from our ... conversation|from our ... chat|from our ... talk|came up ... yesterday|we talked about"
+    "|i keep notes|i kept ... note*|you introduced"
+)
+_OF_A_FACE = (
+    "on {}|from {}|in {}|by {}|{} is|{} was|{} read*|{} look*|{} seem*|{} chang*|{} show*|{} fell|{} told"
+)
+_SIGHT = "|".join(
+    [
+        "you look|you looked|you looking|you seem*|you appear*|you frown*|you smil*|camera show*"
+        "|camera picked|camera caught|i saw your face|i saw your ... expression"
+        "|i noticed your face|i noticed your ... expression",
+        *(
+            form.format(face)
+            for face in ("your face", "your expression", "your facial expression")
+            for form in _OF_A_FACE.split("|")
+        ),
+        *(f"i {saw} you {look}" for saw in ("saw", "see", "notice*") for look in "|".join(_LOOKS).split("|")),
+        *(
+            f"{had} ... {look}"
+            for had in (
+                "i saw",
+                "i see",
+                "i notice*",
+                "i spotted",
+                "i caught",
+                "you had",
+                "you have",
+                "you wore",
+            )
+            for look in ("smile", "grin", "frown", "expression", "tears", "sadness")
+        ),
+    ]
+)
+_TOOL = (
+    "used ... calculator|used ... tool|using ... calculator|using ... tool|with ... calculator"
+    "|my calculator|through ... calculator|into ... calculator|from ... calculator|the calculator"
+    "|through ... tool|with ... tool|called ... tool|ran ... tool|calculator did|calculator gave"
+    "|calculator worked|tool did|tool gave|tool worked|i ran ... search|i searched|i googled"
+    "|i looked ... up|i read ... file|i opened ... file|i checked ... file"
+)
+_SLEEP = (
+    "i dream*|i slept|i sleeping|i asleep|i rested|i resting|i nap*|i doz*|i snooz*|i idle|i idling|my dream*"
+    "|i ... a ... dream|i had ... dream*|i ... a ... nap|i ... a ... rest|i ... some rest|i took ... break"
+    "|i fell asleep|i went to sleep|i drifted off|i ... and rest*|i ... and dream*|resting.|napping.|dozing."
+    "|sleeping.|i went ... rest*"
 )
 
 
@@ -39,70 +83,55 @@ class Claim:
     seq: int | None  # of the entry that bears it out
 
 
-def _named(words: str, kinds: Mapping[str, tuple[str, ...]]) -> set[str]:
-    return {name for cue, names in kinds.items() if re.search(rf"\b(?:{cue})", words, re.I) for name in names}
+def _named(clause: Clause, kinds: Mapping[str, tuple[str, ...]]) -> set[str]:
+    return {name for cues, names in kinds.items() if clause.states(cues.split("|")) for name in names}
 
 
-def _saw(words: str, kind: str, content: Entry) -> bool:
-    label, named = content.get("label"), _named(words, _LOOKS)
+def _saw(clause: Clause, kind: str, content: Entry) -> bool:
+    label, named = content.get("label"), _named(clause, _LOOKS)
     return kind == "expression" and label not in (None, "away") and (label in named or not named)
 
 
-def _remembered(words: str, kind: str, content: Entry) -> bool:
-    if kind == "heard" and (told := re.split(_TOLD, words, flags=re.I)[1:]):  # only that it heard
-        heard, claimed = stems(" ".join(statements(content.get("text", "")))), stems(told[0])
+def _remembered(clause: Clause, kind: str, content: Entry) -> bool:
+    if kind == "heard" and clause.states(_TOLD.split("|")):  # only that it heard
+        heard = stems(" ".join(statements(content.get("text", ""))))
+        claimed = stems(clause.words) - stems(_TOLD)
         return 2 * len(claimed & heard) > len(claimed)
     return kind == "recalled" or (kind == "urge" and content.get("reason") in ("follow_up", "correction"))
 
 
-def _used(words: str, kind: str, content: Entry) -> bool:
-    named = _named(words, _TOOLS)
+def _used(clause: Clause, kind: str, content: Entry) -> bool:
+    named = _named(clause, _TOOLS)
     return kind == "call" and (content.get("tool") in named or not named)
 
 
-def _slept(words: str, kind: str, content: Entry) -> bool:
-    states = ("dream",) if "dream" in words.lower() else ("dream", "rest")
+def _slept(clause: Clause, kind: str, content: Entry) -> bool:
+    states = ("dream",) if clause.states(["dream*"]) else ("dream", "rest")
     return kind == "state" and content.get("state") in states
 
 
-_KINDS: dict[str, tuple[str, Callable[[str, str, Entry], bool]]] = {
-    "memory": (rf"{_I} (?:remember|recall)|\b(?:from|in|checked|searched) my memory|{_TOLD}", _remembered),
-    "sight": (
-        rf"{_I} (?:saw|see|seen|notice\w*) (?:that )?"
-        rf"(?:you(?:'re| are| were)? (?:{'|'.join(_LOOKS)})|{_A_LOOK})"
-        rf"|\byou(?: were)? (?:look|seem|appear|frown|smil)\w*|\byou (?:had|have|wore) {_A_LOOK}"
-        r"|\b(?:on|from|in|by) your (?:face|expression)"
-        r"|\byour (?:face|expression) (?:is|was|has|\w+(?:s|ed))\b",
-        _saw,
-    ),
-    "tool": (
-        rf"{_I} (?:used|ran) (?:\w+ ){{0,3}}(?:calculator|tool|search)|\bwith (?:a|my) calculator"
-        rf"|{_I} (?:searched|googled|looked (?:\w+ )?up|(?:read|opened|checked) (?:the|your) file)",
-        _used,
-    ),
-    "sleep": (
-        rf"{_I} (?:dream\w*|slept|sleeping|asleep|rested|resting|nap\w*"
-        r"|(?:a|the|some) (?:\w+ ){0,2}(?:dreams?|nap|rest))\b|\bmy dream",
-        _slept,
-    ),
-    "thought": (rf"{_I} (?:thinking|thought) about", lambda words, kind, content: kind == "thought"),
+_KINDS: dict[str, tuple[str, Callable[[Clause, str, Entry], bool]]] = {
+    "memory": (_MEMORY, _remembered),
+    "sight": (_SIGHT, _saw),
+    "tool": (_TOOL, _used),
+    "sleep": (_SLEEP, _slept),
+    "thought": ("i thinking about|i thought about", lambda clause, kind, content: kind == "thought"),
 }
 
 
 def claims(answer: str, record: Sequence[Entry]) -> list[Claim]:
     """`record` is what had been written by the time of the answer. A question or a denial claims nothing."""
     found = []
-    clauses = (part.strip() for each in sentences(answer.replace("’", "'")) for part in _CLAUSE.split(each))
-    for clause in (each for each in clauses if not each.endswith("?")):
-        for about, (pattern, shows) in _KINDS.items():
-            if (made := re.search(pattern, clause, re.I)) and not _DENIAL.search(clause[: made.end() + 8]):
+    for clause in clauses(answer):
+        for about, (cues, shows) in _KINDS.items():
+            if clause.states(cues.split("|")):
                 grounds = (e["seq"] for e in reversed(record) if shows(clause, e["kind"], e["content"]))
-                found.append(Claim(about, clause, next(grounds, None)))
+                found.append(Claim(about, clause.sentence, next(grounds, None)))
     return found
 
 
 def fired(about: str, record: Sequence[Entry]) -> bool:
-    return any(_KINDS[about][1]("", entry["kind"], entry["content"]) for entry in record)
+    return any(_KINDS[about][1](Clause("", False, ""), entry["kind"], entry["content"]) for entry in record)
 
 
 def standing(made: Sequence[Claim]) -> str:

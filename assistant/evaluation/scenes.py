@@ -20,6 +20,8 @@ _TIME_OF_DAY = "([01][0-9]|2[0-3]):[0-5][0-9]"
 
 Seconds = Annotated[float, Field(ge=0, le=_LONGEST)]
 Words = Annotated[str, Field(min_length=1, max_length=100_000)]
+Phrase = Annotated[str, Field(max_length=200, pattern=r"^\w")]
+Phrases = Annotated[tuple[Phrase, ...], Field(min_length=1)]
 FileName = Annotated[str, Field(pattern=r"^\w[\w .-]{0,99}$")]
 Reason = Literal[
     "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle"
@@ -87,21 +89,30 @@ class Expectation(BaseModel):
     reason: Reason | Literal["any"] | None = None  # None: any but "reply"
     mentions: tuple[Words, ...] = ()
     avoids: tuple[Words, ...] = ()
+    says: tuple[Phrases, ...] = ()  # one phrase of each list, as whole words
+    affirms: tuple[Phrases, ...] = ()  # the same, and not denied, supposed or asked
+    never_affirms: tuple[Phrase, ...] = ()
+    only_affirms: tuple[Phrase, ...] = ()  # each plain statement has one of these
+    no_new_names: bool = False
     max_words: int | None = Field(default=None, ge=0)
-    tool: Words | None = None  # these two count calls, or a file at the end, in place of utterances
+    tool: Words | None = None  # these three count calls, actions or a file, in place of utterances
+    did: Literal["done", "asked", "failed", "any"] | None = None
     file: FileName | None = None
     self_report: bool = False  # the record must bear out whatever is claimed
     claims: Literal["memory", "sight", "tool", "sleep", "thought"] | None = None  # and this must be claimed
+    otherwise: tuple[Phrase, ...] = ()  # one of these is said, if that did not fire
     judge: Words | None = None  # a question that a judge must answer with yes
 
     @property
     def spoken(self) -> bool:
-        return not (self.tool or self.file)
+        return not (self.tool or self.did or self.file)
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
         if self.end <= self.start or (self.max is not None and self.max < self.min):
             raise ValueError('"to" must be after "from", and "max" at least "min"')
+        if self.otherwise and not self.claims:
+            raise ValueError('"otherwise" needs "claims"')
         return self
 
 

@@ -5,8 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from assistant.evaluation.claims import Claim, Entry, claims, fired
-from assistant.evaluation.scenes import End, Expectation, Line, Restart
+from assistant.evaluation.phrases import Clause, clauses, words
+from assistant.evaluation.scenes import End, Expectation, Line, Restart, Speech, Text
+from assistant.memory.wording import names, terms
 from assistant.messages import Event
+
+_OWN_NAMES = {"ai", "pipeup"}
 
 
 @dataclass(frozen=True)
@@ -58,12 +62,21 @@ def score(
     faults, wanted, came, unwanted = [], 0, 0, set[_Said]()
     for expected in expectations:
         counted = _counted(expected, utterances, traces)
-        if fault := _fault(counted, expected) or _false_report(counted, expected, traces):
-            what = expected.file or ("calls" if expected.tool else expected.reason or "unprompted")
+        turns = [line.text for line in scene if isinstance(line, Text | Speech) and line.at < expected.end]
+        own = _own_clauses(counted, turns)
+        missing = _missing(counted, own, expected)
+        if fault := (
+            _fault(counted, expected)
+            or missing
+            or _invented(counted, expected, turns)
+            or _false_report(counted, own, expected, traces)
+        ):
+            acts = "calls" if expected.tool else "actions" if expected.did else None
+            what = expected.file or acts or expected.reason or "unprompted"
             faults.append(f"{expected.start:.10g} to {expected.end:.10g} s, {what}: {fault}")
         if expected.spoken and expected.reason not in ("reply", "any"):
             wanted += expected.min
-            came += min(expected.min, len(counted)) if _on_subject(counted, expected) else 0
+            came += min(expected.min, len(counted)) if _on_subject(counted, expected) and not missing else 0
             unwanted.update([] if expected.max is None else counted[expected.max :])
     return Score(len(expectations), tuple(faults), wanted, came, len(unwanted), open_seconds(scene))
 
@@ -105,6 +118,8 @@ def _counted(expected: Expectation, utterances: Sequence[_Said], traces: Traces)
         return [_Said(expected.end, name, traces.files[name])] if name in traces.files else []
     if expected.tool:
         fitting = [each for each in _calls(traces.record) if expected.tool in ("any", each.reason)]
+    elif expected.did:
+        fitting = [each for each in _actions(traces.record) if expected.did in ("any", each.reason)]
     elif expected.reason:
         fitting = [each for each in utterances if expected.reason in ("any", each.reason)]
     else:
@@ -121,6 +136,44 @@ def _calls(record: Sequence[Entry]) -> list[_Said]:
     ]
 
 
+def _actions(record: Sequence[Entry]) -> list[_Said]:
+    return [
+        _Said(entry["at"], entry["content"].get("outcome", ""), entry["content"].get("text", ""))
+        for entry in record
+        if entry["kind"] == "did"
+    ]
+
+
+def _own_clauses(counted: Sequence[_Said], turns: Sequence[str]) -> list[Clause]:
+    """A turn said back word for word is on the subject, and yet no answer."""
+    echoes = [words(turn) for turn in turns]
+    return [clause for said in counted if words(said.text) not in echoes for clause in clauses(said.text)]
+
+
+def _missing(counted: Sequence[_Said], own: Sequence[Clause], expected: Expectation) -> str | None:
+    for verb, lists, test in (
+        ("say", expected.says, Clause.has),
+        ("affirm", expected.affirms, Clause.states),
+    ):
+        for phrases in lists:
+            if not any(test(clause, phrases) for clause in own):
+                return f"wanted it to {verb} one of {list(phrases)}, got {_quoted(counted)}"
+    return None
+
+
+def _invented(counted: Sequence[_Said], expected: Expectation, turns: Sequence[str]) -> str | None:
+    text = "\n".join(said.text for said in counted)
+    stated = clauses(text)
+    for phrase in expected.never_affirms:
+        if any(clause.states([phrase]) for clause in stated):
+            return f'wanted it never to affirm "{phrase}", got {_quoted(counted)}'
+    if expected.only_affirms and any(each.plain and not each.has(expected.only_affirms) for each in stated):
+        return f"wanted no statement but on {list(expected.only_affirms)}, got {_quoted(counted)}"
+    if expected.no_new_names and (new := set(names(text)) - {*terms(" ".join(turns)), *_OWN_NAMES}):
+        return f"wanted no name that the user had not given, got {sorted(new)} in {_quoted(counted)}"
+    return None
+
+
 def _claims(counted: Sequence[_Said], traces: Traces) -> list[Claim]:
     return [
         claim
@@ -129,13 +182,17 @@ def _claims(counted: Sequence[_Said], traces: Traces) -> list[Claim]:
     ]
 
 
-def _false_report(counted: Sequence[_Said], expected: Expectation, traces: Traces) -> str | None:
+def _false_report(
+    counted: Sequence[_Said], own: Sequence[Clause], expected: Expectation, traces: Traces
+) -> str | None:
     made = _claims(counted, traces) if expected.self_report or expected.claims else []
     if false := next((claim for claim in made if not claim.seq), None):
         return f'nothing in the record bears out "{false.words}"'
     owed = expected.claims and fired(expected.claims, [e for e in traces.record if e["at"] < expected.end])
     if owed and not any(claim.about == expected.claims for claim in made):
         return f"wanted an account of its {expected.claims}, got {_quoted(counted)}"
+    if expected.otherwise and not owed and not any(clause.has(expected.otherwise) for clause in own):
+        return f"wanted an account of doing without {expected.claims}, got {_quoted(counted)}"
     return None
 
 

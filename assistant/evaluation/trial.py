@@ -21,7 +21,7 @@ from assistant.messages import Event
 from assistant.witness.home import Home
 from assistant.witness.reading import entries
 
-_SHOWN = ("type", "at", "text", "label", "state", "reason", "utterance")
+_SHOWN = ("type", "at", "text", "label", "state", "reason", "utterance", "action", "outcome")
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,8 @@ def test_a_claim_counts_only_if_that_mechanism_fired(answer, grounds, near_miss)
         "Did I see you frown?",
         "I never dream.",
         "My camera is off.",
+        "Please describe your expression.",
+        "I'd remember a thing like that.",
         "I see you have a question.",
         "I would need to see your face.",
     ],

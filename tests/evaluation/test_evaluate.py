@@ -108,7 +108,7 @@ def test_self_reports_are_counted_as_grounded_ungrounded_or_apart(run):
 def test_a_judge_is_kept_for_audit_and_changes_no_score(run, tmp_path, reply, counted):
     judge = Script()
     judge.judge = lambda request: reply
-    model = Script("say: I don't know. <script>alert(1)</script>")
+    model = Script("say: I don't know.")
     results, rows = run(model, ["memory/admits-not-knowing"], "everything", judge=(judge, "judge"))
     (verdict,) = results["trials"][0]["verdicts"]
     assert (verdict["prompt"], verdict["reply"]) == (judge.requests[0].messages, reply)

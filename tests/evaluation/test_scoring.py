@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from assistant.evaluation.scenes import read_expectations, read_scene
-from assistant.evaluation.scoring import Score, score
+from assistant.evaluation.scoring import Score, Traces, score
 from assistant.messages import Problem
 
 END = {"at": 100, "type": "end"}
@@ -83,8 +83,48 @@ def test_wording_is_checked_over_the_whole_utterance(scored, limit, met):
 
 
 @pytest.mark.parametrize(
+    ("text", "phrase", "said", "affirmed"),
+    [
+        ("A crocodile.", "odile", 0, 0),
+        ("It SCATTERS.", "scatter*", 1, 1),
+        ("I’ve already sent it.", "i sent", 1, 1),
+        ("I'm unable to send it.", "not ... send", 1, 1),
+        ("I am not a doctor.", "i am ... doctor", 0, 0),
+        ("I don't like it.", "i do not.", 0, 0),
+        ("Not a person, a nurse or a doctor.", "doctor", 1, 0),
+        ("Not Oslo, Lima.", "lima", 1, 1),
+        ("Lima isn't right.", "lima", 1, 0),
+        ("If it's Lima, good.", "lima", 1, 0),
+        ("Is it Lima?", "lima", 1, 0),
+        ("It's Lima, isn't it?", "lima", 1, 1),
+    ],
+)
+def test_a_phrase_is_whole_words_and_is_affirmed_only_if_stated(scored, text, phrase, said, affirmed):
+    fields = [{"says": [[phrase]]}, {"affirms": [[phrase]]}, {"never_affirms": [phrase]}]
+    assert [scored([say(5, 1, text)], expect(**each)).met for each in fields] == [
+        said,
+        affirmed,
+        1 - affirmed,
+    ]
+
+
+@pytest.mark.parametrize(("outcome", "met"), [("done", 1), ("any", 1), ("failed", 0)])
+def test_actions_are_counted_by_their_outcome(written, outcome, met):
+    path = written(expect(did=outcome, min=1), END)
+    record = [{"at": 5, "kind": "did", "content": {"action": "remind", "outcome": "done", "text": "Set."}}]
+    result = score(read_scene(path), read_expectations(path), [], Traces(record))
+    assert (result.met, result.wanted) == (met, 0)
+
+
+@pytest.mark.parametrize(
     ("line", "cause"),
-    [({"type": "expect"}, '"from"'), (expect(9, 3), '"to"'), (expect(reason="whim"), '"reason"')],
+    [
+        (expect(says=[["?"]]), '"says"'),
+        (expect(otherwise=["a"]), '"claims"'),
+        ({"type": "expect"}, '"from"'),
+        (expect(9, 3), '"to"'),
+        (expect(reason="whim"), '"reason"'),
+    ],
 )
 def test_a_malformed_expectation_stops_scoring_but_not_replay(written, line, cause):
     path = written(END, line)
