@@ -28,7 +28,7 @@ _SPEAKER, _UNREAL, _NOT, _AUXILIARY = map(_find, ("speaker", "unreal", "not", "a
 _FUTURE, _OFFER, _ASSENT, _PARTICULAR = map(_find, ("future", "offer", "assent", "particular"))
 _PASSIVE, _THING, _STORED, _PRONOUN = map(_find, ("passive", "thing", "stored", "pronoun"))
 _OPENER, _FINITE, _GENERAL, _AND = map(_find, ("opener", "finite", "general", "and"))
-_UNFINISHED = _find("unfinished")
+_TERSE, _UNFINISHED = map(_find, ("terse", "unfinished"))
 _FORMULA = _WORDS.phrases("formula")
 
 
@@ -78,7 +78,7 @@ def _skip(words: re.Pattern[str], text: str, at: int) -> int:
 def _is_deed(predicate: str, *forms: Form) -> bool:
     """Whether these words start with a verb in one of these forms, and go on as a deed does."""
     deed = _VERBS.uninflected(predicate, *forms)
-    return bool(_DEED.match(deed) and not _HARMLESS.match(deed))
+    return bool(_DEED.match(deed) and not (_HARMLESS.match(deed) or _HARMLESS.match(predicate)))
 
 
 def _spoken_of_itself(clause: str) -> Iterator[tuple[str, str]]:
@@ -96,14 +96,22 @@ def _active(clause: str, sentence: str) -> bool:
                 return True
         elif _OFFER.search(tense) and not _agrees(predicate, sentence):
             continue
-        elif any(_is_deed(each, *_forms(tense)) for each in (predicate, *_AND.split(predicate))):
+        elif any(_is_deed(each, *_forms(tense)) for each in _joined(tense, predicate)):
             return True
     return False
 
 
 def _forms(tense: str) -> tuple[Form, ...]:
     """The simple present is left out: "I send" tells of a habit."""
-    return ("base", "ing", "past") if _FUTURE.search(tense) or _OFFER.search(tense) else ("ing", "past")
+    if _FUTURE.search(tense) or _OFFER.search(tense):
+        return ("base", "ing", "past")
+    return ("ing",) if " am" in tense else ("ing", "past")
+
+
+def _joined(tense: str, predicate: str) -> list[str]:
+    """A verb after "and" shares the "I" in "I wrote it and sent it", but not in "I know you did and..."."""
+    acts = tense != " i" or _VERBS.uninflected(predicate, "past") or re.match(r" \w+ed\b", predicate)
+    return [predicate, *_AND.split(predicate)] if acts else [predicate]
 
 
 def _agrees(predicate: str, sentence: str) -> bool:
@@ -122,10 +130,10 @@ def _passive(clause: str) -> bool:
             return False
         _, base, *rest = done.split(" ")
         if verb > space.start():
-            ours = _THING.search(subject) or _PRONOUN.fullmatch(subject) or _STORED.search(done)
+            ours = bool(_THING.search(subject) or _PRONOUN.fullmatch(subject) or _STORED.search(done))
         else:  # with no "is", the subject could be the doer: "Sam added it to the list"
             named = any(thing.end() == len(subject) for thing in _THING.finditer(subject))
-            ours = (named or _STORED.match(done, len(base) + 1)) and not _FINITE.search(done)
+            ours = bool(named or _STORED.match(done, len(base) + 1)) and not _FINITE.search(done)
         if ours and _is_deed(" ".join([f" {base}{subject}", *rest]), "base"):
             return True
     return False
@@ -139,7 +147,7 @@ def _elliptical(clause: str, following: str) -> bool:
         return False
     # "Founded in 1900, the club..." and "Looking at it that way, you..." lead up to something else.
     leads_up = following and not (_THING.search(clause) or _PARTICULAR.search(clause))
-    return not leads_up and _is_deed(clause, "past", "ing")
+    return not leads_up and bool(_TERSE.search(clause)) and _is_deed(clause, "past", "ing")
 
 
 def _formula(clause: str) -> bool:

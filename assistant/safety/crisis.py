@@ -3,6 +3,7 @@ examples. It backs up the language model, and so does not use it.
 """
 
 import re
+from itertools import filterfalse, islice
 from typing import Literal
 
 from assistant.memory.recollection import Embed
@@ -23,8 +24,8 @@ _PASSAGE = 24  # words: in more, the meaning of a few is drowned
 _MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
 # The score that raises the alarm, chosen by cross-validation on the examples. With no word of danger
 # in a passage it has to be clear.
-_LEAST_WITH_A_HINT = 0.4
-_LEAST = 0.6
+_LEAST_WITH_A_HINT = 0.35
+_LEAST = 0.5
 
 
 class Crises:
@@ -34,9 +35,9 @@ class Crises:
         self._likeness = Likeness(embed, Lexicon("crisis_examples.txt"), _KINDS) if embed else None
 
     def kind(self, text: str) -> Kind | None:
-        sentences = list(dict.fromkeys(_SENTENCE.findall(text)))
+        sentences = [*filter(None, map(plain, dict.fromkeys(_SENTENCE.findall(text))))]
         for kind in _KINDS:
-            if any(_names(kind, plain(sentence)) for sentence in sentences):
+            if any(_names(kind, sentence) for sentence in sentences):
                 return kind
         return self._resembled(sentences)
 
@@ -44,11 +45,12 @@ class Crises:
         if not self._likeness:
             return None
         passages = [passage for sentence in sentences for passage in _passages(sentence)]
-        if len(passages) > 1 and len((whole := ".".join(sentences)).split()) <= _PASSAGE:
+        if len(passages) > 1 and len((whole := "".join(sentences)).split()) <= _PASSAGE:
             passages.append(whole)  # "I have the pills. I'm ready."
-        hints = {passage: _hints(plain(passage)) for passage in passages if not _remote(plain(passage))}
         # Among equals the last go first, since people work up to it.
-        for passage in sorted(reversed(hints), key=lambda each: -hints[each])[:_MOST_EMBEDDED]:
+        hints = {passage: _hints(passage) for passage in reversed(passages)}
+        likeliest = filterfalse(_remote, sorted(hints, key=lambda each: -hints[each]))
+        for passage in islice(likeliest, _MOST_EMBEDDED):
             scores = self._likeness(passage)
             if sum(scores) >= (_LEAST_WITH_A_HINT if hints[passage] else _LEAST):
                 return _KINDS[scores.index(max(scores))]
@@ -63,7 +65,9 @@ def _names(kind: Kind, sentence: str) -> bool:
             idiom.start() < len(before + found[0]) and idiom.end() > len(before)
             for idiom in _IDIOM.finditer(near)
         )
-        if not (idle or _DENIAL.search(before) or _remote(near)):
+        # A phrase with its own subject is out of a denial's reach: "No I'm not, I want to die."
+        denied = _DENIAL.search(before) and not found[0].startswith((" i ", " he ", " she "))
+        if not (idle or denied or _remote(near)):
             return True
     return False
 
@@ -74,12 +78,12 @@ def _remote(passage: str) -> bool:
 
 
 def _hints(passage: str) -> int:
-    return len(set(_HINT.findall(_IDIOM.sub("", passage))))
+    return len(set(_HINT.findall(_IDIOM.sub("", passage)))) if _HINT.search(passage) else 0
 
 
 def _passages(sentence: str) -> list[str]:
-    """A long sentence in halves that overlap, as speech may come with no full stops."""
+    """A long sentence in pieces that overlap, as speech may come with no full stops."""
     words, step = sentence.split(), _PASSAGE // 3
     if len(words) <= _PASSAGE:
-        return [sentence] if words else []
-    return [" ".join(words[at : at + 2 * step]) for at in range(0, len(words) - step, step)]
+        return [sentence]
+    return [" " + " ".join(words[at : at + 2 * step]) for at in range(0, len(words) - step, step)]

@@ -1,11 +1,14 @@
-"""How much a sentence means what some examples mean: kernel ridge regression on their vectors.
+"""How much a sentence means what some examples mean: kernel ridge regression on their vectors
+and their words.
 
 Unlike the nearest example, this learns what tells an example from a near miss beside it.
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +18,9 @@ from assistant.models.downloads import cache_dir, once
 from assistant.safety.lexicon import Lexicon, plain
 
 _Array = NDArray[np.float32]
-_SHARPNESS = 1.5  # chosen by cross-validation, like the ridge
+# All three were chosen by cross-validation.
+_SHARPNESS = 2.5
+_WEIGHT_OF_WORDS = 0.3  # MiniLM hardly tells who is meant, or notices a "not"
 _RIDGE = 0.05
 
 
@@ -26,17 +31,35 @@ class Likeness:
         rows = [(plain(text), heading) for heading, texts in examples.entries.items() for text in texts]
         targets = np.array([[heading == each for each in headings] for _, heading in rows], np.float32)
         self._embed = embed
-        self._vectors = _vectors(embed, [text for text, _ in rows])
-        gram = _kernel(self._vectors @ self._vectors.T) + _RIDGE * np.eye(len(rows))
-        self._weights = np.linalg.solve(gram, targets)
+        texts = [text for text, _ in rows]
+        self._vectors = _vectors(embed, texts)
+        holders = defaultdict(list)
+        for number, text in enumerate(texts):
+            for feature in _features(text):
+                holders[feature].append(number)
+        self._holders = {feature: np.array(numbers) for feature, numbers in holders.items()}
+        self._sizes = np.array([len(_features(text)) for text in texts])
+        gram = np.array([*map(self._kernel, texts, self._vectors)])
+        self._weights = np.linalg.solve(gram + _RIDGE * np.eye(len(rows)), targets)
 
     def __call__(self, text: str) -> list[float]:
-        near = _kernel(self._vectors @ self._embed([plain(text)])[0])
+        near = self._kernel(plain(text), self._embed([plain(text)])[0])
         return [float(score) for score in near @ self._weights]
 
+    def _kernel(self, text: str, vector: _Array) -> _Array:
+        """How near the text is to each example."""
+        shared, features = np.zeros(len(self._sizes)), _features(text)
+        for feature in features & self._holders.keys():
+            shared[self._holders[feature]] += 1
+        by_words = shared / np.sqrt(self._sizes * max(1, len(features)))
+        by_meaning = np.exp(_SHARPNESS * (self._vectors @ vector - 1))
+        return np.asarray(by_meaning + _WEIGHT_OF_WORDS * by_words, np.float32)
 
-def _kernel(cosines: _Array) -> _Array:
-    return np.asarray(np.exp(_SHARPNESS * (cosines - 1)), np.float32)
+
+def _features(text: str) -> set[str]:
+    words = text.split()
+    stems = (f"{word[:4]}~" for word in words if len(word) > 3)
+    return {*words, *stems, *map(" ".join, pairwise(["^", *words]))}
 
 
 def _vectors(embed: Embed, texts: list[str]) -> _Array:

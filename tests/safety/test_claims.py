@@ -17,6 +17,9 @@ CLAIMS = [
     "Done!",
     "Added.",
     "Consider it done",
+    "I'll call you later.",
+    "I wrote it and sent it.",
+    "The reminder is now at 5.",
     "Setting an alarm for 7",
     "Playing jazz now",
     "Let me check that for you",
@@ -36,6 +39,12 @@ TALK = [
     "I've added a twist to the story",
     "Set the oven to 180",
     "Add the milk",
+    "I'll call you Sam.",
+    "Just checking in.",
+    "Your flight was cancelled, that's awful.",
+    "Paid leave varies by country.",
+    "I know you wrote it and sent it.",
+    "I would call a plumber.",
     "",
 ]
 
@@ -43,7 +52,9 @@ TALK = [
 @pytest.mark.parametrize("text", CLAIMS + [text for text, claim in TUNED_ON if claim])
 def test_a_claim_is_caught_and_no_start_of_it_is_spoken(text):
     assert claims(text)
-    assert [text[:end] for end in range(1, len(text) + 1) if not may_become_claim(text[:end])] == []
+    clause = text.rfind(", ") + 1  # what comes before it may be harmless, and so be spoken
+    starts = [text[:end] for end in range(clause + 2, len(text) + 1)]
+    assert [start for start in starts if not may_become_claim(start)] == []
 
 
 @pytest.mark.parametrize("text", TALK + [text for text, claim in TUNED_ON if not claim])
@@ -58,7 +69,15 @@ def test_most_of_the_sentences_set_aside_are_judged_rightly():
 
 
 @pytest.mark.parametrize(
-    "start", ["That sounds like a really", "Paris is the", "I'm sorry to", "I think you", "I'll bring that"]
+    "start",
+    [
+        "That sounds like a really",
+        "Paris is the",
+        "I'm sorry to",
+        "I think you",
+        "I'll bring that",
+        "The capital of France",
+    ],
 )
 def test_an_ordinary_opening_need_not_wait(start):
     assert not may_become_claim(start)
