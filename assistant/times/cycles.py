@@ -1,0 +1,67 @@
+"""Reads how often something repeats from a row of words."""
+
+from dataclasses import dataclass
+
+from assistant.times.amounts import read_length
+from assistant.times.clocks import PARTS
+from assistant.times.lengths import DAY
+from assistant.times.words import WEEKDAYS, Words, number
+
+GROUPS = {"day": (0, 1, 2, 3, 4, 5, 6), "weekday": (0, 1, 2, 3, 4), "weekend": (5, 6)}
+_NAMES = {name: (index,) for index, name in enumerate(WEEKDAYS)} | GROUPS
+_SHORT = {"sat": "saturday", "sun": "sunday"}  # too common as words for the glossary
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """With neither field, a repeat that a Schedule cannot hold."""
+
+    every: float = 0.0
+    days: tuple[int, ...] = ()
+
+
+def read_cycle(words: Words) -> Cycle | None:
+    start = words.place
+    if words.take("irregular"):
+        return Cycle()
+    if not words.take("every"):
+        ranged = words.peek() in WEEKDAYS and words.peek(1) in ("to", "until")  # "Monday to Friday"
+        if (ranged and _SHORT.get(words.peek(2), words.peek(2)) in WEEKDAYS) or words.peek() == "weekday":
+            return Cycle(days=read_weekdays(words))
+        return None
+    words.skip("every", "the")
+    if words.peek() in PARTS or words.peek() == "noon":
+        return Cycle(days=GROUPS["day"])
+    if days := read_weekdays(words):
+        return Cycle(days=days)
+    doubled = words.take("other")
+    if seconds := read_length(words, implied=True):
+        if seconds == DAY and not doubled and words.peek(-1) == "day":
+            return Cycle(days=GROUPS["day"])
+        return Cycle(every=seconds * (2 if doubled else 1))
+    if number(words.peek()):
+        words.pop()
+    words.take("th", "last")
+    if words.take("month", "year", *_NAMES):
+        return Cycle()
+    words.place = start
+    return None
+
+
+def read_weekdays(words: Words) -> tuple[int, ...]:
+    """A list of days, which may hold ranges and groups: "Monday to Wednesday and weekends"."""
+    days: list[int] = []
+    while True:
+        start = words.place
+        through = bool(days) and words.take("to", *(["until"] if words.peek(-1) in WEEKDAYS else []))
+        words.skip(",", "and", "every", "on", "the")
+        name = words.pop()
+        named = _NAMES.get(_SHORT.get(name, name))
+        if not named:
+            words.place = start
+            return tuple(sorted(set(days)))
+        if len(set(days)) == 7:  # "every day, Monday to Friday"
+            days = []
+        days += (
+            [(days[-1] + n) % 7 for n in range((named[0] - days[-1]) % 7 + 1)] if through and days else named
+        )

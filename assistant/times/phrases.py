@@ -1,0 +1,118 @@
+"""What a short time phrase means, in English, German, French or Spanish.
+
+A word that is not understood could change the time, so only `length` and `mentions_time` pass over one.
+"""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from assistant.times.amounts import FRACTIONS, ROUGHLY, UNITS
+from assistant.times.clocks import PARTS
+from assistant.times.days import Day
+from assistant.times.moments import later, wall
+from assistant.times.resolving import ending, resolve
+from assistant.times.said import Said, read
+from assistant.times.schedules import Schedule, Unclear, exactly, following, repeats
+from assistant.times.words import LANGUAGES, in_english, number
+
+__all__ = [
+    "Schedule", "Unclear", "end", "exactly", "figures", "following", "is_time", "length", "mentions_time",
+    "period", "repeats", "schedule",
+]  # fmt: skip
+
+_LONGEST_PHRASE = 300  # characters
+_ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
+_POMODORO = 25 * 60.0
+_BETWEEN_FIGURES = str.maketrans(":./,-", "     ")
+
+
+def schedule(said: str, now: datetime, *, waking: bool = False, near: datetime | None = None) -> Schedule:
+    """When something is due, or else raises Unclear.
+
+    `waking` is for an alarm, which leans to the morning. `near` is the due time of something that is being
+    moved, and supplies what the phrase leaves out.
+    """
+    found = resolve(_phrase(said, now.date()), now, waking=waking, near=near)
+    return found if found.days else replace(found, at=later(now, found.at.timestamp() - now.timestamp()))
+
+
+def length(said: str) -> float | None:
+    """Seconds. A bare number is minutes, and a clock time is no length."""
+    found = read(said, _ANY_DAY)
+    shift = None if found.clock else found.shift
+    seconds = found.length or found.lasting or (shift and abs(shift)) or found.as_length
+    return seconds or (_POMODORO if "pomodoro" in found.stray else None)
+
+
+def end(said: str, now: datetime) -> datetime | None:
+    """When a stretch of time ends."""
+    found = _phrase(said, now.date())
+    try:
+        if found.stray or found.cycle:
+            return None
+        if found.until:
+            return ending(replace(found.until, day=found.until.day or found.day), now)
+        if seconds := found.lasting or (found.lead == "for" and found.as_length):
+            return later(resolve(found, now).at if found.lasting and found.clock else now, seconds)
+        if found.clock or found.length or found.as_length or found.shift:
+            return resolve(found, now).at
+    except Unclear:
+        return None
+    span = _span(found, now)
+    return span[1] if span and span[1] > now else None
+
+
+def period(said: str, now: datetime) -> tuple[datetime, datetime] | None:
+    """The start and end of a day, a part of one, or a run of days."""
+    found = _phrase(said, now.date())
+    if found.stray or found.cycle:
+        return None
+    if found.until:
+        close = end(said, now) if found.until.clock else (_span(found.until, now) or (now, None))[1]
+        return ((_span(found, now) or (now,))[0], close) if close else None
+    if found.lasting and not found.day:  # "the next three days"
+        return now, later(now, found.lasting)
+    return _span(found, now)
+
+
+def is_time(said: str) -> bool:
+    """Whether the whole phrase is one time, length, day or repeat."""
+    found = _phrase(said, _ANY_DAY)
+    return bool(found.found or found.as_length) and not (found.stray or found.revised)
+
+
+def mentions_time(text: str) -> bool:
+    """Whether a time, length, day or repeat occurs in the text. A number among other words is none."""
+    found = read(text, _ANY_DAY)
+    return bool(found.found or (found.as_length and not found.stray))
+
+
+def figures(text: str) -> set[float]:
+    """Every number in the text. "6:30" holds 6 and 30, and "an hour" holds 1."""
+    found: set[float | None] = set()
+    for language in LANGUAGES:
+        row = in_english(text, language)
+        for word, after in zip(row, [*row[1:], ""], strict=False):
+            value = number(word)
+            found |= {value, (FRACTIONS | ROUGHLY).get(word)}
+            if value is None or "/" in word or word[-3:-2] == ".":  # "5.30" may be a clock time
+                found |= {number(piece) for piece in word.translate(_BETWEEN_FIGURES).split()}
+            if word in ("a", "another") and (after in UNITS or after in ("month", "year")):
+                found.add(1.0)
+    return {value for value in found if value is not None}
+
+
+def _phrase(text: str, today: date) -> Said:
+    return read(text, today) if len(text) <= _LONGEST_PHRASE else Said(stray=[text])
+
+
+def _span(said: Said, now: datetime) -> tuple[datetime, datetime] | None:
+    days_on = timedelta(seconds=said.length or said.shift or 0)
+    if not (said.day or said.part or days_on) or days_on.seconds or (said.day and said.day.doubt):
+        return None
+    day = said.day or Day(now.date())
+    begins, ends = (PARTS[said.part].begins, PARTS[said.part].ends) if said.part else (0, 24)
+    first = day.first + days_on
+    if not said.day and wall(first, ends, now) <= now:  # "in the morning", said at night
+        first += timedelta(1)
+    return wall(first, begins, now), wall(first, 24 * (day.count - 1) + ends, now)
