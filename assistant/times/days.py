@@ -89,6 +89,8 @@ def _calendar_date(words: Words, today: date) -> Day | None:
         words.take("the")
     nth = whole(words.pop(), 1, 31)
     ordinal = words.take("th")
+    if nth == 20 and words.peek() == "second" and (month or {words.peek(1), words.peek(2)} & set(MONTHS)):
+        nth, ordinal = 22, words.pop()  # "twenty second" is a length anywhere else
     if nth is None or (not ordinal and words.peek() in _NO_DATE):
         return None
     after_number = words.place

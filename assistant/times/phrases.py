@@ -32,7 +32,7 @@ def schedule(said: str, now: datetime, *, waking: bool = False, near: datetime |
     `waking` is for an alarm, which leans to the morning. `near` is the due time of something that is being
     moved, and supplies what the phrase leaves out.
     """
-    found = resolve(_phrase(said, now.date()), now, waking=waking, near=near)
+    found = resolve(_phrase(said, now.date(), moving=near is not None), now, waking=waking, near=near)
     return found if found.days else replace(found, at=later(now, found.at.timestamp() - now.timestamp()))
 
 
@@ -102,8 +102,8 @@ def figures(text: str) -> set[float]:
     return {value for value in found if value is not None}
 
 
-def _phrase(text: str, today: date) -> Said:
-    return read(text, today) if len(text) <= _LONGEST_PHRASE else Said(stray=[text])
+def _phrase(text: str, today: date, *, moving: bool = False) -> Said:
+    return read(text, today, moving=moving) if len(text) <= _LONGEST_PHRASE else Said(stray=[text])
 
 
 def _span(said: Said, now: datetime) -> tuple[datetime, datetime] | None:

@@ -209,6 +209,8 @@ def _repeating(said: Said, cycle: Cycle, now: datetime, waking: bool, near: date
 
 
 def _at_intervals(said: Said, every: float, now: datetime, waking: bool) -> Schedule:
+    if every >= DAY and said.clock and said.clock.hour and len(hours := said.clock.choices(said.part)) > 1:
+        said = replace(said, clock=Clock(0, round(60 * _likely(hours, waking)), certain=True))
     if said.clock or said.length or (every >= DAY and _names_start(said)):
         return Schedule(_once(said, now, waking, None), every)
     day = said.day or Day(now.date())

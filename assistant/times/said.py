@@ -32,6 +32,7 @@ _LITTLE = {
 }
 _BEFORE_CLOCK = ("at", "until", "from", "by", "before", "after", "to")
 _BEFORE_LENGTH = ("in", "after", "for", "by", "of", "next", "another")
+_MOST_MINUTES = 180  # a bare "630" is half past six
 
 
 @dataclass
@@ -55,14 +56,17 @@ class Said:
     found: int = 0  # how many things were understood, apart from bare numbers
 
 
-def read(text: str, today: date) -> Said:
+def read(text: str, today: date, *, moving: bool = False) -> Said:
     """The reading in whichever language leaves the fewest words over."""
     readings = []
     for language in LANGUAGES:
-        readings.append(_Reader(Words(in_english(text, language)), today).read())
+        row = in_english(text, language)
+        if moving and row[:1] == ["from"] and "to" in row:  # "from Friday to Monday" means Monday
+            row = row[row.index("to") + 1 :]
+        readings.append(_Reader(Words(row), today).read())
         if not readings[-1].stray:
             break
-    return min(readings, key=lambda said: (not said.found, len(said.stray)))
+    return min(readings, key=lambda said: len(said.stray))
 
 
 class _Reader:
@@ -72,6 +76,7 @@ class _Reader:
         self.words, self.today = words, today
         self.said = self.whole = Said()  # `said` moves on to `whole.until` after "until"
         self.correcting = False
+        self.shifting = ""  # the way of a shift, if that came before its length
 
     def read(self) -> Said:
         words, whole = self.words, self.whole
@@ -89,6 +94,8 @@ class _Reader:
                 self.said = whole
             elif word not in _LITTLE and not self._leads(word):
                 whole.stray.append(word)
+                if not whole.found:  # the number in "5 eggs" counts something else
+                    whole.as_length = None
                 whole.unknown_zone |= words.peek() == "time"
         if self.correcting:  # "at 5, no"
             whole.stray.append("correction")
@@ -99,6 +106,9 @@ class _Reader:
         said = self.said
         if word == "to":
             return self.correcting or not (said.clock or said.day or said.as_length)
+        if word == "back" or (word == "before" and self.words.peek() == "by"):  # "earlier by an hour"
+            self.shifting = word
+            return not said.clock
         return word in ("before", "after") and not said.clock and self.words.peek()[:1].isdecimal()
 
     def _note(self, *, again: object = None) -> bool:
@@ -167,6 +177,8 @@ class _Reader:
             return False
         if words.peek(-1) == "this" and not said.day:
             said.day = Day(self.today)
+        if said.length and said.length % DAY and not self.correcting:  # "10 minutes after lunch"
+            self.whole.stray.append(words.peek())
         if not (said.part == "firstthing" and words.peek() == "morning"):
             said.part = words.peek()
         words.pop()
@@ -202,9 +214,9 @@ class _Reader:
         if self.correcting and earlier and lead != "at":  # "in 2 hours, no, 3"
             unit = next((unit for unit in (DAY, 3600, 60) if not earlier % unit), 1 if earlier < 60 else 60)
             return self._length(count * unit, said.lead, more=False)
-        if lead in ("in", "next", "another") or self.words.peek() in ("more", "later"):
+        if lead in ("in", "next", "another") or self.shifting or self.words.peek() in ("more", "later"):
             return self._length(60 * count, lead, more=False)
-        if clock and (lead in _BEFORE_CLOCK or figure[0] == "0" or (len(figure) > 3 and count >= 1)):
+        if clock and (lead in _BEFORE_CLOCK or figure[0] == "0" or len(figure) > 3 or count > _MOST_MINUTES):
             return self._clock(clock, lead, None)
         if lead in ("at", "until") or earlier or (said.as_length and not self.correcting):
             self.whole.stray.append(figure)
@@ -237,7 +249,7 @@ class _Reader:
 
     def _length(self, seconds: float, lead: str, more: bool) -> bool:
         words, said = self.words, self.said
-        way = words.take("before", "after", "later", "back", "more", "hence", "less")
+        way = words.take("before", "after", "later", "back", "more", "hence", "less") or self.shifting
         if words.peek() == "from" and not seconds % DAY:  # "a week from Friday"
             way = words.pop()
         said.lead = "more" if more or way == "more" or lead == "another" else "in" if way == "hence" else lead

@@ -59,7 +59,9 @@ class Words:
 def in_english(text: str, language: str) -> list[str]:
     """The text's words, with time words and numbers translated on the guess that it is in this language."""
     text = unicodedata.normalize("NFC", text[:MOST_CHARACTERS]).lower().translate(_SIGNS)
-    if language != "en":
+    if language == "en":
+        text = text.replace("à", " at ")  # without its accent, "à 8h30" would read as "a 8h30", a length
+    else:
         pieces = _NO_ORDINALS.split(text.replace("'", " ").replace("’", " "))  # it misses "d'une"
         pieces[::2] = [alpha2digit(piece, language, 0) for piece in pieces[::2]]
         text = "".join(pieces)
