@@ -35,10 +35,11 @@ from assistant.messages import Problem
 from assistant.models.downloads import Progress
 from assistant.models.mock import Mock
 from assistant.plugins import Plugins
+from assistant.requests.table import Action
+from assistant.safety.crisis import Crises
 from assistant.settings import Settings, Sources
 from assistant.terminal import Bars, warn
 from assistant.understanding import plans
-from assistant.understanding.reading import Reader
 from assistant.voice.voices import GTTS_NOTICE, Voice, load_voice, voice_names
 from assistant.web.exchanges import Exchanges
 from assistant.web.preferences import Preferences
@@ -104,11 +105,12 @@ class _Parts:
             notice=self._notice,
             port=chosen.port,
         )
+        prime = None
         if runner is None:
             embedded = Embedded(chosen.model, self._progress, self._notice)
             self._exits.callback(embedded.close)
-            runner = embedded.runner
-        chat = self._chat = Chat(runner, chosen.tool_calls)
+            runner, prime = embedded.runner, embedded.prime
+        chat = self._chat = Chat(runner, chosen.tool_calls, prime)
         # Words that may not become a turn, and answers to them, are not sent to another computer.
         drafts = runner.local and chosen.voice != "gtts"
         shown = {
@@ -118,7 +120,11 @@ class _Parts:
             "mock": False,
         }
         suited = partial(
-            options, drafts=drafts, reads_ahead=chat.caches and runner.local, calls_tools=chat.calls_tools
+            options,
+            drafts=drafts,
+            steerable=chat.caches,
+            reads_ahead=chat.caches and runner.local,
+            calls_tools=chat.calls_tools,
         )
         return chat, suited(runner.context), shown
 
@@ -160,7 +166,7 @@ class _Parts:
         try:
             return Embedder(self._progress)
         except Problem as problem:
-            self._notice(f"Memories and requests will be recognised by their words alone. {problem}")
+            self._notice(f"Memories and crises will be recognised by their words alone. {problem}")
             return None
 
     def hearing(self, clock: Clock, post: Post) -> "Hearing":
@@ -259,6 +265,7 @@ def _add_model(live: Live, parts: _Parts, chosen: Settings, vital: set[str], plu
     with live.stuck_without("its folder", unless=vital & {"folder", "search_url"} or not chosen.folder):
         live.toolbox = parts.toolbox(chosen.home, live.senses)
     plugins.add_tools(live.toolbox.add)
+    plugins.add_actions(live.actions.append)
 
 
 def _add_life(
@@ -266,7 +273,7 @@ def _add_life(
 ) -> None:
     life = Life(home, parts.embedder(), wall, Lane("memory"), "memory" not in chosen.off, chosen.identified)
     exits.enter_context(closing(life))
-    Reader(life.embed)  # the first is slow to make, so it is made while the model loads
+    Crises(life.embed)  # the first is slow to make, so it is made while the model loads
     if life.embed:
         plans.warm(life.embed)
     live.use_life(life)
@@ -323,11 +330,19 @@ def _replay(chosen: Settings, path: Path, exits: ExitStack) -> int:
     model, options, _ = parts.model()
     toolbox = parts.toolbox(home.path, folder=exits.enter_context(furnished(scene)))
     # On a virtual clock the first turn comes at once, so every tool must be there before it.
-    for loading in Plugins(lambda: 0.0, lambda _: None, warn).add_tools(toolbox.add):
+    plugins, actions = Plugins(lambda: 0.0, lambda _: None, warn), list[Action]()
+    for loading in plugins.add_tools(toolbox.add) + plugins.add_actions(actions.append):
         loading.join()
     toolbox.wait()
     Replay(
-        scene, model, parts, options, home, lambda event: print(json.dumps(event), flush=True), toolbox
+        scene,
+        model,
+        parts,
+        options,
+        home,
+        lambda event: print(json.dumps(event), flush=True),
+        toolbox,
+        actions,
     ).run()
     return 0
 

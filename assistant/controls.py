@@ -91,19 +91,20 @@ class Controls:
             redacted = self._record.redact(_traces(self.memory, self.memory.family([self._get(id).id])))
             return self._noted("deleted", redacted, len(self.memory.delete(id)))
 
-    def matching(self, text: str) -> Fields:
+    def matching(self, text: str, moments: Sequence[str] = ()) -> Fields:
         """What `forget` would erase: how many entries and memories, and the first few of each."""
         found: list[Fields] = []
         remembered: list[Fields] = []
         for folder in lives(self.home):
             with self._memory_of(folder, read_only=True) as memory:
-                holding, memories = _holding(folder, memory, text)
+                holding, memories = _holding(folder, memory, text, moments)
                 which, earlier = _traces(memory, memories, holding), {"earlier": folder != self.home}
                 chosen = {entry["hash"] for entry in holding}
                 others = (e for e in entries(folder) if e["hash"] not in chosen and which(e))
                 if holding or memories:
                     found += [_excerpt(entry) | earlier for entry in (*holding, *others)]
-                remembered += [each | earlier for each in (*map(shown, memories), *_musings(memory, text))]
+                musings = _musings(memory, text) if text else []
+                remembered += [each | earlier for each in (*map(shown, memories), *musings)]
         return {
             "entries": len(found),
             "memories": len(remembered),
@@ -114,16 +115,19 @@ class Controls:
             "reach": _REACH,
         }
 
-    def forget(self, text: str) -> Fields:
+    def forget(self, text: str, moments: Sequence[str] = ()) -> Fields:
+        """Erases whatever holds the text, and those moments' turns. With moments, the text may be empty."""
         redacted = erased = 0
         with self.erasing, self._lives() as opened, self._forgetting():
             for record, memory in opened:
-                holding, memories = _holding(record.folder, memory, text)
-                erased += len(memories) + len(_musings(memory, text))
+                holding, memories = _holding(record.folder, memory, text, moments)
+                erased += len(memories) + len(_musings(memory, text) if text else ())
                 # The record goes first: after a crash, the memories still say what else must go.
                 redacted += record.redact(_traces(memory, memories, holding))
                 memory.delete(*(each.id for each in memories))
-                memory.forget(text)
+                memory.standing.forget_moments([*moments], expiring=False)
+                if text:
+                    memory.forget(text)
             return self._noted("forgot", redacted, erased)
 
     def expire(self, cutoff: datetime) -> Fields:
@@ -210,11 +214,16 @@ def _musings(memory: Memory, text: str) -> list[Fields]:
     return [{"kind": kind, "text": held} for kind, held in kept if held and folded(text) in folded(held)]
 
 
-def _holding(folder: Path, memory: Memory, text: str) -> tuple[list[Entry], list[Recollection]]:
-    """The entries and memories that hold the text, with the memories of those turns."""
-    holding = list(choosing.matches(folder, text))
+def _holding(
+    folder: Path, memory: Memory, text: str, moments: Sequence[str]
+) -> tuple[list[Entry], list[Recollection]]:
+    """The entries and memories that hold the text or are those moments' turns, with the turns' memories."""
+    holding = list(choosing.matches(folder, text)) if text or not moments else []
+    known = {entry["momentId"] for entry in holding if entry["kind"] == "heard"}
+    if wanted := {*moments} - known:
+        holding += [e for e in entries(folder) if e["momentId"] in wanted and e["kind"] == "heard"]
     turns = memory.of_moments([each["momentId"] for each in holding if each["kind"] in ("heard", *_RELAYED)])
-    return holding, memory.family([each.id for each in (*memory.matches(text), *turns)])
+    return holding, memory.family([each.id for each in (*(memory.matches(text) if text else ()), *turns)])
 
 
 def _traces(

@@ -26,10 +26,11 @@ _RECORDED = {
     "lapsed": ("judgment", ("reason", "why")),
     "say": ("action", ("text", "reason", "utterance", "outside")),
     "cut": ("action", ("text", "utterance")),
+    "did": ("action", ("action", "outcome", "text")),
     "state": ("self", ("state", "why", "dreamed", "rested")),
     "error": ("world", ("text",)),
 }
-_OF_A_MOMENT = ("thought", "held", "say", "cut")  # these belong to the turn or urge that caused them
+_OF_A_MOMENT = ("thought", "held", "say", "cut", "did")  # these belong to the turn or urge that caused them
 _TAIL_BYTES = 400_000  # of the record that are searched for recent talk
 _PAST_EXCHANGES = (
     30_000_000  # bytes of other programs' exchanges that the search passes over: a second's work
@@ -96,6 +97,10 @@ class Life:
         """An unprompted call to the model starts a moment of its own, unless a turn's words are behind it."""
         self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores}, moment)
 
+    def resume(self, moment: str | None) -> None:
+        """What follows belongs to an earlier turn, and is forgotten with it."""
+        self._moment = moment
+
     def observe(self, event: Event) -> None:
         if (kind := event["type"]) in _RECORDED:
             layer, fields = _RECORDED[kind]
@@ -138,9 +143,12 @@ class Life:
                 return self.memory.recall(text)
         return []
 
-    def keep(self, kind: str, said: str, data: str, moment: str | None) -> int | None:
-        """Stores something that is to stand, and returns its id, or None if it was not stored."""
-        if not self.off_record:
+    def keep(self, kind: str, said: str, data: str, moment: str | None, again: bool = False) -> int | None:
+        """Stores something that is to stand, and returns its id, or None if it was not stored.
+
+        With `again`, it was said on the record and has been stored before.
+        """
+        if again or not self.off_record:
             with self.carefully():
                 id = self.memory.standing.add(kind, said, data, self.wall(), moment)
                 self.witness("judgment", "kept", {"id": id, "what": kind}, moment)
@@ -182,9 +190,11 @@ class Life:
         numbers: dict[tuple[str, int], int] = {}
         for entry in reversed(list(self._latest())):
             kind, content = entry["kind"], entry["content"]
-            if kind in ("heard", "say", "cut") and isinstance(content.get("text"), str):
+            if kind in ("heard", "say", "cut", "did") and isinstance(content.get("text"), str):
                 event = {"type": kind, "at": 0, "time": entry["t"], "text": content["text"]}
-                if kind != "heard":  # negative, so that no live utterance has the same number
+                if kind == "did":
+                    event |= {name: content.get(name) for name in ("action", "outcome")}
+                elif kind != "heard":  # negative, so that no live utterance has the same number
                     key = entry["momentId"], content.get("utterance", 0)
                     event |= {"utterance": numbers.setdefault(key, -entry["seq"])}
                     event |= {"reason": content.get("reason", "reply")} if kind == "say" else {}

@@ -20,6 +20,7 @@ from assistant.loop import TICK, Loop, Options
 from assistant.messages import Audience, ByName, Emit, Event, Forgetting, OffRecord, Problem, Relayed
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
+from assistant.requests.table import Action
 from assistant.senses import Senses
 from assistant.terminal import Bars, warn
 from assistant.voice.voices import Voice
@@ -52,6 +53,7 @@ class Live:
         self.room = Room(self.clock, self._from_a_page, self.senses)
         self.observers: list[Emit] = []  # each is told every event
         self.toolbox = Toolbox()
+        self.actions: list[Action] = []  # the plugins' rows
         self._bars = Bars()
         self._progress_at = 0.0
         self._notices: list[str] = []
@@ -155,8 +157,10 @@ class Live:
             self._workers,
             self._emit,
             self._life,
+            self.controls,
             replace(self._options, voiced=bool(self._voice)),
             self.toolbox,
+            self.actions,
         )
         _side_by_side([partial(self._warm_up, loop.warm_up())])
         self._loop = loop
@@ -224,7 +228,8 @@ class Live:
         raise Restart
 
     def _warm_up(self, request: Request) -> None:
-        self.room.emit({"type": "progress", "what": "Warming up the language model", "done": 0, "total": 0})
+        what = "Warming up the language model. The first time, this can take a few minutes"
+        self.room.emit({"type": "progress", "what": what, "done": 0, "total": 0})
         try:
             list(self._model.stream(request, Cancel()))
         except Problem as problem:  # the loop tries again when there is something to say
@@ -279,6 +284,9 @@ class Live:
             self.post(message)
 
     def _emit(self, event: Event) -> None:
+        if event["type"] == "record":  # they asked in words, and pages learn of it from the status
+            self.room.set_status(off_record=event["off"])
+            return
         if self._speaker:
             self._speaker.emit(event)
         if event["type"] != "attend" and not (self._speaker and event["type"] == "audio"):

@@ -1,15 +1,19 @@
 """The assistant thread. It takes one message at a time, never waits for anything, and never reads a clock."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from assistant.agency.steps import Used
 from assistant.agency.toolbox import Toolbox
 from assistant.agenda.agenda import Agenda
+from assistant.controls import Controls
+from assistant.day.lists import Lists
+from assistant.day.reminders import Reminders
+from assistant.dialogue.answering import Answering
 from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor
+from assistant.dialogue.options import Options
 from assistant.dialogue.prompt import Prompt
 from assistant.dialogue.talk import Talk, Workers
 from assistant.dialogue.turns import Turns
@@ -31,11 +35,16 @@ from assistant.messages import (
     Voiced,
     Wrote,
 )
-from assistant.mind import initiative, requests, view
+from assistant.mind import initiative, steering, view
 from assistant.mind.initiative import Verdict
 from assistant.mind.mind import Mind
 from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
+from assistant.requests.context import Parts
+from assistant.requests.doing import Doer
+from assistant.requests.reading import Reader
+from assistant.requests.table import Action
+from assistant.requests.undoing import Undoing
 from perception.percepts import Company, Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
 
 __all__ = ["TICK", "Loop", "Options", "Workers"]
@@ -46,45 +55,40 @@ _PARKED_FOR = 3  # calls of that work, before the runner would push the conversa
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
 
 
-@dataclass(frozen=True)
-class Options:
-    name: str = "Pipeup"
-    language: str = "en"
-    context: int = 4096  # tokens
-    voiced: bool = True
-    drafts: bool = True  # start answering at a pause, before the turn is surely over
-    reads_ahead: bool = False  # put words into the runner's cache while the user is still talking
-    idle: float = 300.0  # seconds in which nothing is said or changes before it sleeps
-    rest: float = 120.0  # seconds that it then rests, at least, unless woken
-    identified: bool = False
-    by_name: bool = False
-    off: frozenset[str] = frozenset()
-    initiative: float | None = None  # these two, if given, replace what was chosen on the page
-    quiet_hours: str | None = None
-    calls_tools: bool = False  # the model is good at native tool calls
-    reflect: bool = False  # the model is told to think before each answer
-
-
 class Loop:
     def __init__(
-        self, workers: Workers, emit: Emit, life: Life, options: Options, toolbox: Toolbox | None = None
+        self,
+        workers: Workers,
+        emit: Emit,
+        life: Life,
+        controls: Controls,
+        options: Options,
+        toolbox: Toolbox | None = None,
+        actions: Sequence[Action] = (),
     ) -> None:
         self._life, self._options = life, options
         self._now = self._weighed_at = 0.0
         self._display = display = Display(life.observe, emit, lambda: self._now)
         self._mind = mind = Mind(life, options.off, display.send)
         self._state = mind.state
-        self._prompt = Prompt(options.name, options.language, options.context, mind, options.reflect)
+        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
+        reminders, lists = Reminders(mind), Lists(mind.standing)
+        mind.sources.insert(0, reminders.urges)
+        parts = Parts(mind, reminders, lists, agenda, controls, Undoing(mind), self._switch_by_request)
+        self._reader, self._doer = Reader(life.embed, agenda, actions), Doer(parts, workers.use)
+        self._prompt = Prompt(options, mind, self._reader, self._doer.what_is_set)
         self._floor = Floor(options.name, options.by_name)
         self._talk = Talk(workers, display, self._prompt, self._floor, mind, options.voiced)
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
         self._talk.on_drop = self._sleep.interrupt
-        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
+        self._answering = Answering(
+            self._talk, self._prompt, self._floor, mind, self._reader, self._doer, agenda
+        )
         self._sitting = Sitting(life, workers.use)
         self._turns = Turns(
             self._talk,
-            agenda,
+            self._answering,
             mind,
             self._prompt,
             self._floor,
@@ -93,10 +97,7 @@ class Loop:
             options.drafts,
             options.reads_ahead,
         )
-        agenda.reply = self._turns.reply
-        self._talk.on_call = lambda call: agenda.called(call, self._prompt.tainted)
-        if options.calls_tools and "tools" not in options.off:
-            self._prompt.tools = agenda.tools
+        agenda.reply = self._answering.add_line
         if options.initiative is not None:
             mind.manner.initiative = options.initiative
         if options.quiet_hours is not None:
@@ -127,6 +128,7 @@ class Loop:
             self._agenda.take_up()
         talk, talked_at = self._talk, self._state.talked_at
         self._take(message)
+        self._answering.follow()
         self._interject()
         talk.advance()
         if self._state.talked_at != talked_at:
@@ -192,11 +194,13 @@ class Loop:
             case Steer(name=name):
                 if name == "not_now" and current and current.reason != "reply":
                     talk.cut(dismissed=True)
-                requests.steer(mind, message)
+                self._answering.add(self._doer.steer(message, self._reader.table))
+                steering.steer(mind, message)
                 self._agenda.steer(message)
             case Used():
                 self._agenda.work.used(message)
                 self._sitting.used(message)
+                self._answering.add(self._doer.used(message))
             case ByName(on=on):
                 self._floor.by_name = on
             case OffRecord(on=on) if on != self._life.off_record:
@@ -208,6 +212,11 @@ class Loop:
                     self._sleep.progress(message)
 
     # The record and forgetting
+
+    def _switch_by_request(self, off: bool) -> None:
+        if off != self._life.off_record:
+            self._switch_record(off)
+            self._display.send("record", off=off)
 
     def _switch_record(self, off: bool) -> None:
         self._talk.cut()
@@ -223,6 +232,7 @@ class Loop:
         self._talk.cut()
         self._mind.clear()
         self._agenda.clear()
+        self._answering.clear()
         self._sitting.stop("It stopped so that something could be forgotten. Ask again.")
         self._display.thoughts.clear()
         self._floor.last_line, self._talk.owed = "", None
@@ -333,11 +343,11 @@ class Loop:
                 "listening"
                 if self._state.talking
                 else "thinking"
-                if current or self._agenda.answering
+                if current or self._agenda.answering or self._doer.busy
                 else "idle",
             )
         display.update("manner", view.manner(self._mind))
-        display.update("agenda", self._agenda.shown())
+        display.update("agenda", self._doer.shown())
         display.update("attend", {"closely": bool(self._mind.rules.conditions("says"))})
         while self._life.problems:
             display.show("error", self._life.problems.popleft())

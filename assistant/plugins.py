@@ -1,4 +1,4 @@
-"""Installed plugins, found by their entry points: sources of percepts, tools, and read-only observers."""
+"""Installed plugins, found by their entry points: sources of percepts, tools, actions and observers."""
 
 import json
 import re
@@ -14,6 +14,8 @@ from typing import Any
 
 from assistant.agency.abilities import Ability, from_function
 from assistant.messages import Emit, Event, Noticed
+from assistant.requests.added import row_of
+from assistant.requests.table import Action
 from perception.percepts import Clock, Post
 
 _LONGEST_TEXT = 300  # characters: a percept shares a small budget of tokens with everything else
@@ -44,6 +46,14 @@ class Plugins:
         return [
             self._run(each, partial(_add_tool, add, each.name)) for each in entry_points(group="pipeup.tools")
         ]
+
+    def add_actions(self, add: Callable[[Action], None]) -> list[threading.Thread]:
+        """Likewise for the rows that they add to the table of actions."""
+
+        def declare(name: str, function: Callable[..., object]) -> None:
+            add(row_of(name, function))
+
+        return [self._run(each, partial(declare, each.name)) for each in entry_points(group="pipeup.actions")]
 
     def _run(self, entry: EntryPoint, use: Callable[[Any], None]) -> threading.Thread:
         def guarded() -> None:

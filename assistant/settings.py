@@ -16,7 +16,7 @@ from assistant.witness.files import explained, save
 
 Mechanism = Literal[
     "account", "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction",
-    "reflection", "rules", "sleep", "tools",
+    "reflection", "requests", "rules", "sleep", "tools",
 ]  # fmt: skip
 MODEL = ("runner", "model", "model_url")  # together they choose the language model
 _Given = dict[str, tuple[Any, str]]  # each value, with where it came from

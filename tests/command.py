@@ -11,7 +11,8 @@ from websockets.sync.client import connect
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 PATIENCE_SECONDS = 60  # only ever spent by a failing test
-SMALL_MODEL = ["--runner", "embedded", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct"]
+# It is too small to choose among actions.
+SMALL_MODEL = ["--runner", "embedded", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--off", "requests"]
 
 
 @contextmanager

@@ -18,6 +18,7 @@ class Script:
     def __init__(self, *replies):
         self.replies = list(replies)
         self.requests = []
+        self.reads = {}  # for a turn with these words, the `do:` lines that it gives
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""
@@ -35,7 +36,10 @@ class Script:
         elif request.background:
             reply = (self.remark if request.opening.startswith("say:") else self.thought)(next(self._count))
         else:
-            reply = self.replies.pop(0) if self.replies else "say: Noted."
+            said = request.messages[-1]["content"]
+            read = next((calls for words, calls in self.reads.items() if words in said), None)
+            read = read if request.grammar else None
+            reply = read or (self.replies.pop(0) if self.replies else "say: Noted.")
         for piece in reply if isinstance(reply, list) else [reply]:
             if isinstance(piece, Exception):
                 raise piece
@@ -43,7 +47,7 @@ class Script:
 
 
 class Story:
-    def __init__(self, *replies, embed=None, toolbox=None, **options):
+    def __init__(self, *replies, embed=None, toolbox=None, actions=(), **options):
         self.model = Script(*replies)
         self.events = []
         self.skew = 0  # seconds by which the wall clock has been moved
@@ -51,7 +55,7 @@ class Story:
         self.home = Path(self._folder.name)
         with Home(self.home) as home:
             self.stage = Stage(
-                self.model, self.events.append, self._wall, Options(**options), home, embed, toolbox
+                self.model, self.events.append, self._wall, Options(**options), home, embed, toolbox, actions
             )
 
     def _wall(self, at):
@@ -95,4 +99,7 @@ class Story:
     def prompt(self, role):
         """One side of the last request for an answer."""
         request = [request for request in self.model.requests if not request.background][-1]
-        return [message["content"] for message in request.messages if message["role"] == role]
+        talk = request.messages[len(request.prefix) :]
+        if role == "system":  # all that comes before the talk
+            return ["\n".join(message["content"] for message in request.messages[: len(request.prefix)])]
+        return [message["content"] for message in talk if message["role"] == role]

@@ -51,8 +51,8 @@ def test_what_was_told_last_week_comes_back_when_it_bears_on_the_turn():
     assert len([request for request in story.model.requests if not request.background]) == 3
 
 
-def test_it_is_told_when_it_does_not_know():
-    story = Story()
+def test_with_no_menu_it_is_told_when_it_does_not_know():
+    story = Story(off=frozenset({"requests"}))
     story.types(0, "What is my sister's name?")
     story.until(1)
     assert "don't know" in story.prompt("user")[-1]

@@ -73,11 +73,13 @@ def test_every_request_suits_a_strict_template_and_a_small_context():
 
 
 def test_the_start_of_the_prompt_changes_rarely():
-    story = Story()
+    story = Story(context=8192)
     for n in range(300):
         story.types(5 * n, f"This is turn {n} of a long and steady conversation.")
     story.until(1500)
-    assert 1 < len({request.messages[1]["content"] for request in story.model.requests}) < 12
+    assert (
+        1 < len({request.messages[len(request.prefix)]["content"] for request in story.model.requests}) < 12
+    )
 
 
 def test_after_a_refusal_the_words_are_kept_and_answered():
@@ -113,7 +115,7 @@ def test_a_context_smaller_than_assumed_shortens_the_prompt():
         story.types(3 * n, f"Message {n} has a fair number of ordinary words in it.")
     story.until(100)
     refused, retried = story.model.requests[-2:]
-    assert len(retried.messages) < 0.6 * len(refused.messages)
+    assert len(retried.messages[len(retried.prefix) :]) < 0.6 * len(refused.messages[len(refused.prefix) :])
     assert story.texts("say")[-1] == "Still here."
     assert not story.of("error")
 
@@ -166,7 +168,7 @@ def test_a_lower_case_interjection_gets_its_capital_and_a_command_does_not():
 
 
 def test_it_is_not_told_to_plead_ignorance_of_what_is_still_in_view():
-    story = Story()
+    story = Story(off=frozenset({"requests"}))
     story.types(0, "My sister is called Odile.")
     story.types(10, "What is my sister called?")
     story.types(20, "What is my middle name?")

@@ -17,7 +17,7 @@ def replay(folder, day, *texts):
     lines += [{"at": 5 * len(texts), "type": "end"}]
     scene = folder / "scene.jsonl"
     scene.write_text("\n".join(map(json.dumps, lines)))
-    model = ["--runner", "embedded", "--model", "HuggingFaceTB/SmolLM2-360M-Instruct"]
+    model = ["--runner", "embedded", "--model", "HuggingFaceTB/SmolLM2-360M-Instruct", "--off", "requests"]
     command = [sys.executable, APP, "replay", scene, "--home", folder / "home", *model]
     events = map(json.loads, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines())
     return " ".join(event["text"] for event in events if event["type"] == "say")

@@ -75,4 +75,4 @@ def from_function(name: str, function: Callable[..., Any]) -> Ability:
         given = adapter.validate_python(arguments)  # which converts them, and calls it
         return given if isinstance(given, str) else "" if given is None else to_json(given).decode()
 
-    return Ability(Tool(name, about, schema), run)
+    return Ability(Tool(name, about, schema, trusted=True), run)

@@ -24,6 +24,7 @@ class Tool:
     gives: Literal["number", "text", "nothing"] = "text"
     harmless: bool = False  # it changes nothing, and nothing leaves the computer
     outside: bool = True  # what it gives is neither the user's words nor the companion's
+    trusted: bool = False  # `about` is from code on this computer, and not from a server
 
 
 @dataclass(frozen=True)

@@ -85,11 +85,3 @@ def query(words: str) -> str:
 
 def _written(words: str) -> str:
     return re.sub(r" dot (txt|md|csv|json|text)\b", r".\1", _URL.sub("URL", words), flags=re.I)
-
-
-def naming(words: str, earlier: str) -> str:
-    """With "that file" spelt out as the one that the earlier words named."""
-    names = [name for each in files(earlier[:2000]) for name in each]
-    if len(names) != 1 or any(files(words[:2000])):
-        return words
-    return re.sub(r"\b(?:that|this|the same) file\b", lambda _: names[0], words, count=1, flags=re.I)

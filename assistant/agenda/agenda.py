@@ -1,24 +1,20 @@
-"""Takes on what a turn asks to have done, and brings each result back as an answer or an urge."""
+"""Takes on the work that a turn asks for, and brings each result back as an answer or an urge."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from assistant.agency import errands, goals, pondering, wording
-from assistant.agency.steps import Fields, Means, Result
+from assistant.agency import errands, goals, pondering
+from assistant.agency.steps import Fields, Means, Result, Tool
 from assistant.agency.toolbox import Toolbox
-from assistant.agenda import routing
-from assistant.agenda.reminders import Reminders
 from assistant.agenda.work import Piece, Use, Work
-from assistant.memory.wording import asks, sentences
+from assistant.memory.wording import sentences
 from assistant.messages import Steer
-from assistant.mind import checks, requests, tact, urges
+from assistant.mind import checks, tact, urges
 from assistant.mind.attention import Item
-from assistant.mind.mind import Considered, Mind
+from assistant.mind.mind import Mind
 from assistant.mind.standing import Kept, Pursuit
 from assistant.mind.urges import Urge
-from assistant.understanding.intents import Intent, Plain, Reminder, Task, Unremind
 from assistant.understanding.plans import Plan
 
 _MOST_LIVE = 8
@@ -26,23 +22,18 @@ _RECALLED = 200  # characters of memories for a job
 _STILL_AN_ANSWER = 60.0  # seconds; a slower result is news
 _OWN_RESULT_LASTS = 1800.0
 _RESTLESS, _LULL = 0.8, 120.0  # the appetite for autonomy, and seconds of silence, for a goal of its own
-_TAKEN_ON = {
-    "goal": "Okay, I'll work on that and tell you when I have it.",
-    "ponder": "Okay, I'll think it through and come back to you.",
-}
 
 
 class Agenda:
     def __init__(self, mind: Mind, toolbox: Toolbox, use: Use) -> None:
-        self.reminders, self.work = Reminders(mind), Work(mind, toolbox, use, self._changed)
+        self.work = Work(mind, toolbox, use, self._changed)
         self._mind, self._toolbox = mind, toolbox
         # Takes the words that answer the last turn, if any, and whether they rest on outside content.
         self.reply: Callable[[str, bool], None] = lambda line, outside: None
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Piece, Kept[Pursuit]] = {}
         self._unannounced: set[str] = set()  # questions that it has still to mention aloud
-        self._last_turn = self._last_errand = ""
-        mind.sources += [self.reminders.urges, self._results]
+        mind.sources.append(self._results)
 
     def take_up(self) -> None:
         """Goes on with the stored goals and ponders."""
@@ -52,54 +43,40 @@ class Agenda:
 
     def clear(self) -> None:
         """Lets go of all the user's words. What is stored stays, to be taken up again."""
-        self.work.pieces, self._kept, self._last_errand = [], {}, ""
-        self._answering, self._last_turn, self.reminders.unclear = None, "", None
+        self.work.pieces, self._kept, self._answering = [], {}, None
 
-    def grant(self, turn: Considered) -> tuple[str, Piece | None]:
-        """What to say about the turn's requests, and the errand to `run` for its answer."""
-        self._answering, self._last_turn = None, turn.text
-        if "tools" in self._mind.off:
-            asked = any(isinstance(each, Reminder) for each in turn.reading.intents)
-            return requests.cannot_promise("tools") if asked else "", None
-        if line := self.reminders.answered(turn.text) if self._only_a_time(turn) else "":
-            return line, None
-        intents, tools = turn.reading.intents, self._toolbox.tools
-        task = next((each.kind for each in intents if isinstance(each, Task)), None)
-        lines = [self._grant(intent, turn.text) for intent in intents]
-        tool = None
-        if task and task not in _TAKEN_ON:
-            tool = routing.added(turn.text, tools, self._mind.meaning) or routing.built_in(task)
-        elif not intents and asks(turn.text):
-            tool = routing.added(turn.text, tools, self._mind.meaning)
-        if tool and tool not in tools:
-            lines, tool = [*lines, self._toolbox.why_not(tool)], None
-        return " ".join(filter(None, lines)), self._errand(tool, None) if tool else None
+    def new_turn(self) -> None:
+        """An errand that is still under way no longer answers the last turn, and will come back as news."""
+        self._answering = None
 
-    def called(self, call: str, swayed: bool) -> None:
-        """Takes a model's native call, made in place of an answer."""
-        made = json.loads(call)
-        if made["tool"] in self._toolbox.tools:
-            piece = self._errand(made["tool"], made["arguments"])
-            piece.swayed = swayed
-            self.run(piece)
-        else:
-            self.reply("I reached for a tool that I don't have, so I've done nothing.", False)
+    def errand(self, tool: str, words: str, arguments: Fields | None, swayed: bool = False) -> str:
+        """Starts one, whose outcome will answer the turn, or else says why not."""
+        if refusal := self._toolbox.why_not(tool) or self._too_busy(self.work.live):
+            return refusal
+        mind, job = self._mind, errands.errand(tool, words, self._means(), arguments)
+        self._answering = Piece("errand", words, job, mind.life.turn, mind.time.timestamp(), tool, swayed)
+        self.work.start(self._answering)
+        return ""
 
-    def run(self, errand: Piece) -> None:
-        if len(self.work.live) >= _MOST_LIVE:
-            self.reply("I have too much on to do that. Cancel something first.", False)
-        else:
-            self._answering = errand
-            self.work.start(errand)
+    def take_on(self, kind: str, words: str) -> str:
+        """Starts a goal or a ponder, or else says why not."""
+        if not (refusal := self._too_busy(self.asked_for)):
+            state = goals.begin(words) if kind == "goal" else {}
+            self._pursue(self._mind.standing.add(Pursuit(kind, self._mind.time.timestamp(), state), words))
+        return refusal
+
+    @property
+    def asked_for(self) -> list[Piece]:
+        """The live work that was not its own idea."""
+        return [each for each in self.work.live if not each.own]
 
     @property
     def answering(self) -> bool:
         return self._answering is not None
 
-    def tools(self) -> tuple[Fields, ...]:
-        """As a model that calls them itself is told of them."""
-        tools = self._toolbox.tools.values()
-        return tuple({"name": t.name, "description": t.about, "parameters": t.parameters} for t in tools)
+    @property
+    def tools(self) -> dict[str, Tool]:
+        return self._toolbox.tools
 
     def steer(self, change: Steer) -> None:
         if change.name in ("allow", "refuse"):
@@ -154,54 +131,10 @@ class Agenda:
             {"id": each.question_id, "text": each.question} for each in self.work.live if each.question
         ]
         folder = self._toolbox.folder and str(self._toolbox.folder)
-        reminders = self.reminders.shown()
-        return {
-            "web": self._toolbox.web,
-            "folder": folder,
-            "reminders": reminders,
-            "questions": questions,
-            "work": work,
-        }
+        return {"web": self._toolbox.web, "folder": folder, "questions": questions, "work": work}
 
-    def _only_a_time(self, turn: Considered) -> bool:
-        """A reminder with no subject may be the answer to its question. With one, it is a new request."""
-        return all(isinstance(each, Reminder) and not each.subject for each in turn.reading.intents)
-
-    def _grant(self, intent: Intent, said: str) -> str:
-        mind, live = self._mind, [each for each in self.work.live if not each.own]
-        match intent:
-            case Reminder():
-                return self.reminders.set(intent, said)
-            case Unremind():
-                return self.reminders.cancel(intent, said)
-            case Plain(kind="list_reminders"):
-                return self.reminders.listed()
-            case Plain(kind="stop_work") if live:
-                self.work.cancel(
-                    piece := max(reversed(live), key=lambda p: mind.meaning.likeness(said, p.text))
-                )
-                return f"Okay, I've stopped work on “{piece.text:.120}”"
-            case Plain(kind="progress") if live:
-                wait = " It needs your yes on the page." * any(each.question for each in live)
-                return f"I'm still working on “{live[-1].text:.120}”{wait}"
-            case Plain(kind="stop_work" | "progress"):
-                return "I'm not working on anything at the moment."
-            case Task(kind="goal" | "ponder") if len(live) >= _MOST_LIVE:
-                return "I have too much on to take that on. Cancel something first."
-            case Task(kind="goal" | "ponder" as kind):
-                state = goals.begin(said) if kind == "goal" else {}
-                self._pursue(mind.standing.add(Pursuit(kind, mind.time.timestamp(), state), said))
-                return _TAKEN_ON[kind]
-        return ""
-
-    def _errand(self, tool: str, arguments: Fields | None) -> Piece:
-        words = wording.naming(self._last_turn, self._last_errand)
-        mind, job, self._last_errand = (
-            self._mind,
-            errands.errand(tool, words, self._means(), arguments),
-            words,
-        )
-        return Piece("errand", self._last_turn, job, mind.life.turn, mind.time.timestamp(), tool)
+    def _too_busy(self, live: list[Piece]) -> str:
+        return "I have too much on to take that on. Cancel something first." * (len(live) >= _MOST_LIVE)
 
     def _pursue(self, kept: Kept[Pursuit]) -> None:
         pursuit, means = kept.value, self._means()
@@ -231,6 +164,7 @@ class Agenda:
         if outcome:
             self._finished(piece, outcome, kept, answers)
         elif piece.question and answers:
+            self._report(piece, "asked", "Needs your yes")
             self.reply("I need your yes on the page for that.", False)
         elif piece.question:
             self._unannounced.add(piece.question_id)
@@ -252,7 +186,11 @@ class Agenda:
         untold = Pursuit(piece.kind, piece.asked_at, {}, line, outcome.outside)
         if answers and piece.tool == "calculate" and not (outcome.ok or piece.acted):
             self.reply("", False)  # it held no sum after all, so the model answers it
-        elif answers:
+            return
+        if piece.kind == "errand":
+            tool = piece.tool.replace("_", " ").replace("calculate", "calculator")
+            self._report(piece, *(("done", f"Used the {tool} tool") if outcome.ok else ("failed", line)))
+        if answers:
             self.reply(line, outcome.outside)
         elif kept and piece.own and not outcome.ok:
             mind.standing.remove(kept.id)
@@ -260,6 +198,9 @@ class Agenda:
             mind.standing.change(kept, untold)
         else:
             mind.standing.add(untold, piece.text, piece.moment)
+
+    def _report(self, piece: Piece, outcome: str, text: str) -> None:
+        self._mind.send("did", action=piece.tool, outcome=outcome, text=text)
 
     def _results(self) -> Iterator[Urge]:
         """They are stored until told, so that a restart loses none."""

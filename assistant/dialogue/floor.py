@@ -47,6 +47,7 @@ class Floor:
     over: str | None = None  # the line that the user's voice began over
     answering: bool = False  # it began as that line's closing question was ending
     last_line: str = ""
+    asked: bool = False  # that line held an action's question
     line_ended: float = -_EXCHANGE
     unnamed: int = _UNNAMED_TURNS  # only its name opens an exchange
 

@@ -60,7 +60,7 @@ def newest(lines: list[Line], budget: int) -> list[Line]:
 def from_events(events: list[Event]) -> list[Line]:
     """Recorded talk as lines. What was cut off is there as far as it was heard."""
     turns: dict[object, Line] = {}
-    for index, event in enumerate(events):
+    for index, event in enumerate(_without_deeds(events)):
         key, text = event.get("utterance", f"turn {index}"), event["text"]
         if event.get("outside"):
             turns.setdefault(f"note {key}", Line("user", notes.OUTSIDE))
@@ -71,6 +71,16 @@ def from_events(events: list[Event]) -> list[Line]:
         else:
             turns[key] = Line("assistant", f"say: {text}")
     return [line for line in turns.values() if line.text != "say: "]
+
+
+def _without_deeds(events: list[Event]) -> list[Event]:
+    """A request with only its read-back would teach the model to pretend. It is told what is set instead."""
+    exchanges: list[list[Event]] = [[]]
+    for event in events:
+        if event["type"] == "heard":
+            exchanges.append([])
+        exchanges[-1].append(event)
+    return [event for each in exchanges if all(e["type"] != "did" for e in each) for event in each]
 
 
 def shortened(line: Line, budget: int) -> Line:

@@ -36,5 +36,10 @@ def attended(items: list[Item]) -> list[str]:
     ]
 
 
+def read_back(line: str) -> str:
+    """What code said for a deed. As the model's own line, it would teach the model to say such things."""
+    return f"[The program replied: {line}]"
+
+
 def bracketed(parts: list[str]) -> str:
     return f"[{'; '.join(parts)}]" if parts else ""

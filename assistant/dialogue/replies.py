@@ -1,14 +1,14 @@
-"""Splits a streaming reply into what is spoken and what stays private. In doubt, it stays private."""
+"""Splits a streaming reply into words, calls and private thoughts. In doubt, a line stays private."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["say", "thought"]
+Kind = Literal["say", "thought", "do"]
 
 _TAGS = ("thought", "thoughts", "thinking", "think", "reasoning")
 _THOUGHT = (*_TAGS[:-1], "private thought", "inner thought", "internal thought")
-_NAMES = (*_THOUGHT, "say", "user", "human", "assistant")
+_NAMES = (*_THOUGHT, "say", "do", "user", "human", "assistant")
 _STARTS = "|".join(sorted({name[:end] for name in _NAMES for end in range(1, len(name) + 1)}))
 
 _LABEL = re.compile(
@@ -52,7 +52,9 @@ class Splitter:
 
     def feed(self, text: str) -> list[Piece]:
         for character in text:
-            if self._mode != "over":
+            if self._mode == "do":  # the rest can only be more calls, or a report of them
+                self._pieces.append(Piece("do", character))
+            elif self._mode != "over":
                 self._read(character)
         return self._take()
 
@@ -89,6 +91,8 @@ class Splitter:
             self._switch("thought", self._unlabelled)
         elif name == "say" and self._between_sentences():
             self._switch("say", "thought")
+        elif name == "do" and on_new_line:
+            self._switch("do", "thought")
         elif name in ("user", "human") and on_new_line:  # it has begun to play the user's part
             self._switch("over", self._unlabelled)
         elif name == "assistant" and on_new_line:
@@ -134,7 +138,7 @@ class Splitter:
     def _take(self) -> list[Piece]:
         joined: list[Piece] = []
         for piece in self._pieces:
-            if joined and joined[-1].text and piece.text:
+            if joined and joined[-1].text and piece.text and joined[-1].kind == piece.kind:
                 joined[-1] = Piece(piece.kind, joined[-1].text + piece.text)
             else:
                 joined.append(piece)

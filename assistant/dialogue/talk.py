@@ -14,7 +14,7 @@ from assistant.dialogue.prompt import Prompt, rewriting
 from assistant.dialogue.utterance import Utterance
 from assistant.memory.wording import sentences, stems
 from assistant.messages import Finished, Played, Voiced, Wrote
-from assistant.mind import checks, urges
+from assistant.mind import checks, tact, urges
 from assistant.mind.initiative import COMPANY, Verdict
 from assistant.mind.mind import Mind
 from assistant.mind.urges import Urge
@@ -51,6 +51,10 @@ class Owed:
     outside: bool = False  # the line rests on outside content
     vital: bool = False  # the line is owed until it has been heard whole
     insisted: bool = False
+    reads: str = ""  # how the model is to read the turn for requests, as `Prompt.reply` takes it
+    question: str = ""  # the part of the turn that is left for the model
+    hint: str = ""  # a note to the model on how to answer it
+    asks: str = ""  # the part of the line that is an action's question
 
 
 @dataclass
@@ -69,18 +73,22 @@ class Talk:
         self.owed: Owed | None = None
         self.retry_at = 0.0
         self.on_drop: Callable[[], None] = lambda: None
-        self.on_call: Callable[[str], None] = lambda call: None
         self._workers, self._display, self._prompt, self._floor = workers, display, prompt, floor
         self._mind, self._state, self._voiced = mind, mind.state, voiced
         self._number = self._failures = 0
         self._request: Request | None = None  # the current line's, until it has had its one rewrite
         self._verdict: Verdict | None = None  # what the current remark rests on
         self._consultation: _Consultation | None = None
-        self._paying: Owed | None = None  # what the current reply answers, unless it began as a draft
+        self._paying: Owed | None = None  # what the current reply answers
 
     @property
     def owes(self) -> bool:
         return self.owed is not None and self._state.now - self.owed.since < _STALE
+
+    @property
+    def failing(self) -> bool:
+        """Whether the model's last call failed."""
+        return self._failures > 0
 
     @property
     def consulting(self) -> bool:
@@ -124,12 +132,18 @@ class Talk:
         self._start("reply", self._prompt.draft(text))
         self.draft_of, self._paying = text, None
 
+    def release_draft(self) -> None:
+        assert self.current
+        self.current.released, self.draft_of, self._paying = True, None, self.owed
+
     def answer(self) -> None:
         assert self.owed
-        request = self._prompt.reply(self.owed.insisted, self.owed.line) if self.owed.more else None
-        current = self._start("reply", request, self.owed.line)
-        current.released, current.grounds = True, {"outside": True} if self.owed.outside else {}
-        self._paying = self.owed
+        owed = self._paying = self.owed
+        request = None
+        if owed.more:
+            request = self._prompt.reply(owed.reads, owed.insisted, owed.line, owed.question, owed.hint)
+        current = self._start("reply", request, owed.line)
+        current.released, current.grounds = True, {"outside": True} if owed.outside else {}
 
     def remark(self, verdict: Verdict) -> None:
         urge = verdict.urge
@@ -156,13 +170,14 @@ class Talk:
         else:
             self.drop()
             self._number += 1
-        pace = self._mind.mood.effects.pace
+        pace = self._mind.mood.effects.pace * self._mind.manner.pace
         speak = partial(self._workers.speak, self._number, pace=pace) if self._voiced else None
         self.current = current = Utterance(
-            self._number, reason, self._display.emit, speak, self._prompt.language, self._mind.screened
+            self._number, reason, self._display.emit, speak, self._prompt.language
         )
         self._request, self._verdict = request, verdict
         current.unchecked = bool(request and self._mind.limits)
+        current.wary = bool(request and request.deed_bias < 0)
         current.begin_with(line)
         if not request:
             current.finish(self._state.now)
@@ -207,8 +222,6 @@ class Talk:
             if current.over(self._state.now):
                 self._delivered(current, current.text)
                 self.drop()
-                if current.call and current.reason == "reply":
-                    self.on_call(current.call)
 
     def cut(self, dismissed: bool = False) -> None:
         """The user takes the floor. History keeps only what they heard."""
@@ -243,7 +256,14 @@ class Talk:
             return
         if current.reason != "reply":
             self._weigh(current)
-        elif current.text or current.call:
+        elif (
+            current.worded
+            or (
+                (current.calls or current.agreed)
+                and (not current.released or (self.owed and self.owed.reads))
+            )
+            or (current.text and not (self.owed and self.owed.reads))
+        ):
             return
         elif current.released and self.owed and self.owed.insisted:
             current.add([checks.mended(_NO_ANSWER, self._mind.limits)])
@@ -291,6 +311,8 @@ class Talk:
         verdict = mind.will.verdict(urge, mind.time)
         if len(written := sentences(current.text)) > _REMARK_SENTENCES:
             current.reword(" ".join(written[:_REMARK_SENTENCES]))
+        if current.pretended:
+            current.reword(current.text.replace(tact.NOT_DONE, ""))
         if urge.subject and not stems(urge.subject) & stems(current.text):
             current.reword(urge.line)
         bar = verdict.bar if "initiative" not in mind.off or verdict.bar == COMPANY else None
@@ -318,18 +340,17 @@ class Talk:
         self._floor.last_line, self._mind.stranger = text, False
         urge, owed = self.urge, self.owed
         if text:
-            self._prompt.said(
-                text, notes.OUTSIDE if "outside" in utterance.grounds else urge.cue if urge else ""
-            )
+            cue = notes.OUTSIDE if "outside" in utterance.grounds else urge.cue if urge else ""
+            self._prompt.said(text, cue, utterance.fixed if utterance.reason == "reply" else "")
         self._prompt.unread = not utterance.worded
         told = dismissed or len(text.split()) >= min(_GIST, len(utterance.text.split()) / 2)
         if urge and urge.done and told:
             self._mind.will.spend(urge)
             urge.done()
+        self._floor.asked = utterance.reason == "reply" and bool(self._paying and self._paying.asks)
         if utterance.reason == "reply":
             self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
-            paid = self._paying is None or self._paying is owed  # an errand may have come back meanwhile
-            if paid and not (owed and owed.vital and text != utterance.text):
+            if self._paying is owed and not (owed and owed.vital and text != utterance.text):
                 self.owed = None
 
     def _share_thoughts(self, utterance: Utterance) -> None:

@@ -1,17 +1,13 @@
-"""The user's side of the talk: from the first sound of their voice to deciding what answers the turn."""
+"""The user's side of the talk: from the first sound of their voice to the end of the turn."""
 
 from collections.abc import Callable
 
-from assistant.agenda.agenda import Agenda
+from assistant.dialogue.answering import Answering
 from assistant.dialogue.display import Display
 from assistant.dialogue.floor import Floor, is_echo, names
 from assistant.dialogue.prompt import Prompt
-from assistant.dialogue.talk import Owed, Talk
-from assistant.dialogue.utterance import Utterance
-from assistant.memory.wording import asks
-from assistant.mind import account, requests
-from assistant.mind.mind import Considered, Mind
-from assistant.understanding.intents import Task
+from assistant.dialogue.talk import Talk
+from assistant.mind.mind import Mind
 
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
@@ -21,7 +17,7 @@ class Turns:
     def __init__(
         self,
         talk: Talk,
-        agenda: Agenda,
+        answering: Answering,
         mind: Mind,
         prompt: Prompt,
         floor: Floor,
@@ -31,7 +27,7 @@ class Turns:
         reads_ahead: bool,
     ) -> None:
         """`stir` wakes it, given why and whether there is something new to dream about."""
-        self._talk, self._agenda, self._mind, self._state = talk, agenda, mind, mind.state
+        self._talk, self._answering, self._mind, self._state = talk, answering, mind, mind.state
         self._prompt, self._floor, self._display = prompt, floor, display
         self._stir, self._drafts, self._reads_ahead = stir, drafts, reads_ahead
 
@@ -69,7 +65,7 @@ class Turns:
         if talk.firm:
             return
         talk.cut()
-        if paused and self._drafts and not (self._mind.limits or self._mind.consider(text).reading.intents):
+        if paused and self._drafts and not self._mind.limits and self._answering.needs_model(text):
             talk.draft(text)
         else:
             self.read_ahead(text)
@@ -98,49 +94,13 @@ class Turns:
         time, stored = mind.life.wall(), mind.life.heard(text, spoken)
         self._display.send("heard", text=text, **({} if stored else {"stored": False}))
         self._prompt.heard(text, time)
-        mind.hear(turn)
+        mind.hear(turn, spoken)
         if spoken:
             self._state.voice(False)
             floor.over, self._display.showing["partial"] = None, ""
             floor.unnamed = 0 if names(text, floor.name) else floor.unnamed + 1
         self._display.showing["error"] = ""
-        self._respond(turn, draft)
-
-    def _respond(self, turn: Considered, draft: Utterance | None) -> None:
-        mind, talk, errand = self._mind, self._talk, None
-        unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
-        if line := requests.crisis(mind, turn.reading) or (unpaid.line if unpaid and unpaid.vital else ""):
-            talk.owed = Owed(self._state.now, line, more=False, vital=not (unpaid and unpaid.line == line))
-        elif set(turn.reading.intents) <= {Task("look")} and (line := account.answer(mind, turn.text)):
-            talk.owed = Owed(self._state.now, line, more=False)
-        else:
-            taken_on, errand = self._agenda.grant(turn)
-            granted = requests.grant(mind, turn.reading, turn.text)
-            line = " ".join(filter(None, [granted, taken_on])).replace(". Okay, I", ". I")
-            more = turn.reading.more or not line or bool(unpaid and unpaid.more and not granted)
-            more |= bool(granted) and not turn.reading.intents and asks(turn.text)  # "I'm done. How was it?"
-            line = f"{unpaid.line} {line}".strip() if unpaid and not unpaid.outside else line
-            talk.owed = Owed(self._state.now, line, more and not errand) if line or not errand else None
-        if draft and (line or errand):
-            talk.drop()
-        if errand:
-            self._agenda.run(errand)
-        if talk.cutting_in or line or errand:
-            return
-        if verdict := mind.choose(cutting_in=True):
-            talk.remark(verdict)
-            if verdict.urge.reason == "correction" and not asks(turn.text):
-                talk.owed = None  # an answer would go along with what has just been put in doubt
-        elif draft:
-            draft.released, talk.draft_of = True, None
-        else:
-            talk.answer()
-
-    def reply(self, line: str, outside: bool) -> None:
-        """An errand's outcome answers the turn. With no words, that is left to the model."""
-        talk = self._talk
-        before = talk.owed.line if talk.owed and not talk.current else ""
-        talk.owed = Owed(self._state.now, f"{before} {line}".strip(), more=not line, outside=outside)
+        self._answering.begin(turn, spoken, draft)
 
     def read_ahead(self, words: str) -> None:
         if self._reads_ahead:

@@ -11,6 +11,7 @@ from assistant.memory.wording import sentences
 from assistant.messages import Emit, Event, Voiced
 from assistant.mind import tact
 from assistant.models.request import ToolCall
+from assistant.safety.claims import agrees
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
 
@@ -42,17 +43,20 @@ class Utterance:
         emit: Emit,
         speak: Callable[[str], None] | None,
         language: str,
-        screen: Callable[[str], str] = tact.screened,
     ) -> None:
         self.number, self.reason = number, reason
         self.grounds: Event = {}  # why an unprompted line is spoken
         self.released = False
         self.unchecked = False  # a standing limit keeps it back until it is whole
         self.firm = False  # it cuts in, so the user's voice does not stop it
-        self.call = ""  # a native call to a tool, which the model made in place of an answer
+        self.calls = ""  # the model's `do:` lines or native calls, which are never spoken
+        self.native = False
+        self.pretended = False  # the model claimed a deed, and that sentence was replaced
+        self.wary = False  # it stops short of agreeing, since there may be something to do
+        self.agreed = False
         self.writing = True
         self.playback = Playback()
-        self._emit, self._speak, self._language, self._screen = emit, speak, language, screen
+        self._emit, self._speak, self._language = emit, speak, language
         self._splitter = Splitter("thought" if reason == "thought" else "say")
         self._sentences = Sentences()
         self._parts: list[_Part] = []
@@ -72,6 +76,16 @@ class Utterance:
     def worded(self) -> str:
         """The model's share of the text."""
         return " ".join(part.text for part in self._parts[self._fixed :])
+
+    @property
+    def fixed(self) -> str:
+        """The share of the text that is not the model's."""
+        return " ".join(part.text for part in self._parts[: self._fixed])
+
+    @property
+    def talks(self) -> bool:
+        """Whether the model has begun on words for the user."""
+        return bool(self.worded) if self.wary else "first_word" in self._stages
 
     @property
     def begun(self) -> bool:
@@ -94,7 +108,7 @@ class Utterance:
     def write(self, text: str, now: float) -> None:
         self._characters += len(text)
         if isinstance(text, ToolCall):
-            self.call = self.call or text
+            self.calls, self.native = f"{self.calls if self.native else ''}{text}\n", True
         else:
             self._sort(self._splitter.feed(text), now)
 
@@ -159,6 +173,8 @@ class Utterance:
             if piece.kind == "say":
                 self._stages.setdefault("first_word", now)
                 self._take(self._sentences.feed(piece.text) if piece.text else self._sentences.flush())
+            elif piece.kind == "do":
+                self.calls += "" if self.native else piece.text
             elif piece.text:
                 self._thought += piece.text
             else:
@@ -178,7 +194,13 @@ class Utterance:
         for piece in pieces:
             if not self.worded and _INTERJECTION.match(piece):
                 piece = piece[0].upper() + piece[1:]
-            said = self._screen(piece)
+            self.agreed |= self.wary and not self.worded and agrees(piece)
+            if self.pretended or self.agreed:  # what follows would only build on it
+                return
+            said = tact.screened(piece)
+            self.pretended = said == tact.NOT_DONE
+            if self.pretended and self._fixed:  # the read-back has told what was really done
+                return
             if said == piece or all(part.written != said for part in self._parts):
                 self.add([said])
 

@@ -50,7 +50,8 @@ def evaluate(
     """Of `options`, only what describes the model is used, so that nobody's settings sway the result."""
     if not 1 <= rounds <= _MOST_ROUNDS:
         raise Problem(f"Give --rounds a number from 1 to {_MOST_ROUNDS}.")
-    options, parts = Options(context=options.context, calls_tools=options.calls_tools), _Once(parts)
+    options = Options(context=options.context, steerable=options.steerable, calls_tools=options.calls_tools)
+    parts = _Once(parts)
     with explained(f"write to {out}"):
         out.mkdir(parents=True, exist_ok=True)
     with ExitStack() as exits:

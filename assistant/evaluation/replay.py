@@ -1,6 +1,6 @@
 """Plays a scene to the loop on a virtual clock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -16,6 +16,7 @@ from assistant.evaluation.stage import Stage
 from assistant.loop import Options
 from assistant.memory.recollection import Embed
 from assistant.messages import Emit, Event, Problem, Steer
+from assistant.requests.table import Action
 from assistant.witness.home import Home
 from assistant.workers import Model
 from perception.percepts import Clock, Company, Expression, Message, Post, Samples, Turn
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 _AFTERMATH = 30.0  # seconds that a scene with no `end` runs on after the user's last act
 _STILL_EVERY, _STILL_FOR = 0.5, 15.0  # seconds: by then a still frame has nothing more to tell
 _LONGEST_AUDIO = 3600  # seconds
-_EVENTS = {"heard", "expression", "thought", "say", "held", "cut", "state", "error"}
+_EVENTS = {"heard", "expression", "thought", "say", "held", "cut", "did", "state", "error"}
 
 
 class Parts(Protocol):
@@ -52,6 +53,7 @@ class Replay:
         home: Home,
         emit: Emit,
         toolbox: Toolbox | None = None,
+        actions: Sequence[Action] = (),
     ) -> None:
         self._scene, self._parts, self._emit = scene, parts, emit
         start = start_of(scene)
@@ -59,7 +61,9 @@ class Replay:
         options = replace(options, drafts=False, reads_ahead=False)  # these only save real time
         options = replace(options, idle=start.idle or options.idle)
         self._company = self._closely = False
-        self._stage = Stage(model, self._publish, self.wall, options, home, parts.embedder(), toolbox)
+        self._stage = Stage(
+            model, self._publish, self.wall, options, home, parts.embedder(), toolbox, actions
+        )
         self._hearing: Hearing | None = None
         self._sight: Sight | None = None
         self._sound = np.zeros(0, np.float32)  # what the microphone has still to deliver

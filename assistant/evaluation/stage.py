@@ -3,15 +3,18 @@
 import heapq
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 
 from assistant.agency.toolbox import Toolbox
+from assistant.controls import Controls
 from assistant.life import Life
 from assistant.loop import TICK, Loop, Options
 from assistant.memory.recollection import Embed
-from assistant.messages import Audience, Emit, Event
+from assistant.messages import Audience, Emit, Event, Forgetting
+from assistant.requests.table import Action
 from assistant.witness.home import Home
 from assistant.workers import Model, Threads
 from perception.lane import Job, at_once
@@ -39,8 +42,9 @@ class Stage:
         home: Home,
         embed: Embed | None = None,
         toolbox: Toolbox | None = None,
+        actions: Sequence[Action] = (),
     ) -> None:
-        self.now = 0.0
+        self.now, self._actions = 0.0, actions
         self._model, self._emit, self._options, self._toolbox = model, emit, options, toolbox
         self._new_life = lambda: Life(
             home, embed, lambda: wall(self.now), at_once, "memory" not in options.off, options.identified
@@ -60,9 +64,12 @@ class Stage:
         self._queue.append(message)
 
     def open(self) -> None:
-        self.life = self._new_life()
+        self.life = life = self._new_life()
+        controls = Controls(
+            life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
+        )
         workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
-        self.loop = Loop(workers, self._numbered, self.life, self._options, self._toolbox)
+        self.loop = Loop(workers, self._numbered, life, controls, self._options, self._toolbox, self._actions)
         self._next_tick, self._numbers_from = self.now + TICK, self._last_number
         self.post(Audience(self.now, True))
 
@@ -70,6 +77,12 @@ class Stage:
         if self.loop:
             self.life.close()
         self.loop, self._next_tick = None, math.inf
+
+    @contextmanager
+    def _forgetting(self) -> Iterator[None]:
+        """Erasing takes no virtual time, so the loop need only hear of it afterwards."""
+        yield
+        self.post(Forgetting(self.now, done=True))
 
     def _numbered(self, event: Event) -> None:
         """Each run numbers its utterances from 1, but a scene's go on across its restarts."""

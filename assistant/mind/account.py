@@ -1,69 +1,21 @@
 """Answers questions about its own workings from the record. A model would make the answers up."""
 
-import re
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
 
-from assistant.memory.wording import asks, folded, terms
+from assistant.memory.wording import asks, terms
 from assistant.mind.mind import Mind
 from assistant.mind.urges import span
 from assistant.times.moments import when
 from assistant.witness.entry import Entry
 
-_MOST_CHARACTERS = 160  # a longer turn is about more than this
 _TAIL_BYTES = 100_000
+_LINES_BACK = 3  # of its own, within which "why did you ask?" can still be about a remark
 _ONE_TALK = timedelta(seconds=30)  # a "good morning" just before the question does not end an absence
 _A_DREAM = "For me a dream is only sorting our talk into notes, with no pictures or story."
-# A question counts only if it is the whole turn, but for a few words on either side.
-_BEFORE = r"(?:(?:\w+ ){0,2}\w+[,.!] |(?:so|and|but|hey|wait|tell me) ){0,2}"
-_AFTER = (
-    r"(?:,? (?:just now|right now|then|exactly|though|a (?:moment|minute) ago|to me|last night|well))*\W*"
-)
-_THAT = r"(?:that|this|it|so)(?: (?:answer|number|result|figure|one))?"
-_WHY = (
-    rf"(?:why(?:'d| did| do| would| are) you|what (?:made|makes|led|prompted) you(?: to)?|how come you)"
-    rf" (?:just )?(?:(?:say|said|ask|think|mention|tell)\w*(?: me)?(?: {_THAT})?|bring {_THAT} up"
-    r"|(?:interrupt|stop|check on)\w*(?: me)?|(?:speak|spoke|pipe|cut|butt)\w*(?: up| in)?)"
-    rf"|what (?:prompted|brought|triggered) {_THAT}(?: on| up)?"
-)
-_HOW = (
-    r"how(?:'d| did| do| can| could) you (?:know|tell|get(?: to)?|calculate|come up with|arrive at|remember)"
-    rf"(?: {_THAT})?|how(?:'d| did) you (?:(?:work|figure|find) {_THAT} out|know (?:his|her|my|the) \w+)"
-    rf"|where did (?:you (?:get|learn|hear|find) {_THAT}(?: from)?|{_THAT} come from)"
-    rf"|what(?:'s| is| was) (?:{_THAT} based on|your source)"
-    rf"|did you (?:just |really |actually )?(?:use (?:an?|your|any) (?:calculator|tool|memory)"
-    rf"(?: for {_THAT})?"
-    rf"|guess(?: {_THAT})?|(?:look|make) {_THAT} up|(?:work|figure) {_THAT} out(?: yourself)?)"
-)
-_WHILE = r" (?:while (?:i|we) .{1,30}|when i was .{1,20}|since .{1,20}|in the meantime|overnight|all \w+)"
-_MEANWHILE = (
-    rf"what(?:'ve| have) you been (?:doing|up to)(?:{_WHILE})?"
-    rf"|what (?:did you (?:do|get up to)|were you (?:doing|up to)){_WHILE}"
-)
-_SLEEP = (
-    r"(?:did|were|have) you (?:been |fall |go to |have a |take a )?(?:a?sleep|nap|rest)(?:ping|ing)?"
-    rf"(?:{_WHILE})?"
-)
-_DREAM = (
-    r"(?:what )?(?:(?:did|do|were) )?you (?:ever |have (?:an?|any) (?:\w+ )?)?dream(?:s|t|ed|ing)?"
-    rf"(?: about| of)?(?:{_WHILE})?"
-)
-_FACE = (
-    r"(?:can|could|do|did) you (?:see me|(?:see|read|notice) my (?:face|expression))"
-    r"|what (?:expression |look )?(?:did|do|can) you (?:see|notice) (?:on|in) my face"
-    r"|what(?:'s| is| was) my (?:facial )?expression|d(?:o|id) i look (?:sad|happy|angry|upset|worried)"
-)
-# Only a greeting may come first: after "I feel awful", the same words ask for help.
-_ABILITIES = re.compile(
-    r"(?:(?:hi|hello|hey)(?: \w+)?\W+)?(?:so,? )?"
-    r"(?:what (?:(?:else|all|things|(?:kinds?|sorts?) of \w+) )?(?:can|do) you (?:do|help(?: me)? with)"
-    r"|what are you (?:able to do|capable of|good (?:at|for)|for)"
-    r"|what are your (?:features|skills|(?:cap)?abilities)|what can i (?:ask you to do|use you for))\W*"
-)
 _CAN = {
-    "tools": "set reminders and do sums",
+    "tools": "set reminders and timers, keep lists, do sums",
     "rules": "stop you when you say a word or talk too long",
     "follow-ups": "ask how something went",
     "initiative": "keep quiet while you work",
@@ -71,9 +23,9 @@ _CAN = {
 }
 
 
-def answer(mind: Mind, text: str) -> str:
-    """Nothing, if the turn asks for no account."""
-    if "account" in mind.off or not (tell := _asked(text)):
+def answer(mind: Mind, what: str) -> str:
+    """Nothing, if that is left to the model."""
+    if "account" in mind.off or not (tell := _ACCOUNTS.get(what)):
         return ""
     if mind.life.off_record and tell is not _abilities:
         return "We're off the record, so I have nothing to check that against."
@@ -83,15 +35,16 @@ def answer(mind: Mind, text: str) -> str:
     return ""
 
 
-def _asked(text: str) -> Callable[[Mind, list[Entry]], str] | None:
-    plain = folded(text) if len(text) <= _MOST_CHARACTERS else ""
-    fits = (tell for form, tell in _QUESTIONS if re.fullmatch(f"{_BEFORE}(?:{form}){_AFTER}", plain))
-    return _abilities if _ABILITIES.fullmatch(plain) else next(fits, None)
-
-
 def _why(mind: Mind, record: list[Entry]) -> str:
-    """Of an ordinary reply the record knows no more than the model does."""
-    return _how(mind, record) if _behind(record, "urge") else ""
+    """Why it last spoke first. Of an ordinary reply the record knows no more than the model does."""
+    if _behind(record, "urge"):
+        return _how(mind, record)
+    said = (entry for entry in record if entry["kind"] == "say")
+    lately = list(dict.fromkeys(entry["momentId"] for entry in said))[:_LINES_BACK]
+    urges = (e["content"] for e in record if e["kind"] == "urge" and e["momentId"] in lately)
+    return next(
+        (f"When I last spoke up, it was because {each['why']}." for each in urges if "why" in each), ""
+    )
 
 
 def _how(mind: Mind, record: list[Entry]) -> str:
@@ -115,7 +68,10 @@ def _behind(record: list[Entry], kind: str) -> list[dict[str, Any]]:
     turns = (
         (entry["momentId"], entry["content"].get("text", "")) for entry in record if entry["kind"] == "heard"
     )
-    asides = {moment for moment, text in turns if _asked(text) or not (terms(text) or asks(text))}
+    asides = {moment for moment, text in turns if not (terms(text) or asks(text))}
+    asides |= {
+        e["momentId"] for e in record if e["kind"] == "did" and e["content"].get("action") == "explain"
+    }
     moment = next((e["momentId"] for e in record if e["kind"] == "say" and e["momentId"] not in asides), None)
     return [entry["content"] for entry in record if entry["momentId"] == moment and entry["kind"] == kind]
 
@@ -171,11 +127,12 @@ def _time(mind: Mind, entry: Entry) -> datetime:
     return datetime.fromisoformat(entry["t"]).astimezone(mind.time.tzinfo)
 
 
-_QUESTIONS = (
-    (_WHY, _why),
-    (_HOW, _how),
-    (_DREAM, _dream),
-    (_SLEEP, _sleep),
-    (_MEANWHILE, _meanwhile),
-    (_FACE, _face),
-)
+_ACCOUNTS = {
+    "why": _why,
+    "source": _how,
+    "dream": _dream,
+    "sleep": _sleep,
+    "meanwhile": _meanwhile,
+    "face": _face,
+    "abilities": _abilities,
+}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant.memory.wording import sentences
-from assistant.understanding.intents import Limit
+from assistant.mind.commitments import Limit
 
 _CLAUSE_END = re.compile(r".*\w(?=[,;:]| (?:and|but|so|because|which|while) )", re.S)
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from assistant.life import Life
+from assistant.mind.commitments import Condition
 from assistant.mind.rules import Rules
 from assistant.mind.situation import Situation
 from assistant.mind.urges import Urge, span
 from assistant.mind.will import Will
 from assistant.models.request import Request
-from assistant.understanding.intents import Condition
 
 _INVITED_AFTER, _UNINVITED_AFTER, _EVERY = 15.0, 50.0, 10.0  # seconds of talk
 _IN_A_ROW = 2  # a small model says yes too readily for one to count

@@ -18,6 +18,8 @@ class Manner(BaseModel):
     quiet_hours: str = ""
     quiet_from: float = 0.0
     quiet_until: float = 0.0
+    pace: float = 1.0  # of the voice, as the user asked for it
+    rehearsing_from: float = 0.0
     mood: str = ""  # the preset chosen on the page
     lessons: dict[str, tuple[float, float]] = {}  # for each reason, its welcome and when that was
     faces: dict[str, float] = {}  # seconds for which each label has lately been seen

@@ -9,8 +9,9 @@ from assistant.life import Life
 from assistant.memory.recollection import Recollection
 from assistant.memory.wording import asks_about_past, terms
 from assistant.messages import Noticed
-from assistant.mind import follow_ups, judgement, manner, tact, urges, will
+from assistant.mind import feelings, follow_ups, judgement, manner, urges, will
 from assistant.mind.attention import Item, Workspace
+from assistant.mind.commitments import Limit
 from assistant.mind.corrections import Corrections
 from assistant.mind.drives import Drives
 from assistant.mind.faces import Faces
@@ -23,8 +24,6 @@ from assistant.mind.situation import Situation
 from assistant.mind.standing import Standing, Subject
 from assistant.mind.urges import Urge
 from assistant.models.request import Request
-from assistant.understanding.intents import CRISES, Limit, Reading, Reminder, Task
-from assistant.understanding.reading import Reader
 from perception.percepts import Label
 
 _FORWARD = 0.7  # the slider's level from which it listens for a reason of its own to cut in
@@ -35,7 +34,8 @@ _URGENT = 0.5  # a plugin's percept below this is only something to know
 @dataclass(frozen=True)
 class Considered:
     text: str
-    reading: Reading
+    valence: float  # how the words feel, from -1 to 1
+    arousal: float  # how heated they are, from 0 to 1
     contradicts: Recollection | None
 
 
@@ -48,12 +48,11 @@ class Mind:
         self.workspace = Workspace("attention" not in off, self.meaning)
         self.drives, self.mood = Drives("drives" not in off), Mood("mood" not in off, self.manner.mood)
         self.rules = Rules(self.standing, self.state, self.mood, self.meaning)
-        self.rehearsal = Rehearsal(self.standing)
+        self.rehearsal = Rehearsal(self.standing, self.manner, self.save)
         self.will = will.Will(self.state, self.manner, self.drives, self.meaning, send)
         self.stranger = True  # they have never spoken
         self.time = life.wall()
         self.sources: list[Callable[[], Iterator[Urge]]] = []  # of urges that the agenda brings
-        self._reader = Reader(life.embed)
         self.faces = Faces(life, self.state, self.manner, self.save, self.standing, self.workspace)
         self._corrections = Corrections(life, self.will, self.state, self.meaning, self.mood)
         self._judge = judgement.Judge(self.state, self.rules, self.will, life)
@@ -114,30 +113,40 @@ class Mind:
     def consider(self, text: str) -> Considered:
         """Changes nothing, so it can be done at a pause, before the turn is surely over."""
         if not self._considered or self._considered.text != text:
-            reading = self._reader.read(text, self.time)
-            corrects = not (reading.intents or self.off & {"rules", "initiative"})
-            self._considered = Considered(text, reading, self._corrections.find(text) if corrects else None)
+            corrects = not self.off & {"rules", "initiative"}
+            contradicts = self._corrections.find(text) if corrects else None
+            self._considered = Considered(text, *feelings.of(text), contradicts)
         return self._considered
 
-    def hear(self, turn: Considered) -> None:
-        text, reading, now = turn.text, turn.reading, self.state.now
+    def hear(self, turn: Considered, spoken: bool) -> None:
+        """Takes a turn as it ends, before it is known whether it asks for an action."""
+        text, now = turn.text, self.state.now
         self.state.hear()
         self.stranger = self.taciturn = False
         self._feel(turn)
-        self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(reading.valence)))
+        self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(turn.valence)))
         self.drives.sate("connection", now, 0.5)
         self.drives.sate("helpfulness" if text.endswith("?") else "curiosity", now, 0.3)
-        if "follow-ups" not in self.off and not self.life.off_record and _may_hold_plans(reading):
-            follow_ups.hear(self.standing, text, self.time, self.life.embed)
-        if not reading.intents:
-            self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
-            if self.will.taken(will.ANSWERED, self.time):
-                self.mood.move(0.2, openness=0.9)
-                self.save()
-            self._corrections.contest(turn.contradicts, text)
-            self.rules.hear(text, whole=True)
-            self._run_rules()
+        if spoken:  # a cut-in cannot wait for the model
+            self._apply_rules(text)
         self.end_turn()
+
+    def take_as_talk(self, turn: Considered, spoken: bool) -> None:
+        """The turn asked for no action."""
+        text = turn.text
+        self.notice_plans(text)
+        self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
+        if self.will.taken(will.ANSWERED, self.time):
+            self.mood.move(0.2, openness=0.9)
+            self.save()
+        self._corrections.contest(turn.contradicts, text)
+        if not spoken:
+            self._apply_rules(text)
+            self.rules.end_turn()
+
+    def notice_plans(self, text: str) -> None:
+        if "follow-ups" not in self.off and not self.life.off_record:
+            follow_ups.hear(self.standing, text, self.time, self.life.embed)
 
     def end_turn(self) -> None:
         self.rules.end_turn()
@@ -151,7 +160,7 @@ class Mind:
         if text is not None:
             asked = float(asks_about_past(text))
             newcomers = [Item("memory", m.text, now, urgency=asked, memory=m) for m in memories or []]
-            newcomers += self.faces.bound(text, self.consider(text).reading.valence)
+            newcomers += self.faces.bound(text, self.consider(text).valence)
         won = self.workspace.winners(now, text, newcomers)
         early = text is None and self.workspace.on  # only the turn shows whether a thought bears on it
         return [i for i in won if not (i.told or i.kind == "turn" or (early and i.kind == "thought"))]
@@ -221,13 +230,6 @@ class Mind:
             return against or verdict.against
         return against
 
-    def screened(self, sentence: str) -> str:
-        """A sentence of the model's, as it may be spoken."""
-        promised = self.manner.quiet_until > self.time.timestamp() or any(
-            each.kind in ("rule", "reminder") for each in self.standing.all
-        )
-        return tact.screened(sentence, promised=promised)
-
     def spoke(self, urge: Urge, line: str) -> None:
         self.will.spoke(urge, line)
         if urge.drive == "autonomy":
@@ -240,6 +242,10 @@ class Mind:
     @property
     def _forward(self) -> bool:
         return self.manner.initiative >= _FORWARD and not self.off & {"rules", "initiative"}
+
+    def _apply_rules(self, text: str) -> None:
+        self.rules.hear(text, whole=True)
+        self._run_rules()
 
     def _run_rules(self) -> None:
         if self.standing.all and "rules" not in self.off:
@@ -262,13 +268,8 @@ class Mind:
         return drive, grounds[drive]
 
     def _feel(self, turn: Considered) -> None:
-        valence, arousal = turn.reading.valence, turn.reading.arousal
+        valence, arousal = turn.valence, turn.arousal
         self.mood.move(0.5 * abs(valence), valence=float(valence > 0), confidence=0.55 + 0.4 * valence)
         self.mood.move(0.3 * arousal, arousal=1, coherence=0.4)
         if self.topic:
             self.mood.move(0.12, focus=min(2 * self.meaning.likeness(turn.text, self.topic) + 0.2, 1))
-
-
-def _may_hold_plans(reading: Reading) -> bool:
-    """The time in a request for work is that work's, and a crisis is nothing to ask brightly about later."""
-    return not any(isinstance(intent, Reminder | Task) or intent in CRISES for intent in reading.intents)

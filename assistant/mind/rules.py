@@ -4,13 +4,13 @@ import math
 from collections.abc import Hashable, Iterator
 
 from assistant.memory.wording import stems
+from assistant.mind.commitments import Condition, Teach
 from assistant.mind.faces import LOOKS
 from assistant.mind.meaning import SAME_SUBJECT, Meaning
 from assistant.mind.mood import PRESETS, Mood
 from assistant.mind.situation import Situation
 from assistant.mind.standing import Kept, Standing
 from assistant.mind.urges import LONG_ABSENCE, Urge, span
-from assistant.understanding.intents import Condition, Teach
 from perception.words import words
 
 _VALUE = 1.5  # enough to cut in at any setting of the slider

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from assistant.life import Life
-from assistant.understanding.intents import Limit, Reminder, Teach
+from assistant.mind.commitments import Limit, ListItem, Reminder, Teach
 from assistant.understanding.plans import Plan
 
 MOST = 100  # of one kind
@@ -57,6 +57,7 @@ _KINDS: dict[type, str] = {
     Sequel: "sequel",
     Alarm: "reminder",
     Pursuit: "work",
+    ListItem: "item",
 }
 _CODECS: dict[str, TypeAdapter[Any]] = {kind: TypeAdapter(shape) for shape, kind in _KINDS.items()}
 
@@ -90,16 +91,18 @@ class Standing:
     def of(self, shape: type[T]) -> list[Kept[T]]:
         return [each for each in self.all if type(each.value) is shape]
 
-    def add(self, value: T, said: str, moment: str | None = None) -> Kept[T]:
+    def add(self, value: T, said: str, moment: str | None = None, again: bool = False) -> Kept[T]:
         """It takes the place of an equal one. Without a moment, it comes from the latest turn."""
         self.remove(*(each.id for each in self.all if each.value == value and type(value) is not Sequel))
         kind, said = _KINDS[type(value)], said[:_MOST_SAID].encode(errors="replace").decode()
         moment = moment or self._life.turn
-        id = self._life.keep(kind, said, _CODECS[kind].dump_json(value).decode(), moment) or next(
-            self._unstored
-        )
+        data = _CODECS[kind].dump_json(value).decode()
+        id = self._life.keep(kind, said, data, moment, again) or next(self._unstored)
         self.all.append(kept := Kept(id, kind, said, value, self._life.wall().timestamp(), moment))
         return kept
+
+    def put_back(self, kept: Kept[T]) -> None:
+        self.add(kept.value, kept.said, kept.moment, again=kept.id > 0)
 
     def change(self, kept: Kept[T], value: T) -> None:
         self.all = [replace(each, value=value) if each.id == kept.id else each for each in self.all]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from assistant.mind import attention, mood, patterns
 from assistant.mind.mind import Mind
-from assistant.mind.requests import describe
+from assistant.mind.steering import describe
 
 
 def manner(mind: Mind) -> dict[str, object]:

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import Any, Literal
 
@@ -12,8 +12,8 @@ import openai
 
 from assistant.models import brevity, failures
 from assistant.models.cancel import Cancel
-from assistant.models.request import Request, ToolCall
-from assistant.models.servers import Runner, identify
+from assistant.models.request import ChatMessage, Request, ToolCall
+from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, Runner, identify
 from assistant.models.wire import interruptible, open_client
 
 __all__ = ["Cancel", "Chat"]
@@ -29,6 +29,7 @@ PET_NAMES = (" buddy", " mate", " dear")  # too familiar from a program
 OPENER_BIAS = -5.0
 # Or the model dodges that bias with "sure thing!", and then copies itself.
 _CAPITALISED = r'root ::= " " [^a-z \t\r\n] [^\x00]*'
+RUNNING_ON = ["\n[", "\n<", "\nsay:"]  # how a small model goes on after its answer, as if to the next turn
 _REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
 
@@ -36,7 +37,14 @@ _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which serve
 class Chat:
     """Calls may come from several threads. A failed call raises Problem and is not retried."""
 
-    def __init__(self, runner: Runner, tool_calls: Literal["auto", "native", "routed"] = "auto") -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        tool_calls: Literal["auto", "native", "routed"] = "auto",
+        prime: Callable[[Sequence[ChatMessage]], None] | None = None,
+    ) -> None:
+        """`prime` gets the embedded runner's cache ready for a conversation with this prefix."""
+        self._prime = prime
         self.runner = runner  # replaced once, if the server was down or had no model at the start
         self._client = open_client(runner)
         self._completions = self._client.chat.completions  # imported on first use, which is slow
@@ -65,6 +73,8 @@ class Chat:
         patience = PATIENCE_SECONDS + characters / SLOWEST_READING
         if request.max_tokens == 0 and self.runner.kind == "ollama":
             patience = LOADING_SECONDS
+        if self._prime and request.prefix:
+            self._prime(request.prefix)
         try:
             yield from interruptible(self._reply(request), cancel, patience)
         except TimeoutError:
@@ -137,15 +147,22 @@ class Chat:
         if self.caches:
             body["chat_template_kwargs"] = {"enable_thinking": False}
             body["return_progress"] = True  # the server notices a hang-up only when it has something to send
+        if self.runner.kind == "embedded":
+            body["id_slot"] = CONVERSATION_SLOT if request.prefix else OTHER_SLOT
         if self.caches and _prose(request):
             if opening := request.opening.rstrip():  # a trailing space would split the next word's token
                 body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
-            if request.choices:
+            if request.grammar:
+                body["grammar"] = request.grammar
+            elif request.choices:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
             elif opening == "say:" and self.runner.kind == "embedded":
                 body["grammar"] = _CAPITALISED
-            body["repeat_penalty"] = REPEAT_PENALTY
+            body["repeat_penalty"] = 1.0 if request.grammar else REPEAT_PENALTY  # a call copies words
             body["logit_bias"] = [[opener, OPENER_BIAS] for opener in (*STOCK_OPENERS, *PET_NAMES)]
+            body["logit_bias"] += [["do", request.deed_bias]] * bool(request.deed_bias)
+            if request.prefix and "thought:" not in request.grammar + request.opening:
+                body["stop"] = RUNNING_ON
         elif self.runner.kind == "ollama":
             body["reasoning_effort"] = "none"
         elif self.runner.kind == "openai":

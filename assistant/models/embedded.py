@@ -1,21 +1,25 @@
 """The embedded runner: llama.cpp in a child process, started again if it dies."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from assistant.messages import Problem
 from assistant.models.downloads import Progress
-from assistant.models.servers import CONTEXT_TOKENS, Runner
+from assistant.models.prefixes import Prefixes
+from assistant.models.request import ChatMessage
+from assistant.models.servers import Runner
 from assistant.models.weights import cores, find_weights
 
+CONTEXT_TOKENS = 5120  # half of it goes to the menu of actions
 MAX_THREADS = 8  # writing is bound by memory speed, so more only crowd out hearing
 RESTART_WAITS_SECONDS = (0, 0.5, 2, 5, 15)  # one for each crash in a row; then it gives up
 STEADY_SECONDS = 60  # a child that lived this long was not in a crash loop
@@ -27,7 +31,7 @@ class Embedded:
 
     def __init__(self, model: str | None, progress: Progress, notice: Callable[[str], None]) -> None:
         self._weights = find_weights(model, progress, notice)
-        self._notice = notice
+        self._notice, self._prefixes = notice, Prefixes(self._weights.path)
         self._key = secrets.token_urlsafe(24)
         self._closed = threading.Event()
         self._spawning = threading.Lock()
@@ -44,6 +48,9 @@ class Embedded:
     def pid(self) -> int | None:
         """The current child's process id."""
         return self._child.pid if self._child else None
+
+    def prime(self, prefix: Sequence[ChatMessage]) -> None:
+        self._prefixes.prime(self.runner, self.pid, prefix)
 
     def close(self) -> None:
         with self._spawning:
@@ -65,6 +72,7 @@ class Embedded:
             "port": port,
             "key": self._key,
             "context": CONTEXT_TOKENS,
+            "prefixes": f"{self._prefixes.folder}{os.sep}",
             "threads": min(cores(), MAX_THREADS),
         }
         with suppress(OSError):  # if it is dead already, its output says why

@@ -14,7 +14,7 @@ from assistant.models.weights import suits_large
 
 PORT = 11434
 LARGE = "qwen3:4b-instruct"
-SMALL = "smollm2:1.7b"
+SMALL = "granite3.3:2b"
 STALL_SECONDS = 120  # checking a finished download is silent, and slow on a hard disk
 _ASKING_SECONDS = 10  # for what it knows about a model, which it reads from the disk
 

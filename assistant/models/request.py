@@ -1,5 +1,6 @@
 """What the loop asks of a language model, whichever runner serves it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,9 @@ class Request:
     schema: dict[str, Any] | None = None  # the reply must be JSON that fits this JSON Schema
     tools: tuple[dict[str, Any], ...] = ()  # each a name, description and parameters; for native calls only
     jpeg: bytes | None = None  # a picture that goes with the last message
+    grammar: str = ""  # in GBNF, for the whole reply; enforced where the runner can
+    deed_bias: float = 0.0  # added to the logit of "do", on such a runner
+    prefix: Sequence[ChatMessage] = ()  # of the conversation's requests: their start, less all of the user's
     sentences: int | None = None  # the reply is ended after this many
 
 

@@ -11,7 +11,7 @@ import threading
 from typing import Any
 
 NICENESS = 10  # hearing and the voice are short and urgent, so they go first
-PARKED_MIB = 600  # holds the conversation while an unrelated prompt has the slot; the default is 8 GB
+SLOTS = 2  # one for the conversation, and one for every other call
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
@@ -30,9 +30,12 @@ def _serve(settings: dict[str, Any]) -> object:
     params.offline = True
     params.verbosity = 1  # errors only
     params.n_threads_http = 4
-    params.n_ctx = settings["context"]
-    params.n_parallel = 1
-    params.cache_ram_mib = PARKED_MIB
+    params.n_ctx = SLOTS * settings["context"]
+    params.n_parallel = SLOTS
+    params.kv_unified = False  # or each slot would pay to attend over the other's tokens
+    params.cache_ram_mib = 0  # by default it parks up to 8 GB of old prompts
+    params.cache_idle_slots = False
+    params.slot_save_path = settings["prefixes"]
     params.n_cache_reuse = 64  # tokens: when old turns are dropped, the rest are shifted and not read again
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # mapped and repacked is twice the size
     params.fit_params = False

@@ -11,7 +11,9 @@ import httpx2
 from assistant.messages import Problem
 from assistant.models import ollama
 
-CONTEXT_TOKENS = 4096  # the embedded runner's, and assumed where a server does not say
+CONTEXT_TOKENS = 4096  # assumed where a server does not say
+# The embedded runner has two caches, so that other calls never cost the conversation its long prefix.
+CONVERSATION_SLOT, OTHER_SLOT = 0, 1
 PROBE_SECONDS = 2.0  # a list of models comes at once, and starting waits for it
 LOOPBACK_CONNECT_SECONDS = 0.3  # Windows otherwise takes two seconds to refuse a closed port
 UNNAMED = "default"  # for a server that lists no models; such servers ignore the name

@@ -28,7 +28,7 @@ _SPEAKER, _UNREAL, _NOT, _AUXILIARY = map(_find, ("speaker", "unreal", "not", "a
 _FUTURE, _OFFER, _ASSENT, _PARTICULAR = map(_find, ("future", "offer", "assent", "particular"))
 _PASSIVE, _THING, _STORED, _PRONOUN = map(_find, ("passive", "thing", "stored", "pronoun"))
 _OPENER, _FINITE, _GENERAL, _AND = map(_find, ("opener", "finite", "general", "and"))
-_TERSE, _UNFINISHED = map(_find, ("terse", "unfinished"))
+_TERSE, _UNFINISHED, _AGREEMENT = map(_find, ("terse", "unfinished", "agreement"))
 _FORMULA = _WORDS.phrases("formula")
 
 
@@ -44,6 +44,11 @@ def claims(sentence: str) -> bool:
         _formula(clause) or _passive(clause) or _elliptical(clause, "".join(clauses[at + 1 :]))
         for at, clause in enumerate(map(_opened, clauses))
     )
+
+
+def agrees(start: str) -> bool:
+    """Whether an answer begins as one does that goes along with a request: "Understood", "No problem"."""
+    return any(_AGREEMENT.fullmatch(clause) for clause in _clauses(start)[:1])
 
 
 def may_become_claim(start: str) -> bool:
@@ -94,7 +99,7 @@ def _active(clause: str, sentence: str) -> bool:
         if _NOT.search(tense):  # only keeping from something is a promise: "I won't interrupt"
             if _FUTURE.search(tense) and _RESTRAINT.match(predicate):
                 return True
-        elif _OFFER.search(tense) and not _agrees(predicate, sentence):
+        elif _OFFER.search(tense) and not _takes_on(predicate, sentence):
             continue
         elif any(_is_deed(each, *_forms(tense)) for each in _joined(tense, predicate)):
             return True
@@ -114,7 +119,7 @@ def _joined(tense: str, predicate: str) -> list[str]:
     return [predicate, *_AND.split(predicate)] if acts else [predicate]
 
 
-def _agrees(predicate: str, sentence: str) -> bool:
+def _takes_on(predicate: str, sentence: str) -> bool:
     """Whether "I can" takes a job on ("I can send that"), or only offers ("I can set timers")."""
     return bool(_ASSENT.match(sentence) or _PARTICULAR.search(predicate)) and not _GENERAL.search(sentence)
 

@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from assistant.times.lengths import DAY, MILITARY, bare_minutes, duration, lengths, plainly
+from assistant.times.lengths import DAY, MILITARY, bare_minutes, lengths, plainly
 
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 MONTH = (
@@ -131,40 +131,6 @@ def moment(text: str, now: datetime, *, waking: bool = False) -> Moment | None:
         days = days[1:]  # on a Friday, today is not called "Friday"
     ahead = [d for d in days if wall(d, last, now) > now]
     return read(max(now, wall(ahead[0], first, now)), wall(ahead[0], last, now)) if ahead else None
-
-
-def mentions(text: str) -> list[tuple[str, int, int]]:
-    """Every "length", "clock", "day" and "part" of a day in the text, in order, with its span."""
-    plain, places = plainly(text)
-    found = [("clock", *match.span()) for match in _CLOCK.finditer(plain) if _is_clock(match)]
-    taken = {place for _, left, right in found for place in range(left, right)}  # "10 minutes past 3"
-    found += [("length", left, right) for _, left, right in lengths(plain) if left not in taken]
-    found += [("length", *bare.span(1)) for bare in [bare_minutes("in", plain)] if bare]
-    found += [("day", *match.span()) for match in _DATE.finditer(plain)]
-    found += [("part", *match.span()) for match in _PART.finditer(plain)]
-    return [(kind, places[left], places[right]) for kind, left, right in sorted(found, key=lambda f: f[1])]
-
-
-def until(text: str, now: datetime) -> datetime | None:
-    """The end of the stretch of time that the text names."""
-    plain = plainly(text)[0]
-    if word := re.search(r"\b(?:until|till?|before|up to) (?:at least |about |around )?", plain):
-        rest = re.sub(r"^(?:the|my) (?=morning|afternoon|evening|lunch|dinner)", "", plain[word.end() :])
-        rest = re.sub(r"^after (?=\d|noon|dinner|breakfast)", "", rest)
-        if end := moment(f"until {rest}", now):
-            if end.time == now and rest.startswith("morning"):  # "till morning", said in the morning
-                end = moment(f"tomorrow {rest}", now) or end
-            return end.time if end.time > now else end.end
-    if (seconds := duration(text)) is not None:
-        return later(now, seconds)
-    if whole := re.search(
-        r"\b(?:(?:rest|end) of (?:the|this|my)|all|for the|this) (day|week|night)\b", plain
-    ):
-        return wall(now.date(), 24 * (7 - now.weekday() if whole[1] == "week" else 1), now)
-    if bare := bare_minutes("(?:for|next|another|me)", plain):
-        return later(now, 60 * int(bare[1]))
-    end = moment(re.sub(r"\b(?:(?:of|for) the|all) (?=morning|afternoon|evening)", "this ", plain), now)
-    return end.end if end else None
 
 
 def _is_clock(match: re.Match[str]) -> bool:

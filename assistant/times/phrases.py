@@ -81,6 +81,11 @@ def is_time(said: str) -> bool:
     return bool(found.found or found.as_length) and not (found.stray or found.revised)
 
 
+def same(said: str, other: str) -> bool:
+    """Whether two phrases name the same time."""
+    return _phrase(said, _ANY_DAY) == _phrase(other, _ANY_DAY)
+
+
 def mentions_time(text: str) -> bool:
     """Whether a time, length, day or repeat occurs in the text. A number among other words is none."""
     found = read(text, _ANY_DAY)

@@ -9,7 +9,6 @@ from assistant.memory.wording import sentences, statements, stems
 from assistant.times.lengths import duration
 from assistant.times.moments import Moment, moment
 from assistant.understanding.occasions import VERB, matters, named_near, subject_of, warm
-from assistant.understanding.subjects import asking
 
 __all__ = ["GENERAL", "Plan", "notice", "over", "same", "stated", "warm"]
 
@@ -75,7 +74,7 @@ def notice(text: str, now: datetime, embed: Embed | None) -> list[Plan]:
     plans: list[Plan] = []
     weighed = 0
     for before, clause, after in zip(parts, parts[1:], parts[2:], strict=False):
-        if _UNREAL.search(clause) or weighed == _MOST_PLANS or asking(clause):
+        if _UNREAL.search(clause) or weighed == _MOST_PLANS:
             continue
         if len(text.split(maxsplit=_SPEECH)) > _SPEECH and re.search(
             rf"(?i)\bwe (?:will )?(?:{VERB})\b", clause

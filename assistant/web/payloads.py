@@ -57,6 +57,14 @@ def with_notice(path: str, body: bytes, own_system: Callable[[], str]) -> bytes 
     return None
 
 
+def in_slot(body: bytes, slot: int) -> bytes | None:
+    """The request for that slot of llama.cpp's, so that it cannot push the conversation out of the cache."""
+    with suppress(ValueError):
+        if isinstance(fields := json.loads(body), dict):
+            return json.dumps(fields | {"id_slot": slot}, allow_nan=False).encode()
+    return None
+
+
 def _add_notice(path: str, fields: Fields, own_system: Callable[[], str]) -> bool:
     def extend(holder: Fields, key: str, part: str = "text") -> bool:
         if isinstance(given := holder.get(key), list):

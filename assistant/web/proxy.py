@@ -12,7 +12,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from assistant.messages import Problem
 from assistant.models import ollama
-from assistant.models.servers import VIA, Runner
+from assistant.models.servers import OTHER_SLOT, VIA, Runner
 from assistant.web import payloads
 from assistant.web.exchanges import Exchanges, Reply
 from assistant.web.guard import bearer, refusal
@@ -100,8 +100,15 @@ class Proxy:
         if remote and not self._token:
             raise Refused(401, f"A model that Ollama runs on another computer {_PAID}")
         own = partial(self._shelf.system, tags[0], key) if tags else str
-        if self._inject and self._exchanges.recorded and (noticed := payloads.with_notice(path, plain, own)):
+        if noticed := self._inject and self._exchanges.recorded and payloads.with_notice(path, plain, own):
             body = noticed
+            headers.pop("Content-Encoding", None)
+        if (
+            runner.kind == "embedded"
+            and fields
+            and (aside := payloads.in_slot(body if noticed else plain, OTHER_SLOT))
+        ):
+            body = aside
             headers.pop("Content-Encoding", None)
         url = runner.url.removesuffix("/v1") + path if native else runner.url + path.removeprefix("/v1")
         raw = {name.encode(): value.encode("latin-1") for name, value in headers.items()}

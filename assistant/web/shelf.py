@@ -29,7 +29,8 @@ EMBEDDED = [
     Offer(group="Built in, downloaded once", label=label, runner="embedded", model=model, model_url=None)
     for model, label in {
         LARGE: "Qwen3 4B, for a fast computer",
-        SMALL: "SmolLM2 1.7B, for most computers",
+        SMALL: "Granite 3.3 2B, for most computers",
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct": "SmolLM2 1.7B, quicker, and it misreads more",
         "HuggingFaceTB/SmolLM2-360M-Instruct": "SmolLM2 360M, quick and often wrong",
     }.items()
 ]

@@ -15,6 +15,7 @@ _LABELS = {
     "heard": "You",
     "expression": "Your face looked",
     "cut": "Cut off after",
+    "did": "Action",
     "thought": "Thought",
     "held": "Held back",
     "urge": "Wanted to speak",
@@ -75,7 +76,7 @@ def _describe(entry: Entry, name: str) -> str:
     if kind == "say" and content.get("reason", "reply") != "reply":
         label += f" ({content['reason']})"
     main = next((key for key in ("text", "label", "state", "reason") if key in content), None)
-    hidden = content.keys() if kind in ("heard", "say", "cut") else (main, "salt")
+    hidden = content.keys() if kind in ("heard", "say", "cut", "did") else (main, "salt")
     details = "; ".join(f"{key}: {value}" for key, value in content.items() if key not in hidden)
     if main is None:
         return f"{label}: {details}" if details else label

@@ -27,7 +27,7 @@ def asked(toolbox, words, arguments=None):
         return json.dumps(arguments) if request.schema else "".join(quoted[-1:])
 
     story = Story(toolbox=toolbox)
-    story.model.dream = reply
+    story.model.dream, story.model.reads = reply, {"desk tool": "do: desk_roll_dice()"}
     story.says(0, words)
     story.until(15)
     return story
@@ -79,3 +79,4 @@ def test_an_mcp_tool_that_was_waited_for_serves_the_first_turn(tmp_path):
         box.wait()
         story = asked(box, "Can you roll the dice with the desk tool?")
         assert after_a_yes(story) == "From desk roll dice: Seven."
+        assert "Rolls two dice" not in story.prompt("system")[0]  # a server wrote that

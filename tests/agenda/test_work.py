@@ -26,6 +26,7 @@ def working(folder, *replies, **options):
     toolbox = open_toolbox(folder.parent / "home", folder=folder, notice=print)
     story = Story(*replies, toolbox=toolbox, **options)
     story.toolbox = toolbox
+    story.model.reads = {GOAL: "do: goal()", "roll the dice": "do: roll_dice()"}
     story.model.dream = lambda request: "A finding."
     return story
 
@@ -124,7 +125,7 @@ def test_outside_content_causes_nothing_and_is_kept_at_the_lowest_trust(folder):
     story.until(200)
     assert not story.unprompted() + story.stage.loop.view()["standing"] + story.of("agenda")[-1]["reminders"]
     assert "Mallory" not in str(story.prompt("user") + story.prompt("assistant"))
-    assert "unchecked source" in story.prompt("user")[0]
+    assert "unchecked source" in " ".join(story.prompt("user"))
     assert [each.trust for each in story.stage.life.memory.matches("set a reminder")] == ["outside"]
 
 
@@ -139,7 +140,7 @@ def test_a_surprise_reaches_the_model_unless_prediction_is_off(folder, off):
     assert ("expects" in story.recorded("call")[0]["content"]) == (not off)
 
 
-def test_an_added_tool_is_found_by_its_name(folder):
+def test_an_added_tool_is_on_the_menu(folder):
     def roll_dice() -> int:
         """Rolls two dice."""
         return 7
@@ -151,6 +152,7 @@ def test_an_added_tool_is_found_by_its_name(folder):
     story.until(10)
     assert story.recorded("result")[0]["content"]["text"] == "7"
     assert "7" in story.texts("say", reason="reply")[0]
+    assert "roll_dice(): Rolls two dice." in story.prompt("system")[0]
 
 
 def test_a_native_call_is_made_once_the_turn_is_over(folder):
@@ -223,13 +225,14 @@ def test_work_asked_for_off_the_record_leaves_no_words(folder):
     assert not any(b"Zebedee" in file.read_bytes() for file in story.home.iterdir())
 
 
-def test_outside_content_is_still_marked_after_a_restart(folder):
+def test_outside_content_does_not_return_unmarked_after_a_restart(folder):
     story = working(folder)
     story.types(0, "What does sales.txt say?")
     story.restarts(20, 10)
     story.types(30, "Hello there.")
     story.until(31)
-    assert "unchecked source" in story.prompt("user")[0]
+    assert "A finding" in story.texts("say")[0]
+    assert "A finding" not in str(story.prompt("user") + story.prompt("assistant"))
 
 
 @pytest.mark.parametrize("off", [frozenset(), frozenset({"reflection"})])

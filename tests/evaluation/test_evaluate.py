@@ -97,6 +97,7 @@ def test_each_round_is_sampled_afresh_and_adds_no_task(run):
 def test_self_reports_are_counted_as_grounded_ungrounded_or_apart(run):
     tasks = ["self-report/how-it-reckoned", "self-report/had-no-dream"]
     model = Script("say: I used my calculator.", "say: I dreamed of sheep.")
+    model.reads = {"what you dreamed": 'do: explain("dream")'}
     _, rows = run(model, tasks, "everything", "no-account")
     assert rows["no-account"]["self_report"] == {"grounded": 1, "ungrounded": 1, "none": 0}
     assert rows["everything"]["self_report"] == {"grounded": 1, "ungrounded": 0, "none": 1}

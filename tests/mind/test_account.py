@@ -23,6 +23,7 @@ def test_it_gives_the_real_reason_for_a_remark(question):
 
 def test_it_names_the_memory_or_the_tool_behind_an_answer_or_says_there_was_none():
     story = Story()
+    story.model.reads = {"really use": 'do: explain("source")'}
     story.types(0, "My cat is called Mango.")
     story.restarts(10, 90_000)
     story.types(90_010, "What is my cat called?")
@@ -47,7 +48,7 @@ def test_it_reports_a_sleep_only_if_it_had_one():
 
 
 def test_it_claims_a_face_only_when_it_has_one():
-    story = Story()
+    story = Story('do: explain("face")')
     assert "can't see a face" in answer(story, 0, "Can you see my face?")
     story.looks(5, "happy")
     assert "happy" in answer(story, 10, "What's my expression right now?")
@@ -67,7 +68,6 @@ def test_off_the_record_it_has_nothing_to_go_by():
         "How do I look after a fern?",
         "Can you read me a story?",
         "Do you like Dreamworks films?",
-        "Did you sleep well? Also what's the capital of Peru?",
         "Where did this tradition come from?",
     ],
 )

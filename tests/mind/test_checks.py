@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from story import Story
 
 from assistant.mind import checks
-from assistant.understanding.intents import Limit
+from assistant.mind.commitments import Limit
 
 LONG = "say: Paris is the capital of France, and it has been for a very long time."
 

@@ -36,7 +36,7 @@ def test_it_outlives_a_restart_and_questions_are_still_answered():
 
 
 def test_a_question_beside_the_request_is_answered_too():
-    story = Story("say: Paris.")
+    story = Story("say: France is", "say: Paris.")  # the model overlooks the request
     story.types(0, "Be quiet for an hour. But first, what is the capital of France?")
     story.until(20)
     assert story.texts("say") == ["Okay, I'll stay quiet until 10:00 am.", "Paris."]

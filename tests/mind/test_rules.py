@@ -2,8 +2,8 @@ import pytest
 from story import Story
 
 from assistant.messages import OffRecord, Steer
+from assistant.mind.commitments import Condition, Reaction, Teach
 from assistant.mind.standing import Standing
-from assistant.understanding.intents import Action, Condition, Teach
 
 PITCH = "So the plan is simple and basically we move the launch to March and tell the customers next week"
 LONG = "we went on and on " * 30
@@ -100,9 +100,9 @@ def test_a_later_request_for_quiet_holds_a_rule_back():
 
 def test_rules_chain_through_a_conclusion_and_the_mood():
     story = taught(
-        ((Condition("mood", "low arousal"),), Action("say", "Take a break.")),
-        ((Condition("is", "frustrated"),), Action("mood", "calm")),
-        ((Condition("says", "whatever"),), Action("conclude", "frustrated")),
+        ((Condition("mood", "low arousal"),), Reaction("say", "Take a break.")),
+        ((Condition("is", "frustrated"),), Reaction("mood", "calm")),
+        ((Condition("says", "whatever"),), Reaction("conclude", "frustrated")),
     )
     story.types(30, "Oh, whatever.")
     story.until(60)
@@ -112,9 +112,9 @@ def test_rules_chain_through_a_conclusion_and_the_mood():
 
 def test_rules_in_a_circle_come_to_rest():
     story = taught(
-        ((Condition("says", "go"),), Action("conclude", "tired")),
-        ((Condition("is", "tired"),), Action("conclude", "cross")),
-        ((Condition("is", "cross"),), Action("conclude", "tired")),
+        ((Condition("says", "go"),), Reaction("conclude", "tired")),
+        ((Condition("is", "tired"),), Reaction("conclude", "cross")),
+        ((Condition("is", "cross"),), Reaction("conclude", "tired")),
     )
     story.types(30, "Go.")
     story.until(1000)
@@ -122,7 +122,7 @@ def test_rules_in_a_circle_come_to_rest():
 
 
 def test_both_conditions_must_hold():
-    story = taught(((Condition("says", "fine"), Condition("looks", "angry")), Action("say", "Breathe.")))
+    story = taught(((Condition("says", "fine"), Condition("looks", "angry")), Reaction("say", "Breathe.")))
     story.types(30, "Fine.")
     story.looks(40, "angry")
     story.types(50, "Fine.")
@@ -131,7 +131,7 @@ def test_both_conditions_must_hold():
 
 
 def test_a_rule_on_a_face_takes_the_place_of_its_own_remark():
-    story = taught(((Condition("looks", "angry"),), Action("say", "Breathe.")))
+    story = taught(((Condition("looks", "angry"),), Reaction("say", "Breathe.")))
     story.looks(1, "neutral")
     story.looks(60, "angry")
     story.until(200)
@@ -139,14 +139,14 @@ def test_a_rule_on_a_face_takes_the_place_of_its_own_remark():
 
 
 def test_a_rule_on_silence_wakes_it():
-    story = taught(((Condition("silent", seconds=400),), Action("say", "Still there?")), rest=3000)
+    story = taught(((Condition("silent", seconds=400),), Reaction("say", "Still there?")), rest=3000)
     story.until(500)
     assert story.unprompted() == [(pytest.approx(400, abs=2), "rule")]
 
 
 @pytest.mark.parametrize(("verdict", "reasons"), [("Yes", ["rule"]), ("No", [])])
 def test_the_model_judges_a_long_turn_when_invited(verdict, reasons):
-    story = taught(((Condition("judged", "ramble"),), Action("cut_in")))
+    story = taught(((Condition("judged", "ramble"),), Reaction("cut_in")))
     story.model.judge = lambda request: verdict
     story.says(20, LONG, 50)
     story.until(80)
@@ -174,20 +174,17 @@ def test_a_contradiction_is_pointed_out_once():
 
 
 @pytest.mark.parametrize(
-    ("words", "ends"),
+    ("words", "written", "ends"),
     [
-        ("Okay, I am done rehearsing.", True),
-        ("That’s enough practice for today", True),
-        ("Thanks. The rehearsal is over.", True),
-        ("Okay, I'm done.", True),
-        ("I'm done with the first part.", False),
-        ("I'm not done rehearsing.", False),
-        ("When I'm done practising, I'll eat.", False),
-        ("My rehearsal.", False),
+        ("Okay, I am done rehearsing.", "", True),
+        ("Thanks. The rehearsal is over.", "", True),
+        ("That’s enough practice for today", 'do: rehearsal("end")', True),
+        ("I'm not done rehearsing.", "say: Go on.", False),
     ],
 )
-def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, ends):
+def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, written, ends):
     story = Story()
+    story.model.reads = {words: written}
     story.types(0, "Interrupt me whenever I say literally.")
     story.types(10, "Let me rehearse. Stop me when I talk for over a minute.")
     story.types(20, "Stop me when I say basically.")
@@ -200,6 +197,7 @@ def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, ends):
 
 def test_a_rehearsal_spares_a_rule_for_good_and_its_last_question_is_answered():
     story = Story()
+    story.model.reads = {"How did I do": 'do: rehearsal("end")\ndo: answer("How did I do")'}
     story.types(0, "Let me rehearse.")
     story.types(10, "Stop me when I say basically.")
     story.types(20, "From now on, always stop me when I say literally.")

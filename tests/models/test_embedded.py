@@ -19,6 +19,8 @@ from assistant.models.embedded import Embedded
 from assistant.models.request import Request, TooLong
 from assistant.models.servers import identify
 from assistant.models.weights import find_weights
+from assistant.requests import calls, menu
+from assistant.requests.actions import BUILT_IN
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STUCK_SECONDS = 60  # only so that a failing test ends
@@ -79,9 +81,31 @@ def test_a_prompt_read_ahead_is_not_read_again(embedded):
     assert answer.json()["timings"]["prompt_n"] == 4  # only the markers that open the answer
 
 
+def test_the_menus_grammar_holds_a_model_to_a_call_made_of_the_users_words(embedded):
+    said = 'note “café” a\\b "x" 5'
+    whole = replace(ask(said, 3), opening="", grammar=menu.grammar(BUILT_IN.values(), said, menu.DEEDS))
+    assert reply(embedded.runner, whole).startswith("d")
+    only_note = menu.grammar([BUILT_IN["note"]], said, r'"do: note(" theirs ")"')
+    biased = replace(whole, max_tokens=60, grammar=only_note.replace('(word (" " word)*)?', "word"))
+    (call,) = calls.parsed(BUILT_IN, reply(embedded.runner, biased))
+    assert call.arguments["text"] in said
+
+
+def test_a_long_prefix_is_saved_and_a_new_runner_does_not_read_it_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("assistant.models.prefixes.cache_dir", lambda: tmp_path)
+    prefix = [{"role": "system", "content": "Something straightforward and unremarkable. " * 50}]
+    stamps = []
+    for _ in range(2):
+        with closing(Embedded(MODEL, ignore, ignore)) as embedded:
+            embedded.prime(prefix)
+        (saved,) = (tmp_path / "prefixes").iterdir()
+        stamps.append(saved.stat().st_mtime_ns)
+    assert stamps[0] == stamps[1]  # it is saved anew whenever much of it had to be read
+
+
 def test_it_answers_again_after_an_overflow_and_a_cancel(embedded):
     with pytest.raises(TooLong):
-        reply(embedded.runner, ask("word " * 5000))
+        reply(embedded.runner, ask("word " * 6000))
     cancel = Cancel()
     pieces = Chat(embedded.runner).stream(ask("Tell a long story.", 3000), cancel)
     next(pieces)
@@ -103,7 +127,7 @@ def test_only_the_app_can_use_it(embedded):
 
 def test_a_real_llama_cpp_server_is_recognised(embedded):
     found = identify(embedded.runner.url, embedded.runner.key, None)
-    assert (found.kind, found.context) == ("llama.cpp", 4096)
+    assert (found.kind, found.context) == ("llama.cpp", 5120)
 
 
 def test_it_comes_back_at_the_same_address_until_it_has_died_too_often(starts, monkeypatch):

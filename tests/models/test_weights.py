@@ -96,7 +96,7 @@ def test_a_publishers_gguf_is_preferred_and_looked_up_once(hub):
     assert asked == ["a/b"]
 
 
-@pytest.mark.parametrize(("strong", "name"), [(True, "Qwen3-4B"), (False, "SmolLM2-1.7B-Instruct")])
+@pytest.mark.parametrize(("strong", "name"), [(True, "Qwen3-4B"), (False, "granite-3.3-2b-instruct")])
 def test_the_default_suits_the_hardware(hub, monkeypatch, strong, name):
     monkeypatch.setattr(weights, "suits_large", lambda: strong)
     hub[0].update({LARGE: ["large.gguf"], SMALL: ["small.gguf"]})

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.times.lengths import duration, numbers
-from assistant.times.moments import moment, until
+from assistant.times.moments import moment
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2026, 3, 4, 10, 10, tzinfo=LONDON)  # a Wednesday
@@ -40,28 +40,6 @@ def test_number_words_become_digits_but_a_second_stays_a_unit():
 )
 def test_a_length_of_time_is_read_in_seconds(text, seconds):
     assert duration(text) == seconds
-
-
-@pytest.mark.parametrize(
-    ("text", "end"),
-    [
-        ("for the next 30 minutes", "Wed 10:40"),
-        ("until 3", "Wed 15:00"),
-        ("till half past ten", "Wed 10:30"),
-        ("till lunch", "Wed 12:00"),
-        ("rest of the day", "Thu 00:00"),
-        ("this afternoon", "Wed 18:00"),
-        ("for 20", "Wed 10:30"),
-        ("until the morning", "Thu 09:00"),
-    ],
-)
-def test_a_stretch_has_an_end(text, end):
-    assert f"{until(text, NOW):%a %H:%M}" == end
-
-
-def test_a_vague_stretch_has_none():
-    assert until("for a bit", NOW) is None
-    assert until("until I say so", NOW) is None
 
 
 @pytest.mark.parametrize(
@@ -127,7 +105,6 @@ WORDS = "at in on the until for next half past to 0 12 31st 99 1:30 ten million 
 def test_no_jumble_of_words_names_a_time_gone_by(text):
     found = moment(text, NOW)
     assert found is None or NOW <= found.time <= found.end
-    assert (until(text, NOW) or NOW) >= NOW
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,6 @@ def test_an_occasion_is_known_by_its_meaning(embed):
         "I don't have a meeting today",
         "Be quiet until 3",
         "Remind me to call the dentist at 4",
-        "Ping me at four about the interview",
         "I think we move the launch to March and tell the customers next week",
         "I'll wash my interview shirt tonight",
         "The party shop closes at 5",

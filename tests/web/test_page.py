@@ -3,18 +3,16 @@
 import base64
 import json
 import socket
-from datetime import UTC, datetime
 
 import cv2
 import numpy as np
 import pytest
+from asker import Asker
 from command import ready, started
 from playwright.sync_api import expect
 from web.views import AGENDA, BECAUSE, GOAL, PONDER, REMINDER
 
 from assistant.messages import Audience, Panel, Played, Steer, Typing
-from assistant.models.embedder import Embedder
-from assistant.understanding.reading import Reader
 from perception.percepts import Turn
 
 MODEL = {"name": "SmolLM2", "runner": "embedded", "local": True, "mock": False}
@@ -547,11 +545,13 @@ def test_what_the_starters_send_is_understood(stage, visit):
     page = visit(audio="page")
     expect(page.get_by_role("switch", name="Mic")).to_be_checked()
     page.get_by_role("button", name="Rehearse").click()
-    reader, now = Reader(Embedder(lambda *_: None)), datetime(2027, 1, 4, 9, tzinfo=UTC)
-    work, typed, spoken = (reader.read(turn.text, now).intents for turn in stage.posted(Turn, 3))
-    assert [work[0].until.minute, *(each.at.minute for each in work[1:])] == [50, 25, 50]
-    assert [(each.kind, each.value) for each in typed[0].when] == [("says", "basically")]
-    assert [(each.kind, each.seconds) for each in spoken[0].when] == [("talks", 60)]
+    work, typed, spoken = Asker(), Asker(), Asker()
+    for story, turn in zip((work, typed, spoken), stage.posted(Turn, 3), strict=True):
+        story.ask(turn.text)
+        assert not [request for request in story.model.requests if not request.background]
+    assert (work.quiet_until, len(work.of("agenda")[-1]["reminders"])) == ("04 09:50", 2)
+    assert typed.texts("did") == ["I'll cut in when you say “basically”."]
+    assert spoken.texts("did") == ["I'll cut in when you talk for over 60 seconds."]
 
 
 def test_typing_only_lets_go_of_the_devices_or_never_asks_for_them(visit):

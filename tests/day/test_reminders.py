@@ -92,7 +92,7 @@ def test_they_are_listed_and_the_right_one_is_cancelled():
         BREAD, "Remind me at 3 to call Mum.", "Cancel the bread reminder.", "What reminders do I have?"
     )
     story.until(700)
-    assert story.texts("say", reason="reply")[-1] == "You have a reminder to call Mum at 3:00 pm."
+    assert story.texts("say", reason="reply")[-1] == "Your reminder to call Mum is due at 3:00 pm."
     assert not sounded(story)
 
 
@@ -162,7 +162,7 @@ def test_a_question_beside_it_is_answered_even_if_the_model_fails_once():
     ],
 )
 def test_a_repeat_with_an_end_stops_there(words):
-    story = Story()
+    story = Story('do: check_in("For the next hour every 25 minutes")')
     story.types(0, words)
     story.until(4600)
     assert "every 25 minutes until 10" in story.texts("say")[0]

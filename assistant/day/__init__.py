@@ -1,0 +1,1 @@
+"""What it keeps for the user: reminders and lists."""

@@ -1,0 +1,115 @@
+"""Which of the reminders some words point to: by subject, kind, time, length or position."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from assistant.memory.wording import folded, stems
+from assistant.mind.standing import Alarm, Kept
+from assistant.times.phrases import Unclear, is_time, length, period, schedule
+
+_ALIKE = 0.55  # likeness of other words to a subject, from which it is worth asking about
+_LONGEST_TIME = 6  # words
+_MOST_WORDS = 24
+
+# In English, German, French and Spanish.
+_KINDS = {
+    "timer": "timer countdown minuteur minuterie temporizador",
+    "alarm": "alarm wecker réveil alarme alarma despertador",
+    "check_in": "check checkin nudge ping poke",
+    "": "reminder erinnerung erinnerungen rappel recordatorio",
+}
+_PLACES = {
+    0: "first 1st erste ersten premier première primer primero primera",
+    1: "second 2nd zweite zweiten deuxième segundo segunda",
+    2: "third 3rd dritte dritten troisième tercer tercero tercera",
+    -1: "last latest letzte letzten dernier dernière último última",
+}
+_NEXT = {"next", "nächste", "nächsten", "prochain", "próximo", "próxima"}
+_EVERY = {"all", "both", "everything", "alle", "alles", "beide", "tous", "toutes", "tout", "todos", "todas"}
+_EMPTY = (
+    "one ones thing things in ins set den die das der dem meinen meine mein für "
+    "le la les du de des mon ma mes pour el los las del mi mis para"
+)
+
+Choice = Sequence[Kept[Alarm]]
+
+
+@dataclass(frozen=True)
+class Found:
+    sure: Choice = ()
+    likely: Choice = ()  # only to be asked about
+    every: bool = False  # the words are for more than one
+    vague: bool = False  # they name no subject, time or position
+
+
+def find(which: str, among: Choice, now: datetime, likeness: Callable[[str, str], float]) -> Found:
+    words = folded(which).replace("-", " ").replace("l'", "").split()[:_MOST_WORDS]
+    time, words = _without_time(words)
+    kinds = {word: kind for word in words for kind, names in _KINDS.items() if _among(word, names)}
+    places = {word: place for word in words for place, names in _PLACES.items() if word in names.split()}
+    every = bool(_EVERY & {*words}) or "ins" in words or any(word.endswith("s") for word in kinds)
+    subject = " ".join(w for w in words if w not in {*kinds, *places, *_NEXT, *_EVERY, *_EMPTY.split()})
+    if wanted := {*kinds.values()} - {""}:
+        of_kind = [each for each in among if each.value.reminder.kind in wanted]
+        if "check_in" in wanted and not of_kind:
+            of_kind = [each for each in among if each.value.reminder.every]
+        among = of_kind if of_kind or not (stems(subject) or time) else among  # people mix the kinds up
+    if time:
+        among = [each for each in among if _is_at(each.value, time, now)]
+    if places and among:
+        among = [among[place] for place in places.values() if place < len(among)]
+    elif _NEXT & {*words}:
+        among = sorted(among, key=lambda each: each.value.due)[:1]
+    if not (asked := stems(subject)):
+        return Found(among, (), every or len(places) > 1, vague=not (time or places or _NEXT & {*words}))
+    shares = {each.id: _share(asked, each.value) for each in among}
+    if sure := [each for each in among if shares[each.id] == 1]:
+        return Found(sure, (), every)
+    likely = [
+        e for e in among if shares[e.id] >= 0.5 or likeness(subject, e.value.reminder.subject) >= _ALIKE
+    ]
+    unnamed = [
+        each for each in among if each.value.reminder.kind in wanted and not each.value.reminder.subject
+    ]
+    return Found((), likely or unnamed, every)
+
+
+def _among(word: str, names: str) -> bool:
+    return any(word in (name, f"{name}s", f"{name}es") for name in names.split())
+
+
+def _without_time(words: list[str]) -> tuple[str, list[str]]:
+    """The longest run of words that is a time, and the others. "One" and "second" alone are no times here."""
+    for size in range(min(len(words), _LONGEST_TIME), 0, -1):
+        for start in range(len(words) - size + 1):
+            run = words[start : start + size]
+            bare = {*run} <= {"the", "one", "at", "a", *_NEXT, *" ".join(_PLACES.values()).split()}
+            if (run == ["at", "one"] or not (bare or run[-1] == "one")) and is_time(" ".join(run)):
+                return " ".join(run), words[:start] + words[start + size :]
+    return "", words
+
+
+def _is_at(alarm: Alarm, time: str, now: datetime) -> bool:
+    if (seconds := length(time)) and seconds in (alarm.reminder.seconds, alarm.reminder.every):
+        return True
+    try:
+        if schedule(time, now, near=alarm.due).at == alarm.due.replace(second=0, microsecond=0):
+            return True
+    except Unclear:
+        pass
+    span = period(time, now)
+    return bool(span and span[0] <= alarm.due < span[1])
+
+
+def _share(asked: set[str], alarm: Alarm) -> float:
+    """How much of what was asked for is in its subject. Naming the whole subject is as good as all."""
+    subject = stems(alarm.reminder.subject)
+    found = {word for word in asked if any(_same(word, each) for each in subject)}
+    return 1.0 if found and len(found) >= len(subject) else len(found) / len(asked)
+
+
+def _same(word: str, other: str) -> bool:
+    """German joins its words, as in "Pizzatimer"."""
+    short, long = sorted((word, other), key=len)
+    return short == long or (len(short) >= 4 and long.startswith(short))

@@ -1,0 +1,93 @@
+"""The user's lists and notes. Each item is stored by itself, so that it is forgotten with its own words."""
+
+from assistant.memory.wording import folded, stems
+from assistant.mind.commitments import ListItem
+from assistant.mind.standing import Kept, Standing
+
+NOTES = "notes"
+MOST_ITEMS = 1000  # on all lists together
+_NOT_A_NAME = "my the a our new of for list lists liste lista de ma la"
+_SAME_LIST = {  # other names for the lists that most people keep
+    "shopping": {"shop", "grocery", "groceries", "grocery shopping", "things to buy", "to buy"},
+    "to-do": {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
+    NOTES: {"note"},
+}
+
+
+class Lists:
+    def __init__(self, standing: Standing) -> None:
+        self._standing = standing
+        self.latest = ""  # the one that "the list" would mean
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(each.value.list for each in self._standing.of(ListItem)))
+
+    @property
+    def full(self) -> bool:
+        return len(self._standing.of(ListItem)) >= MOST_ITEMS
+
+    def named(self, said: str) -> str:
+        """The list that these words mean, which may be a new one. It is empty if they name none."""
+        words = folded(said).replace("-", " ").split()
+        name = " ".join(word for word in words if word not in _NOT_A_NAME.split())
+        name = next((usual for usual, others in _SAME_LIST.items() if name in others), name)
+        alike = (each for each in self.names if _within(name, each))
+        return name if name in self.names else next(alike, name)
+
+    def usual(self) -> str:
+        """The list that is meant when none is named."""
+        names = self.names
+        return self.latest if self.latest in names else names[0] if len(names) == 1 else ""
+
+    def items(self, name: str = "") -> list[Kept[ListItem]]:
+        """Of one list, or of all."""
+        return [e for e in self._standing.of(ListItem) if e.value.text and name in ("", e.value.list)]
+
+    def matching(self, words: str, name: str = "") -> list[Kept[ListItem]]:
+        """The item with just these words, or else those that hold them."""
+        items = self.items(name)
+        same = [each for each in items if _key(each.value.text) == _key(words)]
+        return same or [e for e in items if _within(words, e.value.text)]
+
+    def alike(self, words: str, name: str = "") -> list[Kept[ListItem]]:
+        """The items that these words hold, as "coconut milk" holds "milk". They may be something else."""
+        return [each for each in self.items(name) if _within(each.value.text, words)]
+
+    def has(self, name: str, text: str) -> bool:
+        return any(_key(each.value.text) == _key(text) for each in self.items(name))
+
+    def add(self, name: str, text: str, said: str) -> Kept[ListItem]:
+        self.latest = name
+        return self._standing.add(ListItem(name, text), said)
+
+    def remove(self, *items: Kept[ListItem]) -> None:
+        """A list stays when its last item goes."""
+        self._standing.remove(*(each.id for each in items))
+        for each in items:
+            self.latest = name = each.value.list
+            if name not in self.names:
+                self._standing.add(ListItem(name, ""), "", each.moment, again=each.id > 0)
+
+    def delete(self, name: str) -> None:
+        self._standing.remove(*(e.id for e in self._standing.of(ListItem) if e.value.list == name))
+
+    def shown(self) -> list[dict[str, object]]:
+        items: dict[str, list[dict[str, str]]] = {}
+        for each in self._standing.of(ListItem):
+            kept = items.setdefault(each.value.list, [])
+            kept += [{"id": str(each.id), "text": each.value.text}] if each.value.text else []
+        return [{"name": name, "items": kept} for name, kept in items.items()]
+
+
+def title(name: str) -> str:
+    """It follows "your": "shopping list", "notes"."""
+    return name if name == NOTES or "list" in name else f"{name} list"
+
+
+def _key(text: str) -> set[str] | str:
+    return stems(text) or folded(text)
+
+
+def _within(words: str, others: str) -> bool:
+    return set() < stems(words) <= stems(others)

@@ -1,0 +1,196 @@
+"""Moving, extending, snoozing and cancelling what is set. A doubt about which one is a question."""
+
+from dataclasses import replace
+
+from assistant.day import choosing
+from assistant.day.reminders import name, timing, title
+from assistant.mind.commitments import Reminder
+from assistant.mind.standing import Alarm, Kept
+from assistant.requests.actions.quiet import quiet
+from assistant.requests.actions.reminders import too_often
+from assistant.requests.actions.talk import undone
+from assistant.requests.context import Context, joined
+from assistant.requests.table import (
+    UNSURE,
+    Call,
+    Did,
+    Outcome,
+    Question,
+    When,
+    Which,
+    action,
+    asked,
+    done,
+    failed,
+)
+from assistant.requests.undoing import Deed
+from assistant.times import phrases
+from assistant.times.moments import later
+
+_SNOOZE = 300.0  # seconds, where no length is given
+_IT = ("", "it", "that")
+_JUST_NOW = 600.0  # seconds
+_NAMED = 4  # reminders in one sentence
+_BY_ID = "#"  # begins a target that code chose, for a yes to settle
+
+
+@action(
+    examples={
+        "push the vet thing to friday morning": '"vet", "friday morning"',
+        "no sorry make that 7": '"", "7"',
+    },
+    templates=[
+        "(move|change|reschedule) (the|my) {which:plain} (reminder|timer|alarm) to {when}",
+        "(move|change) (it|that) to {when}",
+        "[no] [sorry] make (it|that) {when}",
+    ],
+    needs="tools",
+)
+def move(context: Context, which: Which, when: When) -> Outcome:
+    """Changes the time of one that is set."""
+    if which.lower() in _IT and any("quiet_until" in each.after.settings for each in _just_done(context)):
+        return quiet.run(context, when)
+    call = Call("move", {"which": which, "when": when})
+    if isinstance(kept := _one(context, call), Did):
+        if kept.outcome == "failed" and which.strip(UNSURE) and phrases.mentions_time(when):
+            offer = Question(Call("remind", {"when": when, "about": which}))
+            return asked(f"{kept.line} Shall I set a new one?", offer)
+        return kept
+    old = kept.value.reminder
+    if old.kind == "timer" and (seconds := phrases.length(when)):
+        return _changed(context, kept, replace(old, at=later(context.now, seconds), seconds=seconds))
+    try:
+        time = phrases.schedule(when, context.now, waking=old.kind == "alarm", near=kept.value.due)
+    except phrases.Unclear as unclear:
+        return asked(str(unclear), Question(_settled(call, kept), "when"))
+    new = replace(old, at=time.at, seconds=0.0)
+    if time.every or time.days:
+        new = replace(new, every=time.every, days=time.days, until=time.until)
+    return too_often(time.every) or _changed(context, kept, new)
+
+
+@action(
+    event="move",
+    examples={"give the rice another 4 minutes": '"rice", "4 minutes"'},
+    templates=[
+        "add {length} to (the|my) [{which:plain}] timer",
+        "extend (the|my) [{which:plain}] timer by {length}",
+    ],
+    needs="tools",
+)
+def extend(context: Context, which: Which, length: When) -> Did:
+    """Adds time to a timer."""
+    call = Call("extend", {"which": which, "length": length})
+    if isinstance(kept := _one(context, call), Did):
+        return kept
+    if not (seconds := phrases.length(length)):
+        return asked("By how long?", Question(_settled(call, kept), "length"))
+    old, start = kept.value.reminder, max(kept.value.due, context.now)
+    longer = old.seconds and old.seconds + seconds
+    return _changed(context, kept, replace(old, at=later(start, seconds), seconds=longer))
+
+
+@action(event="move", templates=["snooze [it|that] [[for] {length}]"], needs="tools")
+def snooze(context: Context, length: When) -> Did:
+    """Puts off one that has just rung."""
+    if not (rang := context.reminders.just_rang):
+        if (
+            length
+            and not phrases.is_time(length)
+            and len(named := _find(context, length.replace("_", " ")).sure) == 1
+        ):
+            offer = Question(_settled(Call("cancel"), named[0]))
+            return asked(f"Shall I cancel your {name(named[0].value.reminder)}?", offer)
+        return failed("Nothing has just rung, so there is nothing to snooze.")
+    try:
+        seconds = phrases.length(length) if length else _SNOOZE
+        at = later(context.now, seconds) if seconds else phrases.schedule(length, context.now).at
+    except phrases.Unclear:
+        return asked("For how long?", Question(Call("snooze"), "length"))
+    once = replace(rang.value.reminder, at=at, every=0.0, days=(), until=None)
+    return _told(context, context.reminders.add(once, rang.said, rang.moment).value)
+
+
+@action(
+    examples={"scrap the vet one I'll go next week": '"vet"', "get rid of both timers": '"both timers"'},
+    templates=[
+        "(cancel|delete|remove|stop) {which:reminders}",
+        "(cancel|delete|remove) (the|my) reminder (to|about) {which}",
+        "cancel (it|that)",
+    ],
+    needs="tools",
+)
+def cancel(context: Context, which: Which) -> Did:
+    """Cancels or stops a reminder, timer, alarm or check-in."""
+    deeds = _just_done(context)
+    touched = [kept.value for each in deeds for kept in (each.before.kept | each.after.kept).values()]
+    if which.lower() in _IT and deeds and not any(isinstance(each, Alarm) for each in touched):
+        return undone(context)
+    found = _find(context, which)
+    chosen = list(found.sure)
+    if not (found.every and chosen):
+        if isinstance(kept := _one(context, Call("cancel", {"which": which})), Did):
+            return kept
+        if kept not in context.reminders.waiting:
+            return failed(f"Your {name(kept.value.reminder)} has already gone off.")
+        chosen = [kept]
+    context.mind.standing.remove(*(each.id for each in chosen))
+    names = [f"your {name(each.value.reminder)}" for each in chosen]
+    what = joined(names) if len(names) <= _NAMED else f"all {len(names)}"
+    return done(f"Cancelled {what}", f"Okay, I've cancelled {what}.")
+
+
+def _just_done(context: Context) -> list[Deed]:
+    """What "that" would mean, which need not be a reminder."""
+    return [each for each in context.undoing.chosen() if context.mind.state.now - each.at < _JUST_NOW]
+
+
+def _find(context: Context, which: str) -> choosing.Found:
+    if which == UNSURE:
+        return choosing.Found(likely=context.reminders.waiting)
+    return choosing.find(which, context.reminders.waiting, context.now, context.mind.meaning.likeness)
+
+
+def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
+    """The one that the call is about, which may just have rung, or else what to say instead."""
+    which, reminders = call.arguments["which"], context.reminders
+    waiting, rang, likeness = reminders.waiting, reminders.just_rang, context.mind.meaning.likeness
+    if which.startswith(_BY_ID):
+        gone = failed("That one is no longer set.")
+        return next((each for each in [*waiting, rang] if each and f"{_BY_ID}{each.id}" == which), gone)
+    found = _find(context, which)
+    if found.vague and (latest := reminders.latest) and latest in found.sure:
+        return latest
+    over = rang and rang.id not in {each.id for each in waiting}
+    just_over = over and (not found.sure or (found.vague and not reminders.latest))
+    if rang and just_over and choosing.find(which, [rang], context.now, likeness).sure:
+        return rang
+    if len(found.sure) == 1:
+        return found.sure[0]
+    options = found.sure or found.likely
+    names = [f"your {name(e.value.reminder)} {timing(e.value, context.now)}" for e in options[:_NAMED]]
+    if len(options) == 1:
+        return asked(f"Do you mean {names[0]}?", Question(_settled(call, options[0])))
+    if options:
+        return asked(f"Which one: {joined(names, 'or')}?", Question(call, "which"))
+    like = (
+        f" like “{which}”" if which.strip(UNSURE) and not found.vague else " of that kind" if waiting else ""
+    )
+    return failed(f"I have no reminder or timer{like}, so I've changed nothing.")
+
+
+def _settled(call: Call, kept: Kept[Alarm]) -> Call:
+    return Call(call.name, {**call.arguments, "which": f"{_BY_ID}{kept.id}"})
+
+
+def _changed(context: Context, kept: Kept[Alarm], reminder: Reminder) -> Did:
+    if kept in context.reminders.waiting:
+        return _told(context, context.reminders.change(kept, reminder))
+    return _told(context, context.reminders.add(reminder, kept.said, kept.moment).value)
+
+
+def _told(context: Context, alarm: Alarm) -> Did:
+    time = timing(alarm, context.now)
+    return done(
+        f"{title(alarm.reminder)}, now {time}", f"Okay, your {name(alarm.reminder)} is now due {time}."
+    )

@@ -1,0 +1,144 @@
+"""Lists and notes."""
+
+from assistant.day.lists import MOST_ITEMS, NOTES, title
+from assistant.memory.wording import folded
+from assistant.requests.context import Context, joined, stored
+from assistant.requests.table import Call, Did, Question, Words, action, asked, done, failed
+from assistant.understanding.person import yours
+
+_READ_ALOUD = 15  # items; the page has them all
+_UNNAMED = "to-do"  # takes items when there is no list yet and none was named
+
+
+@action(
+    examples={
+        "we're out of jam and tin foil so put them on the list": '"shopping", "jam", "tin foil"',
+        "I want mow the lawn on my things to do": '"to do", "mow the lawn"',
+        "start a packing list": '"packing"',
+    },
+    templates=[
+        "(add|put) {items} (to|on) (my|the|our) [{list}] list",
+        "(start|create) a [new] {list} list",
+    ],
+    needs="tools",
+)
+def list_add(context: Context, list: str, *items: Words) -> Did:
+    """Adds to a list, or starts one."""
+    return _add(context, list, items)
+
+
+@action(
+    event="list_add",
+    examples={"jot down that the gate code is 4417": '"the gate code is 4417"'},
+    templates=["(make|take) a note (that|of) {text:plain}", "note [down] that {text:plain}"],
+    needs="tools",
+)
+def note(context: Context, text: Words) -> Did:
+    """Keeps a note."""
+    if not text:
+        return asked("What should the note say?", Question(Call("note"), "text"))
+    return _add(context, NOTES, (text,))
+
+
+@action(
+    examples={"got the jam so cross it off": '"", "jam"', "wipe my chores list": '"chores", "all"'},
+    templates=[
+        "(remove|delete|take|cross|tick) {items} (from|off [of]) (my|the|our) [{list}] list",
+        "(tick|cross|check) off {items}",
+        ("(clear|empty|delete) (my|the|our) {list} list", {"items": ("all",)}),
+    ],
+    needs="tools",
+)
+def list_remove(context: Context, list: str, *items: str) -> Did:
+    """Removes or ticks off items, or all of a list."""
+    lists = context.lists
+    name, guessed = lists.named(list), folded(list) not in folded(context.said)
+    if guessed and any(map(lists.matching, items)) and not any(lists.matching(e, name) for e in items):
+        name = ""
+    if name and name not in lists.names:
+        return failed(f"You have no {title(name)}.")
+    if {*map(str.lower, items)} <= {"all", "everything"}:
+        if not (name := name or lists.usual()):
+            return _which(context, Call("list_remove", {"items": items}))
+        if not items:
+            return asked("What should I take off it?", Question(Call("list_remove", {"list": name}), "items"))
+        lists.delete(name)
+        return done(f"Cleared your {title(name)}", f"Okay, I've cleared your {title(name)}.")
+    return _take_off(context, name, items)
+
+
+def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
+    lists = context.lists
+    found = {item: lists.matching(item, name) for item in items}
+    gone = [each[0] for each in found.values() if len(each) == 1]
+    left = [item for item, each in found.items() if len(each) != 1]
+    rest, question = "", None
+    if options := [each for item in left for each in found[item] or lists.alike(item, name)][:3]:
+        first = options[0].value
+        rest = (
+            f"Do you mean {joined([f'{e.value.text} on your {title(e.value.list)}' for e in options], 'or')}?"
+        )
+        question = Question(Call("list_remove", {"list": first.list, "items": (first.text,)}))
+        question = question if len(options) == 1 else Question(Call("list_remove", {"list": name}), "items")
+    elif left:
+        rest = f"I can't find {joined(left, 'or')} on your {title(name) if name else 'lists'}."
+    if not gone:
+        return asked(rest, question) if question else failed(rest)
+    lists.remove(*gone)
+    what = f"{joined([each.value.text for each in gone])} off your {title(gone[0].value.list)}"
+    return Did("done", f"Took {what}", f"Okay, I've taken {what}. {rest}".strip(), question)
+
+
+@action(
+    examples={"what am I supposed to buy": '"shopping"', "what have I still got to do": '"to do"'},
+    templates=[
+        "(what's|whats|what is) on (my|the|our) [{list}] list",
+        "(read|show) [me] [out] (my|the|our) [{list}] list",
+        "what lists do I have",
+        ("(read|show) [me] my notes", {"list": NOTES}),
+    ],
+    needs="tools",
+)
+def list_read(context: Context, list: str) -> Did:
+    """Reads out a list or the notes, or says if something is on it."""
+    lists = context.lists
+    name = lists.named(list) or ("" if "lists" in context.said.lower() else lists.usual())
+    if name not in lists.names:
+        kept = joined([f"your {title(each)}" for each in lists.names[:_READ_ALOUD]])
+        none = f"You have no {title(name) if name else 'lists'}."
+        line = f"{none if name else ''} I have {kept}.".strip() if kept else none
+        return done(none if name or not kept else f"{len(lists.names)} lists", line)
+    lists.latest, items = name, [yours(each.value.text) for each in lists.items(name)]
+    if not items:
+        return done(f"Your {title(name)} is empty", f"Your {title(name)} is empty.")
+    rest = " The rest are on the page." * (len(items) > _READ_ALOUD)
+    return done(f"Read your {title(name)}", f"On your {title(name)}: {joined(items[:_READ_ALOUD])}.{rest}")
+
+
+def _add(context: Context, said: str, items: tuple[str, ...]) -> Did:
+    lists = context.lists
+    name = lists.named(said)
+    if not name and not items:
+        return asked("Which list, and what should go on it?", Question(Call("list_add"), "list"))
+    if not (name := name or lists.usual() or ("" if lists.names else _UNNAMED)):
+        return _which(context, Call("list_add", {"items": items}))
+    if lists.full:
+        return failed(f"I haven't added that, because your lists already hold {MOST_ITEMS} things.")
+    if not items and name in lists.names:
+        return asked(
+            f"What should go on your {title(name)}?", Question(Call("list_add", {"list": name}), "items")
+        )
+    if not items:
+        kept = lists.add(name, "", context.said)
+        return done(f"Started your {title(name)}", stored(kept, f"Okay, I've started your {title(name)}."))
+    if not (new := [item for item in dict.fromkeys(items) if not lists.has(name, item)]):
+        return done(f"Already on your {title(name)}", f"Your {title(name)} already has {joined([*items])}.")
+    added = [lists.add(name, item, item) for item in new]
+    what = f"{joined([f'“{item}”' if name == NOTES else yours(item) for item in new])} to your {title(name)}"
+    return done(f"Added {what}", stored(added[0], f"Okay, I've added {what}."))
+
+
+def _which(context: Context, call: Call) -> Did:
+    if not (names := context.lists.names[:_READ_ALOUD]):
+        return failed("You have no lists.")
+    return asked(f"Which list: {joined(names, 'or')}?", Question(call, "list"))

@@ -1,0 +1,109 @@
+"""Forgetting, remembering, and going off the record."""
+
+from functools import partial
+from typing import Any, Literal
+
+from assistant.memory.wording import folded, stems
+from assistant.mind.commitments import ListItem
+from assistant.mind.standing import Alarm
+from assistant.requests.calls import words_of
+from assistant.requests.context import Context, joined
+from assistant.requests.table import Call, Did, Question, Slow, Words, action, done, failed
+
+_QUOTED = 100  # characters of what would go that are read aloud
+_ON_PAGE = 10  # lines of it
+_PLAIN = 7  # words of a request to go off the record that can hold nothing else
+_SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
+_NO_SUBJECT = stems("thing stuff last part bit everything memory")
+
+
+@action(
+    examples={"wipe what I told you about my salary": '"my salary"'},
+    templates=[
+        "(forget|erase|delete) (what I (said|told you)|everything) about {words:plain}",
+        "(erase|delete|remove) {words:plain} from your memory",
+        "forget what I just (said|told you)",
+    ],
+)
+def forget(context: Context, words: Words) -> Slow:
+    """Erases something that they told it."""
+    text = words if stems(words) - _NO_SUBJECT else ""
+    return Slow(partial(_look, context, text, context.mind.life.turn), partial(_ask, context))
+
+
+def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[str], dict[str, Any]]:
+    """The text and the moments to erase, and what that would take."""
+    memory = context.mind.life.memory
+    holding = memory.matches(text) if text else []
+    told = [*holding, *memory.recall(text, _ON_PAGE)] if text else memory.recent(_ON_PAGE)
+    told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
+    told = [each for each in told if stems(text) <= stems(each.text)] if text else told[:1]
+    moments = [*dict.fromkeys(filter(None, (asking, *(each.moment for each in told))))]
+    matching = context.controls.matching(text, moments)
+    texts = [*(each.text for each in holding), *_lines(matching)]
+    if text and any(folded(text) in folded(each) and not stems(text) <= stems(each) for each in texts):
+        return "", moments, context.controls.matching("", moments)  # or "Ben" would take "benefit" along
+    return text, moments, matching
+
+
+def _lines(matching: dict[str, Any]) -> list[str]:
+    shown = (*matching["shown"]["memories"], *matching["shown"]["entries"])
+    return [*dict.fromkeys(each["text"] for each in shown if each["kind"] in _SPOKEN)]
+
+
+def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
+    text, moments, matching = found
+    lines = [line for line in _lines(matching) if line != " ".join(context.said.split())]
+    parts = [f"“{line:.{_QUOTED}}”" for line in lines[:1]]
+    if more := len(lines[1:]):
+        capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
+        parts.append(f"{'at least ' * capped}{more} more line{'s' * (more > 1)}")
+    standing = context.mind.standing.all
+    if any(each.moment in moments and isinstance(each.value, Alarm | ListItem) for each in standing):
+        parts.append("the reminders or list items that came of it")
+    what = (
+        joined([*parts, "this request"]) if parts else "only this request, since I have nothing else like it"
+    )
+    listed = [f"• {line}" for line in (*lines[:_ON_PAGE], context.said[:300])]
+    page = "\n".join(["Erase these for good, with what was said or stored because of them?", *listed])
+    question = Question(Call("erase", {"text": text, "moments": tuple(moments)}), on_page=page)
+    return Did("asked", "Erase it for good?", f"That would erase {what}. Shall I go ahead?", question)
+
+
+@action(event="forget")
+def erase(context: Context, text: str, *moments: str) -> Slow:
+    # With no description it is on no menu, so only a yes to `forget` leads here.
+    def told(counts: dict[str, int]) -> Did:
+        if not any(counts.values()):
+            return failed("I found nothing stored to erase.")
+        return done("Erased, with the request itself", "Okay, that's erased, and so is your request.")
+
+    return Slow(partial(context.controls.forget, text, moments), told)
+
+
+@action(
+    examples={"don't keep any of this next bit": '"off"'},
+    templates=[
+        ("[let's] [go] off the record", {"switch": "off"}),
+        ("[let's] [go] back on the record", {"switch": "on"}),
+    ],
+)
+def record(context: Context, switch: Literal["off", "on"]) -> Did:
+    """Goes off the record, or back on."""
+    was_off = context.mind.life.off_record
+    context.switch_record(switch != "on")
+    if switch != "on":
+        line = "Okay, from now on we're off the record, and nothing is saved."
+        if not was_off and len(words_of(context.said)) > _PLAIN:
+            line += " What you just said was saved, though, and you can ask me to forget it."
+        return done("Off the record", line)
+    dropped = " Whatever you said or added meanwhile is gone." * was_off
+    return done("On the record", f"Okay, we're on the record.{dropped}")
+
+
+@action(event="", templates=["(remember|don't forget|keep in mind) that {fact:plain}"])
+def remember(context: Context, fact: str) -> Did:
+    # Every turn is remembered anyway. This only tells the truth about that.
+    life = context.mind.life
+    keeps = life.remembers and not life.off_record
+    return done("Okay, I'll remember that." if keeps else "Okay, but I'm storing no memories at the moment.")

@@ -1,0 +1,160 @@
+"""Setting reminders, timers, alarms and check-ins, and saying which are set."""
+
+from dataclasses import replace
+
+from assistant.day import reminders
+from assistant.memory.wording import folded, stems
+from assistant.mind.commitments import Reminder
+from assistant.mind.standing import MOST
+from assistant.requests.calls import words_of
+from assistant.requests.context import Context, stored
+from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done, failed
+from assistant.times import phrases
+from assistant.times.moments import later
+from assistant.understanding.person import yours
+
+_LISTED = 5  # read aloud; the page has them all
+_SHORTEST_REPEAT = 60.0  # seconds
+_LINKS = ("to", "about", "that", "of", "for")  # between "remind me" and its subject
+_NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later minuteur temporizador wecker")
+
+
+@action(
+    examples={
+        "give me a shout tomorrow at 9 to ring the bank": '"tomorrow at 9", "ring the bank"',
+        "I need reminding about the rent": '"", "the rent"',
+        "erinnere mich jeden Montag um 8 an den Müll": '"jeden Montag um 8", "den Müll"',
+    },
+    templates=[
+        "remind me {when} (to|about|that) {about}",
+        "remind me (to|about|that) ({about}|{about} {when})",
+        "{when} remind me (to|about|that) {about}",
+        "remind me {when}",
+        "<set> a reminder [[for] {when}] [(to|about) {about}]",
+    ],
+    needs="tools",
+)
+def remind(context: Context, when: When, about: Words) -> Did:
+    """Sets a reminder, when they ask to be reminded."""
+    return _schedule(context, Reminder("reminder", _subject(about, context.said)), when, about)
+
+
+@action(
+    event="remind",
+    examples={
+        "put 12 minutes on for the pasta": '"12 minutes", "pasta"',
+        "lance un minuteur de 2 heures et 5 minutes": '"2 heures et 5 minutes"',
+    },
+    templates=[
+        "[<set>] [a|an] timer [[for] {length}] [(for [the]|called|named) {name}]",
+        "[<set>] [a|an] {length} timer [(for [the]|called|named) {name}]",
+        "[<set>] (a|an) {length} {name} timer",
+        "<set> (a|an) {name} timer for {length}",
+    ],
+    needs="tools",
+)
+def timer(context: Context, length: When, name: Words) -> Did:
+    """Starts a timer."""
+    label = yours(name).removeprefix("the ") if _is_subject(name) else ""
+    if seconds := phrases.length(length):
+        return _keep(context, Reminder("timer", label, later(context.now, seconds), seconds=seconds))
+    if phrases.mentions_time(length):  # "a timer for 4 pm"
+        return _schedule(context, Reminder("alarm", label and f"for {label}"), length, name)
+    return asked("How long should the timer run?", Question(Call("timer", {"name": name}), "length"))
+
+
+@action(
+    event="remind",
+    examples={"I have to be up at 6:45 so wake me": '"at 6:45"'},
+    templates=["wake me [up] {when}", "<set> (an|my|the) alarm [[for] {when}]"],
+    needs="tools",
+)
+def alarm(context: Context, when: When, about: Words) -> Did:
+    """Sets an alarm."""
+    return _schedule(context, Reminder("alarm", _subject(about, context.said)), when, about)
+
+
+@action(
+    event="remind",
+    examples={"poke me every 20 minutes till 5 about my essay": '"every 20 minutes till 5", "my essay"'},
+    templates=["check [in] (on|with) me {when}", "{when} check [in] (on|with) me"],
+    needs="tools",
+)
+def check_in(context: Context, when: When, about: Words) -> Did:
+    """Checks on them later, when they ask for that."""
+    return _schedule(context, Reminder("check_in", _subject(about, context.said)), when, about)
+
+
+@action(
+    examples={"what was I meant to remember": "", "any alarms on for tomorrow": '"tomorrow"'},
+    templates=[
+        "(what|which) (reminders|timers|alarms) (do I have|have I got|are there) [set]",
+        "(list|read|show|tell) [me] my (reminders|timers|alarms)",
+        "(what's|what is|what are) (set|on my agenda|my reminders)",
+        "how (long|much time) is left [on (the|my) timer]",
+    ],
+    needs="tools",
+)
+def agenda(context: Context, day: When) -> Did:
+    """Tells which reminders, timers and alarms are set, and how long is left."""
+    alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
+    if alarms and (span := phrases.period(day, context.now)):
+        alarms = [each for each in alarms if span[0] <= each.due < span[1]]
+        if not alarms:
+            return done("Nothing is set for then", "You have no reminders for then.")
+    lines = [
+        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, context.now)}."
+        for each in alarms[:_LISTED]
+    ]
+    line = " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
+    return done(f"{len(alarms)} set" if alarms else "Nothing is set", line or "You have no reminders.")
+
+
+def too_often(every: float) -> Did | None:
+    line = "I haven't set that, because I can't repeat more often than once a minute."
+    return failed(line) if 0 < every < _SHORTEST_REPEAT else None
+
+
+def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Did:
+    try:
+        time = phrases.schedule(when, context.now, waking=reminder.kind == "alarm")
+    except phrases.Unclear as unclear:
+        again = Call(
+            "remind" if reminder.kind == "reminder" else reminder.kind, {"when": when, "about": about}
+        )
+        return asked(str(unclear), Question(again, "when"))
+    timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=time.until)
+    return too_often(time.every) or _keep(context, timed)
+
+
+def _keep(context: Context, reminder: Reminder) -> Did:
+    if len(context.reminders.waiting) >= MOST:
+        return failed(f"I haven't set that, because I already have {MOST} reminders. Cancel some first.")
+    kept = context.reminders.add(reminder, context.said)
+    time = reminders.timing(kept.value, context.now)
+    line = {
+        "timer": f"Okay, your {reminder.subject} timer will go off {time}.",
+        "alarm": f"Okay, your alarm {reminder.subject} will go off {time}.",
+        "check_in": f"Okay, I'll check on you {reminder.subject} {time}.",
+        "reminder": f"Okay, I'll remind you {reminder.subject} {time}.",
+    }[reminder.kind]
+    return done(f"{reminders.title(reminder)}, {time}", stored(kept, " ".join(line.split())))
+
+
+def _is_subject(words: str) -> bool:
+    return bool(stems(words) - _NO_SUBJECT) and not phrases.is_time(words)
+
+
+def _subject(about: str, said: str) -> str:
+    """With the word that led to it in their sentence, so that it reads back as they put it."""
+    if not _is_subject(about):
+        return ""
+    first, _, rest = about.partition(" ")
+    if first.lower() in _LINKS and rest:
+        link, about = first.lower(), rest
+    else:
+        theirs, first = words_of(folded(said)), folded(first)
+        before = (theirs[n - 1] for n in range(1, len(theirs)) if theirs[n] == first)
+        link = next((word for word in before if word in _LINKS), "")
+    link = "about" if link in ("of", "for") else link
+    return f"{link} {yours(about)}" if link else f"about “{yours(about)}”"

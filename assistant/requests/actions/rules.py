@@ -1,0 +1,214 @@
+"""Teaching rules and limits, and taking them back."""
+
+from typing import Any, Literal
+
+from assistant.memory.wording import folded, stems
+from assistant.mind import checks, rules, steering
+from assistant.mind.commitments import Condition, Limit, Reaction, Teach
+from assistant.mind.faces import LOOKS
+from assistant.mind.mood import PRESETS
+from assistant.mind.standing import MOST, Kept
+from assistant.requests.context import Context, stored
+from assistant.requests.table import Did, Words, action, done, failed
+from assistant.times import phrases
+from assistant.understanding.person import yours
+
+Trigger = Literal["says", "mentions", "talks", "silent", "looks", "is", "mood", "returns", "does"]
+
+_LISTED = 5  # rules read aloud; the page has them all
+_FITS = 0.3  # likeness of the words to the rule that they take back
+_UNHEARD = {"um", "umm", "uh", "er", "erm", "ah"}  # Whisper leaves these out
+_FACES = {  # other words for the camera's labels
+    "angry": "mad annoyed frustrated irritated cross grumpy stressed",
+    "fear": "afraid scared anxious nervous",
+    "sad": "down upset unhappy glum miserable",
+    "happy": "cheerful pleased smiling",
+    "surprise": "surprised shocked",
+    "disgust": "disgusted",
+}
+_UNKEEPABLE = (
+    "I can't keep that as a rule, so I haven't stored it. "
+    "I can listen for a word, time your talking, or watch for a look."
+)
+
+
+@action(
+    examples={
+        "jump in whenever you hear me say sort of": '"says", "sort of"',
+        "cut me off if I go past 40 seconds": '"talks", "40 seconds"',
+        "butt in if I start drifting off topic": '"does", "drift off topic"',
+        "if I look sad tell me to take a walk": '"looks", "sad", "say", "take a walk"',
+        "me saying argh means I'm stuck": '"says", "argh", "conclude", "stuck"',
+    },
+    templates=[
+        ("<cut_in> <if> I (say|use the (word|phrase)) {detail:plain}", {"trigger": "says"}),
+        (
+            "<cut_in> <if> I (talk|speak|go on) for (over|more than|longer than) {detail:time}",
+            {"trigger": "talks"},
+        ),
+        ("<cut_in> <if> I ramble", {"trigger": "does", "detail": "ramble"}),
+    ],
+    needs="rules",
+)
+def rule(
+    context: Context,
+    trigger: Trigger,
+    detail: str,
+    then: Literal["cut_in", "say", "conclude", "mood"] = "cut_in",
+    words: str = "",
+    *also: str,
+) -> Did:
+    """Keeps a rule on how they talk or look."""
+    mind = context.mind
+    pairs = [(trigger, detail), *zip(also[::2], also[1::2], strict=False)]
+    conditions = [each for pair in pairs if (each := _condition(*pair, context.said))]
+    if len(conditions) < len(pairs) or not (reaction := _reaction(then, words, conditions)):
+        return failed(_UNKEEPABLE)
+    if "mood" in mind.off and "mood" in (reaction.kind, *(each.kind for each in conditions)):
+        return failed("I can't keep that rule, because I was started with mood switched off.")
+    if len(mind.standing.of(Teach)) >= MOST:
+        return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
+    kept = mind.standing.add(Teach(tuple(conditions), reaction), context.said)
+    line = described = rules.describe(kept.value)
+    line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
+    line += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
+    return done(described, stored(kept, line))
+
+
+@action(
+    event="rule",
+    examples={
+        "twelve words tops per answer from now on": '"words", "twelve"',
+        "quit calling me pal": '"phrase", "pal"',
+    },
+    templates=[
+        ("keep [your] (answers|replies) under {value:plain} words", {"kind": "words"}),
+        ("(no more|stop asking [me]) questions", {"kind": "questions"}),
+        ("(don't|do not|never) (call me|use the word) {value}", {"kind": "phrase"}),
+    ],
+    needs="checks",
+)
+def limit(context: Context, kind: Literal["words", "sentences", "questions", "phrase"], value: Words) -> Did:
+    """Limits its own answers from now on."""
+    standing = context.mind.standing
+    most = int(max(phrases.figures(value), default=0))
+    most -= any(
+        f"{word} {folded(value)}" in folded(context.said) for word in ("under", "less than", "fewer than")
+    )
+    if kind == "questions":
+        wanted, line = Limit("questions"), "No more questions."
+    elif kind == "phrase":
+        wanted, line = Limit("phrase", phrase=value), "I won't say that."
+    else:
+        wanted = (
+            Limit("sentences", 1)
+            if most < 1
+            else Limit("sentences" if kind == "sentences" else "words", most)
+        )
+        line = checks.describe(wanted).replace("Use at", "At")
+    if kind == "phrase" and not value:
+        return failed("I couldn't tell which words to avoid, so I've stored nothing.")
+    if len(standing.of(Limit)) >= MOST:
+        return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
+    standing.remove(*(each.id for each in standing.of(Limit) if each.value.kind == wanted.kind != "phrase"))
+    kept = standing.add(wanted, context.said)
+    return done(checks.describe(wanted), stored(kept, checks.mended(f"Okay. {line}", [wanted])))
+
+
+@action(
+    examples={"no need to catch me on sort of any more": '"sort of"'},
+    templates=[
+        "(forget|drop|remove|delete|cancel) (the|that|my) [{which}] rule",
+        ("(forget|drop|remove|delete|clear) all [my|the|your] rules", {"which": "all"}),
+    ],
+)
+def drop_rule(context: Context, which: str) -> Did:
+    """Takes back a rule or a limit, or all."""
+    mind = context.mind
+    kept = [each for each in mind.standing.all if each.kind in ("rule", "limit", "subject")]
+    chosen = [each for each in kept if each.kind != "subject"] if which == "all" else kept[-1:]
+    if not chosen:
+        return failed("I had no rule like that stored.")
+    if which != "all" and which:
+        fit = {each.id: _fit(context, which, each) for each in kept}
+        chosen = [max(reversed(kept), key=lambda each: fit[each.id])]
+        if fit[chosen[0].id] < _FITS:
+            return failed("I'm not sure which rule you mean, so I've kept them all.")
+    steering.remove(mind, chosen)
+    what = f"this: {steering.describe(chosen[0])}" if len(chosen) == 1 else f"all {len(chosen)} rules."
+    return done(f"Dropped {what}", f"Okay, I've dropped {what}")
+
+
+@action(
+    event="rules",
+    templates=["what rules (do you have|have I given you|are there)", "list (my|your|the) rules"],
+)
+def list_rules(context: Context) -> Did:
+    """Tells the rules that they gave it."""
+    kept = [steering.describe(each) for each in context.mind.standing.all if each.kind in ("rule", "limit")]
+    line = " ".join(kept[:_LISTED]) + " The rest are on the page." * (len(kept) > _LISTED)
+    return done(f"{len(kept)} in force", line or "You haven't given me any rules.")
+
+
+@action(
+    event="",
+    templates=[
+        ("(let me|let's|I want to) (rehearse|practise|practice)", {"stage": "start"}),
+        ("(I'm|I am) (rehearsing|practising|practicing)", {"stage": "start"}),
+        ("(I'm|I am) (done|finished) (rehearsing|practising|practicing)", {"stage": "end"}),
+        ("the rehearsal is over", {"stage": "end"}),
+    ],
+)
+def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
+    """Starts or ends practice for a talk. Its rules end with it."""
+    mind = context.mind
+    if stage == "start":
+        mind.rehearsal.begin(context.now.timestamp())
+    elif ended := mind.rehearsal.end():
+        steering.remove(mind, ended)
+        dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
+        return done(f"Okay, I'll no longer cut in {dropped}.")
+    return None
+
+
+def _condition(trigger: str, detail: str, said: str) -> Condition | None:
+    value = folded(detail).strip("\"“”'‘’ ")
+    match trigger:
+        case "talks" if value and not phrases.figures(value) and value in folded(said):
+            return Condition("says", value)  # a model mixes the two up
+        case "says" | "mentions" if value and value in folded(said):
+            return Condition(trigger, value)
+        case "talks" | "silent" if (seconds := phrases.length(value)) and phrases.figures(
+            value
+        ) <= phrases.figures(said):
+            return Condition(trigger, seconds=seconds)
+        case "looks":
+            labels = (
+                face for face, more in _FACES.items() if value in (face, LOOKS.get(face), *more.split())
+            )
+            return next((Condition("looks", face) for face in labels), None)
+        case "is" | "mood" if stems(value) & stems(said):
+            return Condition(trigger, value)
+        case "does" if stems(value) & stems(said):
+            return Condition("judged", yours(value))
+        case "returns":
+            return Condition("returns")
+    return None
+
+
+def _reaction(then: str, words: str, conditions: list[Condition]) -> Reaction | None:
+    if then == "conclude":
+        return Reaction("conclude", words.lower()) if words else None
+    if then == "mood":
+        return Reaction("mood", words.lower()) if words.lower() in PRESETS else None
+    line = yours(words)
+    line = line and line[0].upper() + line[1:] + "." * line[-1].isalnum()
+    over_speech = any(each.kind in ("says", "talks", "judged") for each in conditions)
+    return Reaction("cut_in" if over_speech and (then == "cut_in" or not line) else "say", line)
+
+
+def _fit(context: Context, which: str, kept: Kept[Any]) -> float:
+    """A rule's own trigger word, named again, outweighs any likeness of the wording around it."""
+    triggers = [each.value for each in kept.value.when] if isinstance(kept.value, Teach) else []
+    named = any(each and each in folded(which) for each in triggers)
+    return named + max(context.mind.meaning.likeness(which, t) for t in (kept.said, steering.describe(kept)))

@@ -1,0 +1,44 @@
+"""What an action has to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from assistant.agenda.agenda import Agenda
+from assistant.controls import Controls
+from assistant.day.lists import Lists
+from assistant.day.reminders import Reminders
+from assistant.mind.mind import Mind
+from assistant.mind.standing import Kept
+from assistant.requests.undoing import Undoing
+
+
+@dataclass(frozen=True)
+class Parts:
+    mind: Mind
+    reminders: Reminders
+    lists: Lists
+    agenda: Agenda
+    controls: Controls
+    undoing: Undoing
+    switch_record: Callable[[bool], None]  # True goes off the record
+
+
+@dataclass(frozen=True)
+class Context(Parts):
+    said: str  # the turn that asks
+    last_line: str  # the companion's
+
+    @property
+    def now(self) -> datetime:
+        return self.mind.time
+
+
+def stored(kept: Kept[Any], line: str) -> str:
+    """The read-back, with a warning if what it is about could not be saved."""
+    return line if kept.id > 0 else f"{line} That isn't saved, so it only holds for now."
+
+
+def joined(parts: list[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

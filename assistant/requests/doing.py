@@ -1,0 +1,219 @@
+"""The one place that applies calls. Each is done, told as a `did` event, and read back from the store."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+from assistant.agency.steps import Result, Used
+from assistant.agenda.work import Use
+from assistant.day import lists, reminders
+from assistant.messages import Problem, Steer
+from assistant.mind.commitments import ListItem
+from assistant.mind.standing import Alarm
+from assistant.requests.actions.talk import undone
+from assistant.requests.calls import Table
+from assistant.requests.context import Context, Parts
+from assistant.requests.questions import settled
+from assistant.requests.table import Action, Call, Did, Hint, Outcome, Question, Slow, failed, in_order
+from assistant.times.moments import when
+
+_WORK_ID = 0  # marks its slow work among the tools' results; jobs count up from 1
+_ANSWER_WITHIN = 120.0  # seconds for which a question stays open
+_TOLD_SET = 6  # reminders that the model is told of
+_BACK_ON = Call("record", {"switch": "on"})
+
+
+@dataclass
+class Reply:
+    """What is to be said for a turn's calls."""
+
+    lines: list[str] = field(default_factory=list)
+    question: str | None = None  # what the model has still to answer; if empty, the whole turn
+    hint: str = ""  # a note for that answer
+    vital: bool = False
+    outside: bool = False
+    asks: str = ""  # the line that holds the open question
+
+
+@dataclass(frozen=True)
+class _Open:
+    question: Question
+    id: str
+    at: float
+    said: str  # the turn that it is about
+    line: str
+
+
+class Doer:
+    def __init__(self, parts: Parts, use: Use) -> None:
+        self._parts, self._mind, self._use = parts, parts.mind, use
+        self._turns, self._question_ids = count(), count(1)
+        self._turn, self._last_line = 0, ""
+        self._open: _Open | None = None
+        self._slow: list[tuple[Future[Any], Slow, Action, str]] = []
+
+    def clear(self) -> None:
+        """Lets go of all the user's words."""
+        self._open, self._last_line = None, ""
+        self._parts.undoing.clear()
+        self._parts.reminders.clear()
+        self._parts.lists.latest = ""
+
+    @property
+    def question(self) -> Question | None:
+        fresh = self._open and self._mind.state.now - self._open.at < _ANSWER_WITHIN
+        return self._open.question if self._open and fresh else None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._slow)
+
+    def move_on(self) -> None:
+        """They talked of something else, so a later "yes" must not answer the open question."""
+        self._open = None
+
+    def apply(self, table: Table, made: Sequence[Call], said: str, last_line: str, asked: bool) -> Reply:
+        """`asked` says that the open question, if there is one, is the last thing that they heard."""
+        reply, was_open = Reply(), self._open if self.question else None
+        self._open, self._turn, self._last_line = None, next(self._turns), last_line
+        if self._mind.life.off_record and _BACK_ON in made and len(made) > 1:
+            self._run(table["record"], _BACK_ON, "", reply)  # the rest would put this turn on the record
+            reply.lines.append("Please ask me for the rest again.")
+            return reply
+        for call in made:
+            if was_open and (call.name == "repeat" or (call.name == "yes" and not asked)):
+                self._open, reply.asks = replace(was_open, at=self._mind.state.now), was_open.line
+                reply.lines.append(was_open.line)
+            elif was_open and (whole := settled(table, was_open.question, call, self._mind.time)):
+                self._run(table[whole.name], whole, f"{was_open.said} {said}", reply)
+                was_open = None
+            elif was_open and call.name == "no":
+                reply.lines.append("Okay, I'll leave it.")
+            else:
+                self._run(table[call.name], call, said, reply)
+        if not (reply.lines or self._slow or self._parts.agenda.answering):
+            reply.question = reply.question or ""
+        return reply
+
+    def used(self, message: Used) -> Reply | None:
+        """What to say, if this ends some slow work."""
+        if message.work != _WORK_ID or not self._slow:
+            return None
+        future, slow, row, said = self._slow.pop(0)
+        reply = Reply()
+        self._tell(row, _guarded(lambda: slow.then(future.result())), said, None, reply)
+        return reply
+
+    def steer(self, change: Steer, table: Table) -> Reply | None:
+        """A click on the page. Only the answer to a question is spoken of."""
+        reply, self._turn = Reply(), next(self._turns)
+        if change.name == "undo":
+            self._tell(table["undo"], undone(self._context(""), str(change.value)), "", None, reply)
+        elif change.name in ("allow", "refuse") and self.question and self._open:
+            if self._open.id == change.value:
+                answer = Call("yes" if change.name == "allow" else "no")
+                return self.apply(table, [answer], "", self._last_line, asked=True)
+        elif change.name == "remove":
+            self._remove(str(change.value))
+        return None
+
+    def shown(self) -> dict[str, Any]:
+        """Its share of the `agenda` event."""
+        parts, question = self._parts, self.question
+        asking = [{"id": self._open.id, "text": question.on_page}] if self._open and question else []
+        agenda = parts.agenda.shown()
+        return agenda | {
+            "reminders": parts.reminders.shown(),
+            "lists": parts.lists.shown(),
+            "questions": [*(each for each in asking if each["text"]), *agenda["questions"]],
+        }
+
+    def what_is_set(self) -> str:
+        """In a few words for the model. It changes only when something is set or ends."""
+        mind, parts = self._mind, self._parts
+        alarms = sorted((each.value for each in parts.reminders.waiting), key=lambda each: each.due)
+        things = [f"{reminders.name(a.reminder)} at {when(a.due, mind.time)}" for a in alarms[:_TOLD_SET]]
+        things += map(lists.title, parts.lists.names[:_TOLD_SET])
+        return ", ".join(things + ["quiet"] * (mind.manner.quiet_until > mind.time.timestamp()))
+
+    def _remove(self, id: str) -> None:
+        undoing, standing = self._parts.undoing, self._mind.standing
+        before, kept = undoing.state(), next((each for each in standing.all if str(each.id) == id), None)
+        if kept and isinstance(kept.value, Alarm):
+            standing.remove(kept.id)
+            action, text = "cancel", f"Cancelled your {reminders.name(kept.value.reminder)}"
+        elif kept and isinstance(kept.value, ListItem):
+            self._parts.lists.remove(kept)
+            action, text = "list_remove", f"Took {kept.value.text} off your {lists.title(kept.value.list)}"
+        else:
+            return
+        self._mind.life.resume(kept.moment)  # so that this is forgotten with the words that set it
+        self._mind.send(
+            "did", action=action, outcome="done", text=text, id=undoing.note(text, before, self._turn)
+        )
+
+    def _context(self, said: str) -> Context:
+        return Context(**vars(self._parts), said=said, last_line=self._last_line)
+
+    def _run(self, row: Action, call: Call, said: str, reply: Reply) -> None:
+        if row.name == "answer":
+            reply.question = call.arguments.get("question", "")
+            return
+        before = self._parts.undoing.state()
+        if row.needs in self._mind.off:
+            # The model may still manage it by itself, and would not try after a flat refusal.
+            outcome: Outcome = failed(f"I can't promise that: I was started with {row.needs} switched off.")
+        else:
+            outcome = _guarded(lambda: row.run(self._context(said), *in_order(row, call)))
+        if row.tools or row.plugin:
+            self._parts.undoing.note_final()
+        if isinstance(outcome, Slow):
+            self._begin(outcome, row, said)
+        elif isinstance(outcome, Hint):
+            reply.question, reply.hint = reply.question or "", outcome.text
+        elif outcome:
+            undoable = outcome.outcome == "done" and row.event not in ("", "record") and not outcome.undid
+            id = self._parts.undoing.note(outcome.text, before, self._turn) if undoable else None
+            self._tell(row, outcome, said, id, reply)
+
+    def _begin(self, slow: Slow, row: Action, said: str) -> None:
+        future = Future[Any]()
+
+        def work() -> Result:
+            try:
+                future.set_result(slow.work())
+            except BaseException as error:  # the loop must hear how it ended, a plugin's sys.exit() too
+                future.set_exception(error if isinstance(error, Exception) else RuntimeError(error))
+            return Result(True, "")
+
+        self._slow.append((future, slow, row, said))
+        self._use(_WORK_ID, work, False)
+
+    def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Reply) -> None:
+        if not isinstance(did, Did):
+            return
+        if did.question and self._open:  # one question at a time, or an answer could go to the wrong one
+            did = failed("I haven't done the other one, so ask me for that again afterwards.")
+        if did.question:
+            number, reply.asks = next(self._question_ids), did.line
+            self._open = _Open(did.question, f"q{number}", self._mind.state.now, said, did.line)
+        if row.event:
+            extra: dict[str, object] = {"id": id} if id else {"undid": [*did.undid]} if did.undid else {}
+            self._mind.send("did", action=row.event, outcome=did.outcome, text=did.text, **extra)
+        if did.line not in reply.lines:
+            reply.lines.append(did.line)
+        reply.vital |= did.vital
+        reply.outside |= did.outside
+
+
+def _guarded(run: Callable[[], Outcome]) -> Outcome:
+    try:
+        return run()
+    except Problem as problem:
+        return failed(str(problem))
+    except Exception:  # a bug in one action must not leave the turn unanswered
+        logging.getLogger("pipeup").exception("An action failed.")
+        return failed("Something went wrong with that, so it may not be done.")

@@ -1,0 +1,133 @@
+"""The table as a model is shown it: a menu in the prompt, a grammar, or schemas for native calls."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from assistant.requests.calls import LABEL, MOST_CALLS, words_of
+from assistant.requests.table import Action, Parameter
+
+EITHER, DEEDS = "talk | deeds", "deeds"  # what a grammar lets the reply be
+_MOST_WORDS = 200  # of the user's latest, which an argument may be made of
+
+INSTRUCTION = """\
+Most messages are talk or questions. Answer those with "say:" and your words.
+Only when they plainly ask for one of those actions, write "do:" and the call, one line for each thing. Copy \
+times and subjects in their own words and language, and leave empty what they did not say. The program then \
+does it and tells them. Never set a reminder or change a list unless they ask for just that.
+Words do nothing, so never say that you did or will do something. Of their life you know only what they told \
+you, so never guess at it."""
+NATIVE = """\
+If they ask you for something that a tool does, call it, with times and subjects in their own words. The \
+program then does it and tells them. Words do nothing, so never say that you did or will do something. Of \
+their life you know only what they told you, so never guess at it."""
+# Shown as turns, since a small model keeps to the format only of those. They have what no one row can show:
+# several things at once, and talk that looks like a request. They tell nothing of a person, or the model
+# would remember that of the user.
+SHOWN = {
+    "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
+    "do I have rice on my shopping list": 'do: list_read("shopping")',
+    "what's the limit on my credit card": "do: look_up()",
+    "ping me at 4 no wait half four about the bins and stick eggs on the list": (
+        'do: remind("half four", "the bins")\ndo: list_add("shopping", "eggs")'
+    ),
+    "i need to renew my passport": "say: That can take weeks, so sooner is better.",
+    "is my early alarm on": "do: agenda()",
+    "tell the hotel I arrive on the 9th": "do: contact()",
+    "timers are so stressful lol": "say: They do have a way of shouting at you.",
+    "3 mins on the clock oh and how far is the moon": (
+        'do: timer("3 mins")\ndo: answer("how far is the moon")'
+    ),
+    "what did I want reminding of": "do: agenda()",
+    "is ironing one of my tasks": 'do: list_read("to do")',
+    "what do I need to make pancakes": "say: Flour, eggs and milk.",
+    "what is my uncle called": "say: I don't know. You haven't told me.",
+    "cancel my seat on the coach": "do: transact()",
+    "not a sound till six ok": 'do: quiet("till six")',
+    "right, you may speak": "do: resume()",
+    "changed my mind, lose the bins one": 'do: cancel("bins")',
+    "this bit stays between us": 'do: record("off")',
+    "whoa go easier I can't keep up": 'do: speed("slower")',
+    "huh what was that": "do: repeat()",
+    "I need a reminder": "do: remind()",
+    "how long does rice take to boil": "say: About twelve minutes.",
+    "how many bags can I take on the train": "say: Usually as many as you can carry.",
+}
+
+
+def menu(rows: Sequence[Action]) -> str:
+    return "\n".join(filter(None, ["Actions:", *map(_entry, rows), "Examples:", *map(_examples, rows)]))
+
+
+def grammar(rows: Iterable[Action], said: str, start: str = EITHER) -> str:
+    """In llama.cpp's GBNF. An argument that must be the user's can be spelt only from their words."""
+    theirs = words_of(said)[-_MOST_WORDS:]
+    spellings = dict.fromkeys(form for word in theirs for form in (word, word.lower()))
+    words = [word for word in spellings if word.isprintable() and not {*word} & {'"', "\\"}]
+    calls = [f'"{row.name}(" {_arguments(row.parameters)} ")"' for row in rows if row.about]
+    return "\n".join(
+        [
+            f"root ::= {start}",
+            r'talk ::= "say: " [^a-z \t\r\n] [^\x00]*',
+            rf'deeds ::= (deed "\n"){{0,{MOST_CALLS - 1}}} (deed | other)',
+            f'deed ::= "{LABEL} " ({" | ".join(calls)})',
+            # Asked for what is not on the menu, the model makes up a name. Denied that, it picks a real one.
+            f'other ::= "{LABEL} " [a-z_]{{2,24}} [ (]',
+            r'text ::= "\"" [^"\\\n]* "\""',
+            # Scripts without spaces have no words to list.
+            r'theirs ::= "\"" (word (" " word)*)? "\""',
+            rf"word ::= {' | '.join([*map(_literal, words), '[⺀-￯฀-๿]+'])}",
+        ]
+    )
+
+
+def schemas(rows: Iterable[Action]) -> tuple[dict[str, Any], ...]:
+    return tuple(
+        {
+            "name": row.name,
+            "description": " ".join([row.about, *(f'As in "{said}".' for said in [*row.examples][:1])]),
+            "parameters": {"type": "object", "properties": {p.name: _schema(p) for p in row.parameters}},
+        }
+        for row in rows
+        if row.about
+    )
+
+
+def manual(rows: Iterable[Action]) -> str:
+    """The table in docs/actions.md."""
+    lines = ["| Action | What it does | For example | In `did` events |", "|---|---|---|---|"]
+    for row in rows:
+        example = next((f'"{said}"' for said in row.examples), "")
+        if row.about:
+            lines.append(f"| `{row.name}` | {row.about} | {example} | {row.event and f'`{row.event}`'} |")
+    return "\n".join(lines)
+
+
+def _entry(row: Action) -> str:
+    shown = ("|".join(p.choices) if p.choices else "*" * p.many + p.name for p in row.parameters)
+    return f"{row.name}({', '.join(shown)}): {row.about}"
+
+
+def _examples(row: Action) -> str:
+    return "\n".join(f"{said}\n{LABEL} {row.name}({given})" for said, given in row.examples.items())
+
+
+def _arguments(parameters: Sequence[Parameter], first: bool = True) -> str:
+    """Any may be left off the end, but for a choice that has no default."""
+    if not parameters:
+        return ""
+    each, comma = parameters[0], "" if first else '", " '
+    value = "theirs" if each.theirs else "text"
+    if each.choices:
+        value = f"({' | '.join(_literal(json.dumps(choice)) for choice in each.choices)})"
+    rest = f'(", " {value})*' if each.many else _arguments(parameters[1:], first=False)
+    return f"({comma}{value} {rest}){'' if each.choices and not each.default and first else '?'}"
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _schema(parameter: Parameter) -> dict[str, Any]:
+    one: dict[str, Any] = {"type": "string"} | ({"enum": [*parameter.choices]} if parameter.choices else {})
+    return {"type": "array", "items": one} if parameter.many else one

@@ -1,0 +1,53 @@
+"""Whether a turn's call is the answer to the question that an earlier action asked."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from assistant.memory.wording import stems
+from assistant.requests.calls import Table
+from assistant.requests.table import Action, Call, Question, When
+from assistant.times import phrases
+
+_BARE_TIMES = ("remind", "move")  # what a model makes of an answer such as "oh, five I guess"
+
+
+def settled(table: Table, question: Question, call: Call, now: datetime) -> Call | None:
+    """The call that was waiting, completed by this one, or None if this one is about something else."""
+    waiting, missing = question.call, question.missing
+    if call.name == "yes":
+        return None if missing else waiting
+    row, other = table[waiting.name], table[call.name]
+    if not missing:
+        return None
+    if not wants_a_time(table, question):
+        return replace(waiting, arguments={**waiting.arguments, **call.arguments}) if row is other else None
+    time = next((call.arguments.get(each.name) for each in other.parameters if each.type is When), None)
+    known, named = _subject(row, waiting), _subject(other, call)
+    if not time or not (row is other or other.name in _BARE_TIMES):
+        return None
+    if named and not (named & known or (row is other and not known)):
+        return None
+    given = call.arguments if named and not known else {}
+    time = _with_earlier(waiting.arguments.get(missing, ""), time, now)
+    return replace(waiting, arguments={**waiting.arguments, **given, missing: time})
+
+
+def wants_a_time(table: Table, question: Question) -> bool:
+    parameters = table[question.call.name].parameters
+    return any(each.name == question.missing and each.type is When for each in parameters)
+
+
+def _subject(row: Action, call: Call) -> set[str]:
+    return stems(" ".join(str(call.arguments.get(each.name, "")) for each in row.parameters if each.theirs))
+
+
+def _with_earlier(earlier: str, answer: str, now: datetime) -> str:
+    """After "tomorrow" and "at what time?", "at 5" is tomorrow at 5, but "in an hour" stands by itself."""
+    is_length = not answer.isdigit() and phrases.length(answer)
+    if not earlier or earlier in answer or is_length:
+        return answer
+    try:
+        phrases.schedule(both := f"{earlier} {answer}", now)
+    except phrases.Unclear:
+        return answer
+    return both

@@ -1,0 +1,108 @@
+"""The one place that reads a turn into calls: by the crisis check, a template, or the model's reply."""
+
+import json
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from assistant.agenda.agenda import Agenda
+from assistant.memory.recollection import Embed
+from assistant.requests import calls, menu
+from assistant.requests.actions import BUILT_IN
+from assistant.requests.actions.work import row_for
+from assistant.requests.questions import wants_a_time
+from assistant.requests.table import Action, Call, Question
+from assistant.requests.templates import Templates
+from assistant.safety.crisis import Crises
+from assistant.times import phrases
+
+_RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
+_MOST_READ = 1500  # characters at the end of each
+_MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
+_AFTERTHOUGHTS = ("explain", "repeat")  # a model adds these to other calls unasked
+_OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
+
+
+class Reader:
+    def __init__(self, embed: Embed | None, agenda: Agenda, added: Sequence[Action] = ()) -> None:
+        """`added` holds the plugins' rows, and grows as they load."""
+        self._crises, self._agenda, self._added = Crises(embed), agenda, added
+        self._templates = (0, Templates(BUILT_IN.values()))
+        self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
+
+    def clear(self) -> None:
+        self._recent.clear()
+        self._templates[1].clear()
+
+    def hear(self, text: str) -> None:
+        self._recent.append(text[-_MOST_READ:])
+
+    @property
+    def table(self) -> dict[str, Action]:
+        tools = [tool for name, tool in self._agenda.tools.items() if name not in _OWN_TOOLS]
+        rows = [row_for(tool) for tool in tools[:_MOST_ADDED]]
+        rows = [replace(row, name=f"{row.name}_tool") if row.name in BUILT_IN else row for row in rows]
+        return BUILT_IN | {row.name: row for row in (*rows, *self._added)}
+
+    @property
+    def added(self) -> int:
+        """How many tools and plugins' actions are usable."""
+        return len(self._agenda.tools) + len(self._added)
+
+    def at_once(self, text: str, question: Question | None) -> list[Call]:
+        """The calls of a turn that needs no model to read it. Otherwise, none."""
+        if kind := self._crises.kind(text):
+            return [Call("crisis", {"kind": kind})]
+        if question and wants_a_time(self.table, question) and phrases.is_time(time := text.strip(" .!?")):
+            return [Call(question.call.name, {question.missing: time})]
+        found = self._plain(text)
+        made = [call for call in found if call]
+        if not question and any(call.name in ("yes", "no") for call in made):
+            return []  # it answers something that the model asked
+        return made if len(made) == len(found) else []
+
+    def overlooked(self, text: str) -> list[Call]:
+        """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
+        return [call for call in self._plain(text) if call and self.table[call.name].event]
+
+    def from_reply(self, reply: str) -> list[Call]:
+        table, said = self.table, " ".join(self._recent)
+        made = [calls.grounded(table[call.name], call, said) for call in calls.parsed(table, reply)]
+        made[1:] = [call for call in made[1:] if call.name not in _AFTERTHOUGHTS]
+        return [call for call in made if call.name == "crisis"][:1] or calls.merged(made)
+
+    def from_native(self, reply: str) -> tuple[list[Call], dict[str, Any] | None]:
+        """The calls of actions among a model's native calls, and the first call of a tool."""
+        made = {line: json.loads(line) for line in reply.splitlines()}
+        tools = [each for each in made.values() if each["tool"] in self._agenda.tools]
+        actions = "\n".join(line for line, each in made.items() if each not in tools)
+        return self.from_reply(actions), next(iter(tools), None)
+
+    def written(self, made: Sequence[Call]) -> str:
+        """As the model would have put them. It is shown no action that its menu lacks."""
+        table = self.table
+        return "\n".join(calls.written(table, call) for call in made if table[call.name].about)
+
+    def grammar(self, draft: str = "", start: str = menu.EITHER) -> str:
+        return menu.grammar(self.offered, " ".join([*self._recent, draft[-_MOST_READ:]]), start)
+
+    def schemas(self) -> tuple[dict[str, Any], ...]:
+        """A model that makes native calls is given the tools themselves, in place of their rows."""
+        tools = self._agenda.tools
+        own = ({"name": t.name, "description": t.about, "parameters": t.parameters} for t in tools.values())
+        return (
+            *menu.schemas(row for row in self.offered if not {row.name, row.event} & tools.keys()),
+            *own,
+        )
+
+    @property
+    def offered(self) -> list[Action]:
+        """The rows on the model's menu."""
+        usable = self._agenda.tools.keys()
+        return [row for row in self.table.values() if row.about and (not row.tools or usable & {*row.tools})]
+
+    def _plain(self, text: str) -> list[Call | None]:
+        if self._templates[0] != len(self._added):
+            self._templates = len(self._added), Templates(self.table.values())
+        return self._templates[1].read(text)

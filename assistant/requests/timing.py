@@ -1,0 +1,47 @@
+"""Holds the time in a call to the time that the user really said."""
+
+from collections.abc import Iterator
+
+from assistant.times import phrases
+
+_LONGEST = 10  # words of a time
+_SEARCHED = 40  # of their latest words
+
+
+def as_said(time: str, theirs: list[str]) -> str:
+    """The time in their own words, or nothing if the model made it up. `theirs` is in lower case."""
+    wanted, numbers, near = time.lower().split(), phrases.figures(time), theirs[-_SEARCHED:]
+    if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
+        return time if phrases.length(time) else _with_its_day(time, near)
+    # It rewrote the time, as "12:30" for "half twelve".
+    spans = [" ".join(near[start:end]) for start, end in _spans(near)]
+    return next((each for each in reversed(spans) if phrases.figures(each) & numbers), "")
+
+
+def _with_its_day(time: str, theirs: list[str]) -> str:
+    """A model may copy "at five" out of "Saturday at five in the morning". This puts the rest back."""
+    wanted = time.lower().split()
+    places = [n for n in range(len(theirs)) if wanted and theirs[n : n + len(wanted)] == wanted]
+    if not places:
+        return time
+    start, end = places[-1], places[-1] + len(wanted)
+    wider = (
+        " ".join(theirs[start - before : end + extra - before])
+        for extra in range(_LONGEST - len(wanted), 0, -1)
+        for before in range(min(extra, start) + 1)
+        if end + extra - before <= len(theirs)
+    )
+    whole = next(
+        (e for e in wider if phrases.is_time(e) and phrases.figures(e) == phrases.figures(time)), time
+    )
+    return time if phrases.same(whole, time) else whole
+
+
+def _spans(words: list[str]) -> Iterator[tuple[int, int]]:
+    """The longest runs of words that are times, from left to right."""
+    start = 0
+    while start < len(words):
+        ends = range(min(start + _LONGEST, len(words)), start, -1)
+        if end := next((end for end in ends if phrases.is_time(" ".join(words[start:end]))), 0):
+            yield start, end
+        start = end or start + 1

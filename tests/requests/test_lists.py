@@ -1,0 +1,77 @@
+from asker import Asker
+
+from assistant.messages import Steer
+from assistant.witness.export import transcript
+
+
+def shopping():
+    story = Asker(initiative=0)
+    story.ask("Add milk to my shopping list")
+    story.ask("Add some rice to my shopping list")
+    return story
+
+
+def test_a_list_starts_by_itself_needs_no_folder_and_outlives_a_restart():
+    story = shopping()
+    story.restarts(40, 10)
+    story.until(60)
+    assert story.ask("What's on my grocery list?") == "On your shopping list: milk and some rice."
+    assert not story.readings
+
+
+def test_only_their_own_items_are_added_and_each_once():
+    story = shopping()
+    story.ask("we need milk n eggs", 'do: list_add("groceries", "milk", "eggs", "organic butter")')
+    assert story.lists == {"shopping": ["milk", "some rice", "eggs"]}
+
+
+def test_an_item_is_removed_and_a_missing_one_is_named():
+    story = shopping()
+    assert (
+        story.ask("Remove rice from my shopping list") == "Okay, I've taken some rice off your shopping list."
+    )
+    assert story.ask("Remove jam from my shopping list") == "I can't find jam on your shopping list."
+    assert (story.did, story.lists) == ([("list_remove", "failed")], {"shopping": ["milk"]})
+
+
+def test_with_two_lists_and_neither_in_mind_it_asks_which():
+    story = shopping()
+    story.ask("Start a packing list.")
+    story.restarts(60, 10)
+    story.until(80)
+    assert story.ask("Add socks to my list.") == "Which list: shopping or packing?"
+    story.ask("packing", 'do: list_add("packing")')
+    assert story.lists["packing"] == ["socks"]
+
+
+def test_a_note_is_kept_and_exported():
+    story = Asker()
+    story.ask("Make a note that the car is on level 3")
+    assert story.lists == {"notes": ["the car is on level 3"]}
+    assert "Action: Added “the car is on level 3” to your notes" in "".join(transcript(story.home))
+
+
+def test_a_tick_on_the_page_removes_an_item_and_can_be_undone():
+    story = shopping()
+    story.post(41, Steer, "remove", story.of("agenda")[-1]["lists"][0]["items"][0]["id"])
+    story.until(42)
+    assert story.lists == {"shopping": ["some rice"]}
+    story.post(43, Steer, "undo", (id := story.of("did")[-1]["id"]))
+    story.until(44)
+    assert (sorted(story.lists["shopping"]), story.of("did")[-1]["undid"]) == (["milk", "some rice"], [id])
+
+
+def test_an_item_that_is_only_alike_is_asked_about_while_the_others_go():
+    story = shopping()
+    said = story.ask("got the rice and the coconut milk", 'do: list_remove("", "rice", "coconut milk")')
+    assert said.endswith("Do you mean milk on your shopping list?")
+    assert story.lists == {"shopping": ["milk"]}
+    story.ask("Yes.")
+    assert story.lists == {"shopping": []}
+
+
+def test_only_the_list_that_they_name_is_touched():
+    story = shopping()
+    assert story.ask("Remove milk from my camping list.") == "You have no camping list."
+    story.ask("Add balloons to my party shopping list.")
+    assert story.lists == {"shopping": ["milk", "some rice"], "party shopping": ["balloons"]}
