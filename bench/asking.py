@@ -34,7 +34,7 @@ class Asker:
         chosen = {"runner": "embedded", "model": given.model, "model_url": given.model_url}
         parts = _Parts(Settings.model_validate(chosen), Bars(), warn, exits)
         (self._model, options, _), self._embed = parts.model(), parts.embedder()
-        self._options = replace(options, drafts=False, reads_ahead=False, initiative=0, idle=1e9)
+        self.options = replace(options, drafts=False, reads_ahead=False, initiative=0, idle=1e9)
         self._sentences = sentences
         self.written: list[str] = []  # by the model, in the current talk
 
@@ -56,7 +56,7 @@ class Asker:
                 self,
                 events.append,
                 lambda at: start + timedelta(seconds=at),
-                self._options,
+                self.options,
                 home,
                 self._embed,
             )

@@ -55,6 +55,8 @@ def find(which: str, among: Choice, now: datetime, likeness: Callable[[str, str]
         if "check_in" in wanted and not of_kind:
             of_kind = [each for each in among if each.value.reminder.every]
         among = of_kind if of_kind or not (stems(subject) or time) else among  # people mix the kinds up
+    elif kinds and not (every or places or time or stems(subject)):  # "my reminder" is not the timer
+        among = [each for each in among if each.value.reminder.kind == "reminder"] or among
     if time:
         among = [each for each in among if _is_at(each.value, time, now)]
     if places and among:
@@ -105,11 +107,13 @@ def _is_at(alarm: Alarm, time: str, now: datetime) -> bool:
 def _share(asked: set[str], alarm: Alarm) -> float:
     """How much of what was asked for is in its subject. Naming the whole subject is as good as all."""
     subject = stems(alarm.reminder.subject)
-    found = {word for word in asked if any(_same(word, each) for each in subject)}
-    return 1.0 if found and len(found) >= len(subject) else len(found) / len(asked)
+    if subject and subject <= asked:
+        return 1.0
+    near = {word for word in asked - subject if any(_begins_alike(word, each) for each in subject)}
+    return (len(asked & subject) + len(near) / 2) / len(asked)
 
 
-def _same(word: str, other: str) -> bool:
-    """German joins its words, as in "Pizzatimer"."""
+def _begins_alike(word: str, other: str) -> bool:
+    """German joins its words, as in "Pizzatimer". It is no proof: "bill" begins "billiards"."""
     short, long = sorted((word, other), key=len)
-    return short == long or (len(short) >= 4 and long.startswith(short))
+    return len(short) >= 4 and long.startswith(short)

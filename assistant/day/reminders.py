@@ -49,6 +49,12 @@ class Reminders:
     def just_rang(self) -> Kept[Alarm] | None:
         return self._in_mind(self._rang)
 
+    @property
+    def snoozed(self) -> Kept[Alarm] | None:
+        """What was made of the one that just rang, if it has been put off."""
+        rang, latest = self.just_rang, self.latest
+        return latest if rang and latest and latest.id != rang.id and latest.said == rang.said else None
+
     def add(self, reminder: Reminder, said: str, moment: str | None = None) -> Kept[Alarm]:
         assert reminder.at
         kept = self._standing.add(Alarm(reminder, reminder.at), said, moment)
@@ -137,9 +143,10 @@ def title(reminder: Reminder) -> str:
 def timing(alarm: Alarm, now: datetime) -> str:
     """When it is due, as it would be said now: "in 5 minutes", "every weekday, next at 9:00 am tomorrow"."""
     wait, reminder = round(alarm.due.timestamp() - now.timestamp()), alarm.reminder
+    on_the_minute = not (alarm.due.second or alarm.due.microsecond)  # so it was probably set by the clock
     if reminder.kind == "timer" and wait <= DAY:
         first = f"in {exactly(max(wait, 1))}"
-    elif wait <= _SOON and alarm.due.second + alarm.due.microsecond + (wait % 60 == 0):
+    elif wait <= _SOON and (not on_the_minute or wait % 60 == 0):
         first = f"in {exactly(max(wait, 1) if wait < 300 else 60 * round(wait / 60))}"
     else:
         first = f"at {when(alarm.due, now)}"

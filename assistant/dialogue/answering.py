@@ -16,7 +16,8 @@ from assistant.requests.table import Call
 
 _OPENER = 3  # words, such as "Sure thing!", that may come before a call or a claim
 _IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
-_ALREADY = "That is already done."
+_ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that was just set
+_OFF_RECORD = Call("record", {"switch": "off"})
 _SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis")  # a time in such a turn is no plan to ask about
 
 
@@ -43,6 +44,7 @@ class Answering:
         self._unread: list[_Unread] = []
         self._said = ""  # the turns that the current answer is for
         self._last_made: list[Call] = []
+        self._last_made_at = 0.0
         self._late: list[Owed] = []  # results of slow work, each waiting for what is owed before it
 
     def clear(self) -> None:
@@ -65,13 +67,13 @@ class Answering:
             self._unread, talk.owed = [], Owed(now, unpaid.line, more=False)
             talk.drop()
             return
-        line, asks = (unpaid.line, unpaid.asks) if unpaid and not (unpaid.outside or crisis) else ("", "")
-        talk.owed = Owed(now, line, reads="either", asks=asks)
-        # A turn that was cut short by this one is read together with it, unless the model is down.
-        if made and (crisis or not earlier or talk.failing):
+        line, question = (unpaid.line, unpaid.asks) if unpaid and not (unpaid.outside or crisis) else ("", "")
+        talk.owed = Owed(now, line, reads="either", asks=question)
+        # A turn that was cut short by this one is read together with it, unless that cannot wait.
+        if made and (crisis or not earlier or talk.failing or _OFF_RECORD in made):
             self._take_up([_Unread(turn, spoken)])
             self._carry_out(made)
-            if earlier and not crisis:
+            if earlier and not crisis and not self._forgot:
                 self._take_up(earlier)
                 talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
             return
@@ -103,9 +105,21 @@ class Answering:
         if reply:
             self.add_line(" ".join(reply.lines), reply.outside, reply.asks)
 
-    def add_line(self, line: str, outside: bool, asks: str = "") -> None:
+    def add_line(self, line: str, outside: bool, question: str = "") -> None:
         """With no words, the answer is left to the model."""
-        self._late.append(Owed(self._mind.state.now, line, more=not line, outside=outside, asks=asks))
+        self._late.append(Owed(self._mind.state.now, line, more=not line, outside=outside, asks=question))
+
+    @property
+    def _forgot(self) -> bool:
+        """The deed that was just done cleared what was in mind, as going back on the record does."""
+        return not self._said
+
+    @property
+    def _unsaid(self) -> str:
+        """The read-back that is owed from an earlier turn, unless the current line has given it."""
+        current, owed = self._talk.current, self._talk.owed
+        given = current and current.reason == "reply" and current.announced
+        return owed.line if owed and not given else ""
 
     def _take_up(self, unread: list[_Unread]) -> None:
         self._unread, self._said = unread, " ".join(each.turn.text for each in unread)
@@ -117,8 +131,8 @@ class Answering:
 
     def _read_again(self, reads: str) -> None:
         assert self._talk.owed
-        question = self._said if reads else ""
-        self._talk.owed = replace(self._talk.owed, reads=reads, question=question, insisted=False)
+        question, line = self._said if reads else "", self._unsaid
+        self._talk.owed = replace(self._talk.owed, line=line, reads=reads, question=question, insisted=False)
         self._talk.answer()
 
     def _called(self, current: Utterance) -> None:
@@ -136,15 +150,22 @@ class Answering:
             why := self._agenda.errand(tool["tool"], self._said, tool["arguments"], self._prompt.tainted)
         ):
             owed.line = f"{owed.line} {why}".strip()
-        if owed.reads == "deeds" and made and all(call in self._last_made for call in made):
-            return self._say_only(_ALREADY)  # what it claimed was so, and must not be done twice
+        if owed.reads == "deeds" and made and all(map(self._just_set, made)):
+            made = [Call("agenda")]  # what it claimed was so, and must not be done twice
         if made or tool:
             return self._carry_out(made)
         if owed.reads == "deeds":  # it pretended, and then found nothing on the menu to do
             return self._say_only(tact.CANNOT)
         return self._read_again("")
 
+    def _just_set(self, call: Call) -> bool:
+        recent = self._mind.state.now - self._last_made_at < _ECHO_WITHIN
+        return (
+            recent and call in self._last_made and self._reader.table[call.name].event in ("remind", "move")
+        )
+
     def _say_only(self, line: str) -> None:
+        line = f"{self._unsaid} {line}".strip()
         self._unread, self._talk.owed = [], Owed(self._mind.state.now, line, more=False)
         self._talk.drop()
 
@@ -171,22 +192,23 @@ class Answering:
 
     def _carry_out(self, made: list[Call]) -> None:
         talk, unread, said, table = self._talk, self._unread, self._said, self._reader.table
-        current = talk.current
-        spoken_already = bool(current and current.reason == "reply" and current.announced)
-        line = talk.owed.line.replace(talk.owed.asks, "") if talk.owed and not spoken_already else ""
+        line = self._unsaid.replace(talk.owed.asks, "") if talk.owed else ""
         if not talk.cutting_in:
             talk.drop()
-        self._unread, talk.owed, self._last_made = [], None, made
+        self._unread, talk.owed = [], None
+        self._last_made, self._last_made_at = made, self._mind.state.now
         reply = self._doer.apply(table, made, said, self._floor.last_line, self._floor.asked)
         self._floor.asked = False
-        if not any(table[call.name].event in _SET_A_TIME for call in made) and self._said:
+        if self._forgot:
+            line = ""
+        elif not any(table[call.name].event in _SET_A_TIME for call in made):
             for each in unread:
                 self._mind.notice_plans(each.turn.text)
-        if self._late and not reply.question:  # an errand was over at once
-            reply.question = None
-        if reply.lines or reply.question is None:
-            self._prompt.did(self._reader.written(made) if self._said else "")
+        if self._late and not reply.part:  # an errand was over at once
+            reply.more = False
+        if reply.lines or not reply.more:
+            self._prompt.did("" if self._forgot else self._reader.written(made))
         lines = " ".join([line, *reply.lines]).strip().replace(". Okay, I", ". I")
-        if lines or reply.question is not None:
-            owed = Owed(self._mind.state.now, lines, reply.question is not None, vital=reply.vital)
-            talk.owed = replace(owed, question=reply.question or "", hint=reply.hint, asks=reply.asks)
+        if lines or reply.more:
+            owed = Owed(self._mind.state.now, lines, reply.more, vital=reply.vital)
+            talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)

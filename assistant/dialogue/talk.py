@@ -25,6 +25,7 @@ _STALE = 600.0  # seconds after which an answer to an unanswered turn would come
 _NO_ANSWER = "Sorry, I couldn't put an answer into words. Could you ask me again?"
 _REMARK_SENTENCES = 2  # nobody asked for more
 _GIST = 6  # words, or half of a shorter line, from which a line that was cut off has been told
+_CLOSING_WORDS = 4  # of a question, such as "shall I go ahead", that an answer may come over
 _MOST_CHARACTERS = 12_000  # of a private call's reply that are kept, whatever the runner sends
 
 
@@ -256,14 +257,7 @@ class Talk:
             return
         if current.reason != "reply":
             self._weigh(current)
-        elif (
-            current.worded
-            or (
-                (current.calls or current.agreed)
-                and (not current.released or (self.owed and self.owed.reads))
-            )
-            or (current.text and not (self.owed and self.owed.reads))
-        ):
+        elif self._is_an_answer(current):
             return
         elif current.released and self.owed and self.owed.insisted:
             current.add([checks.mended(_NO_ANSWER, self._mind.limits)])
@@ -273,6 +267,12 @@ class Talk:
             if current.released and self.owed:
                 self.owed.insisted = True
                 self.answer()
+
+    def _is_an_answer(self, reply: Utterance) -> bool:
+        """Calls count while the turn is being read, and a read-back alone counts once it has been."""
+        reading = bool(self.owed and self.owed.reads)
+        acts = bool(reply.calls or reply.agreed) and (reading or not reply.released)
+        return bool(reply.worded or acts or (reply.text and not reading))
 
     def _check(self, current: Utterance, may_rewrite: bool) -> bool:
         """Holds a line to the standing limits, and says whether it is still the current one."""
@@ -347,7 +347,8 @@ class Talk:
         if urge and urge.done and told:
             self._mind.will.spend(urge)
             urge.done()
-        self._floor.asked = utterance.reason == "reply" and bool(self._paying and self._paying.asks)
+        asks = utterance.reason == "reply" and self._paying and self._paying.asks and not utterance.worded
+        self._floor.asked = bool(asks) and len(utterance.text.split()) - len(text.split()) <= _CLOSING_WORDS
         if utterance.reason == "reply":
             self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
             if self._paying is owed and not (owed and owed.vital and text != utterance.text):

@@ -16,7 +16,7 @@ from assistant.mind.standing import Alarm
 from assistant.requests.actions.talk import undone
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
-from assistant.requests.questions import settled
+from assistant.requests.questions import declines, settled
 from assistant.requests.table import Action, Call, Did, Hint, Outcome, Question, Slow, failed, in_order
 from assistant.times.moments import when
 
@@ -31,7 +31,8 @@ class Reply:
     """What is to be said for a turn's calls."""
 
     lines: list[str] = field(default_factory=list)
-    question: str | None = None  # what the model has still to answer; if empty, the whole turn
+    more: bool = False  # the model has still to answer
+    part: str = ""  # of the turn that it is to answer, if not all
     hint: str = ""  # a note for that answer
     vital: bool = False
     outside: bool = False
@@ -90,12 +91,12 @@ class Doer:
             elif was_open and (whole := settled(table, was_open.question, call, self._mind.time)):
                 self._run(table[whole.name], whole, f"{was_open.said} {said}", reply)
                 was_open = None
-            elif was_open and call.name == "no":
+            elif was_open and declines(was_open.question, call):
                 reply.lines.append("Okay, I'll leave it.")
             else:
                 self._run(table[call.name], call, said, reply)
         if not (reply.lines or self._slow or self._parts.agenda.answering):
-            reply.question = reply.question or ""
+            reply.more = True
         return reply
 
     def used(self, message: Used) -> Reply | None:
@@ -160,7 +161,7 @@ class Doer:
 
     def _run(self, row: Action, call: Call, said: str, reply: Reply) -> None:
         if row.name == "answer":
-            reply.question = call.arguments.get("question", "")
+            reply.more, reply.part = True, call.arguments.get("question", "")
             return
         before = self._parts.undoing.state()
         if row.needs in self._mind.off:
@@ -173,7 +174,7 @@ class Doer:
         if isinstance(outcome, Slow):
             self._begin(outcome, row, said)
         elif isinstance(outcome, Hint):
-            reply.question, reply.hint = reply.question or "", outcome.text
+            reply.more, reply.hint = True, outcome.text
         elif outcome:
             undoable = outcome.outcome == "done" and row.event not in ("", "record") and not outcome.undid
             id = self._parts.undoing.note(outcome.text, before, self._turn) if undoable else None

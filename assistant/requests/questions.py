@@ -5,7 +5,7 @@ from datetime import datetime
 
 from assistant.memory.wording import stems
 from assistant.requests.calls import Table
-from assistant.requests.table import Action, Call, Question, When
+from assistant.requests.table import IT, Action, Call, Question, When
 from assistant.times import phrases
 
 _BARE_TIMES = ("remind", "move")  # what a model makes of an answer such as "oh, five I guess"
@@ -30,6 +30,13 @@ def settled(table: Table, question: Question, call: Call, now: datetime) -> Call
     given = call.arguments if named and not known else {}
     time = _with_earlier(waiting.arguments.get(missing, ""), time, now)
     return replace(waiting, arguments={**waiting.arguments, **given, missing: time})
+
+
+def declines(question: Question, call: Call) -> bool:
+    """While a question is open, "cancel that" is about the question, and not about something that is set."""
+    if call.name == "cancel" and question.call.name != "cancel":
+        return call.arguments.get("which", "").lower() in IT
+    return call.name in ("no", "undo")
 
 
 def wants_a_time(table: Table, question: Question) -> bool:

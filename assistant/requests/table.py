@@ -10,6 +10,7 @@ Words = NewType("Words", str)  # must be the user's own
 When = NewType("When", str)  # a time or a length as it was said; its numbers must be the user's
 Which = NewType("Which", str)  # their words for something that is set
 _TYPES = (Words, When, Which, str)
+IT = ("", "it", "that")  # as a `Which`
 UNSURE = "?"  # takes the place of a `Which` that they did not say, since an empty one means "it"
 
 Arguments = Mapping[str, Any]  # a string for each, or a tuple of them for `*items`

@@ -75,3 +75,11 @@ def test_only_the_list_that_they_name_is_touched():
     assert story.ask("Remove milk from my camping list.") == "You have no camping list."
     story.ask("Add balloons to my party shopping list.")
     assert story.lists == {"shopping": ["milk", "some rice"], "party shopping": ["balloons"]}
+
+
+def test_items_that_leave_two_lists_are_read_back_with_their_own():
+    story = Asker()
+    story.ask("Add jam to my shopping list.")
+    story.ask("Add socks to my packing list.")
+    said = story.ask("got jam n socks", 'do: list_remove("", "jam", "socks")')
+    assert said == "Okay, I've taken jam off your shopping list and socks off your packing list."

@@ -3,6 +3,7 @@ from asker import Asker
 
 from assistant.messages import Steer
 from assistant.witness.verify import verify
+from perception.percepts import Turn
 
 
 def told():
@@ -117,3 +118,20 @@ def test_an_undo_off_the_record_puts_a_saved_reminder_back_for_good():
     ):
         story.ask(words)
     assert [*story.set] == ["Reminder to stretch"]
+
+
+def test_going_off_the_record_does_not_wait_for_an_earlier_turn_to_be_read():
+    story = told()
+    for words in ("so about my neighbour", "Off the record.", "She is called Quokkafern."):
+        story.stage.post(Turn(story.stage.now, words))
+    story.until(story.stage.now + 30)
+    assert not story.holds("Quokkafern")
+
+
+def test_a_read_back_that_was_owed_off_the_record_is_not_given_on_it():
+    story = told()
+    story.ask("Off the record.")
+    for words in ("Remind me at 3 about quokkafern.", "Back on the record."):
+        story.stage.post(Turn(story.stage.now, words))
+    story.until(story.stage.now + 30)
+    assert not story.holds("quokkafern")

@@ -74,7 +74,7 @@ def test_items_that_come_one_call_each_get_one_read_back():
 def test_a_true_report_does_not_have_the_deed_done_twice():
     story = Asker()
     story.ask(LOOSE, READ)
-    assert story.ask("cheers", "say: I'll remind you then.", READ) == "That is already done."
+    assert story.ask("cheers", "say: I'll remind you then.", READ) == "Your reminder is due at 9:10 am."
     assert story.set == SET
 
 

@@ -181,3 +181,43 @@ def test_stopping_the_check_ins_spares_a_reminder_that_repeats():
         "Remind me every day at 8 to take my meds.", "Check on me every hour.", "Stop the check-ins."
     )
     assert [*story.set] == ["Reminder to take your meds"]
+
+
+@pytest.mark.parametrize("words", ["Cancel that.", "Undo."])
+def test_taking_back_an_unfinished_request_leaves_what_is_set(words):
+    story = Asker()
+    story.ask("Remind me at 3 to stretch.")
+    story.ask("Remind me to water the fern.")
+    assert (story.ask(words), [*story.set]) == ("Okay, I'll leave it.", ["Reminder to stretch"])
+
+
+def test_my_reminder_is_not_the_timer_that_was_set_after_it():
+    story = Asker()
+    story.ask("Remind me at 3 to stretch.")
+    story.ask("Set a 10 minute timer.")
+    story.ask("Cancel my reminder.")
+    assert [*story.set] == ["10 minute timer"]
+
+
+def test_make_it_asks_when_no_reminder_is_in_mind():
+    story = Asker(initiative=0)
+    story.ask("Remind me at 3 to stretch.")
+    story.until(1200)
+    assert story.ask("Make it 7 pm.").startswith("Do you mean your reminder to stretch")
+    assert story.set == {"Reminder to stretch": "04 15:00:00"}
+
+
+def test_a_word_that_only_begins_like_the_subject_gets_a_question():
+    story = Asker()
+    story.ask("Remind me at 3 about billiards.")
+    assert story.ask("Cancel my reminder about the bill.").startswith("Do you mean")
+    assert story.set
+
+
+def test_a_second_snooze_changes_the_first():
+    story = Asker()
+    story.ask("Remind me in 10 seconds to stretch.")
+    story.ask("Snooze.")
+    story.ask("Snooze for 20 minutes.")
+    assert len(story.of("agenda")[-1]["reminders"]) == 1
+    assert story.set["Reminder to stretch"].startswith("04 09:20")

@@ -11,6 +11,7 @@ from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
 from assistant.requests.context import Context, joined
 from assistant.requests.table import (
+    IT,
     UNSURE,
     Call,
     Did,
@@ -28,7 +29,6 @@ from assistant.times import phrases
 from assistant.times.moments import later
 
 _SNOOZE = 300.0  # seconds, where no length is given
-_IT = ("", "it", "that")
 _JUST_NOW = 600.0  # seconds
 _NAMED = 4  # reminders in one sentence
 _BY_ID = "#"  # begins a target that code chose, for a yes to settle
@@ -48,7 +48,7 @@ _BY_ID = "#"  # begins a target that code chose, for a yes to settle
 )
 def move(context: Context, which: Which, when: When) -> Outcome:
     """Changes the time of one that is set."""
-    if which.lower() in _IT and any("quiet_until" in each.after.settings for each in _just_done(context)):
+    if which.lower() in IT and any("quiet_until" in each.after.settings for each in _just_done(context)):
         return quiet.run(context, when)
     call = Call("move", {"which": which, "when": when})
     if isinstance(kept := _one(context, call), Did):
@@ -108,6 +108,8 @@ def snooze(context: Context, length: When) -> Did:
     except phrases.Unclear:
         return asked("For how long?", Question(Call("snooze"), "length"))
     once = replace(rang.value.reminder, at=at, every=0.0, days=(), until=None)
+    if earlier := context.reminders.snoozed:
+        return _changed(context, earlier, once)
     return _told(context, context.reminders.add(once, rang.said, rang.moment).value)
 
 
@@ -124,7 +126,7 @@ def cancel(context: Context, which: Which) -> Did:
     """Cancels or stops a reminder, timer, alarm or check-in."""
     deeds = _just_done(context)
     touched = [kept.value for each in deeds for kept in (each.before.kept | each.after.kept).values()]
-    if which.lower() in _IT and deeds and not any(isinstance(each, Alarm) for each in touched):
+    if which.lower() in IT and deeds and not any(isinstance(each, Alarm) for each in touched):
         return undone(context)
     found = _find(context, which)
     chosen = list(found.sure)
@@ -165,7 +167,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
     just_over = over and (not found.sure or (found.vague and not reminders.latest))
     if rang and just_over and choosing.find(which, [rang], context.now, likeness).sure:
         return rang
-    if len(found.sure) == 1:
+    unnamed_move = call.name == "move" and which.lower() in IT  # "make it 7" may be about anything
+    if len(found.sure) == 1 and not unnamed_move:
         return found.sure[0]
     options = found.sure or found.likely
     names = [f"your {name(e.value.reminder)} {timing(e.value, context.now)}" for e in options[:_NAMED]]

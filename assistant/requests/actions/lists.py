@@ -85,7 +85,8 @@ def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
     if not gone:
         return asked(rest, question) if question else failed(rest)
     lists.remove(*gone)
-    what = f"{joined([each.value.text for each in gone])} off your {title(gone[0].value.list)}"
+    by_list = {e.value.list: [g.value.text for g in gone if g.value.list == e.value.list] for e in gone}
+    what = joined([f"{joined(texts)} off your {title(each)}" for each, texts in by_list.items()])
     return Did("done", f"Took {what}", f"Okay, I've taken {what}. {rest}".strip(), question)
 
 

@@ -151,7 +151,6 @@ def list_rules(context: Context) -> Did:
 
 
 @action(
-    event="",
     templates=[
         ("(let me|let's|I want to) (rehearse|practise|practice)", {"stage": "start"}),
         ("(I'm|I am) (rehearsing|practising|practicing)", {"stage": "start"}),
