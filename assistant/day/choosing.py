@@ -114,6 +114,6 @@ def _share(asked: set[str], alarm: Alarm) -> float:
 
 
 def _begins_alike(word: str, other: str) -> bool:
-    """German joins its words, as in "Pizzatimer". It is no proof: "bill" begins "billiards"."""
+    """German joins its words, as in "Pizzatimer". It is no proof: "card" begins "cardiologist"."""
     short, long = sorted((word, other), key=len)
     return len(short) >= 4 and long.startswith(short)

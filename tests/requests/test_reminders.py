@@ -209,8 +209,8 @@ def test_make_it_asks_when_no_reminder_is_in_mind():
 
 def test_a_word_that_only_begins_like_the_subject_gets_a_question():
     story = Asker()
-    story.ask("Remind me at 3 about billiards.")
-    assert story.ask("Cancel my reminder about the bill.").startswith("Do you mean")
+    story.ask("Remind me at 3 about the cardiologist.")
+    assert story.ask("Cancel my reminder about the card.").startswith("Do you mean")
     assert story.set
 
 
