@@ -4,12 +4,13 @@ from assistant.memory.wording import folded, stems
 from assistant.mind.commitments import ListItem
 from assistant.mind.standing import Kept, Standing
 
+TO_DO = "to-do"  # also takes items when there is no list yet and none was named
 NOTES = "notes"
 MOST_ITEMS = 1000  # on all lists together
 _NOT_A_NAME = "my the a our new of for list lists liste lista de ma la"
 _SAME_LIST = {  # other names for the lists that most people keep
     "shopping": {"shop", "grocery", "groceries", "grocery shopping", "things to buy", "to buy"},
-    "to-do": {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
+    TO_DO: {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
     NOTES: {"note"},
 }
 

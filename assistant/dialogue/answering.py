@@ -142,8 +142,10 @@ class Answering:
             return None  # it was asked only for words
         if not self._prompt.has_menu:
             return self._read_again("")
-        reader = self._reader
-        made, tool = reader.from_native(written) if current.native else (reader.from_reply(written), None)
+        if current.native:
+            made, tool = self._reader.from_native(written)
+        else:
+            made, tool = self._reader.from_reply(written, pushed=owed.reads == "again"), None
         if made and self._prompt.tainted and owed.reads in _IN_VIEW:
             return self._read_again("alone")  # outside content was in view, so that reading cannot count
         if tool and (

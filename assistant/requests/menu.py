@@ -26,7 +26,7 @@ their life you know only what they told you, so never guess at it."""
 # would remember that of the user.
 SHOWN = {
     "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
-    "do I have rice on my shopping list": 'do: list_read("shopping")',
+    "do I have rice on my shopping list": 'do: list_has("shopping", "rice")',
     "what's the limit on my credit card": "do: look_up()",
     "ping me at 4 no wait half four about the bins and stick eggs on the list": (
         'do: remind("half four", "the bins")\ndo: list_add("shopping", "eggs")'
@@ -39,7 +39,7 @@ SHOWN = {
         'do: timer("3 mins")\ndo: answer("how far is the moon")'
     ),
     "what did I want reminding of": "do: agenda()",
-    "is ironing one of my tasks": 'do: list_read("to do")',
+    "is ironing one of my tasks": 'do: list_has("to do", "ironing")',
     "what do I need to make pancakes": "say: Flour, eggs and milk.",
     "what is my uncle called": "say: I don't know. You haven't told me.",
     "cancel my seat on the coach": "do: transact()",

@@ -12,6 +12,7 @@ from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.questions import wants_a_time
+from assistant.requests.sifting import sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.safety.crisis import Crises
@@ -20,7 +21,6 @@ from assistant.times import phrases
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
 _MOST_READ = 1500  # characters at the end of each
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
-_AFTERTHOUGHTS = ("explain", "repeat")  # a model adds these to other calls unasked
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
 
@@ -28,6 +28,7 @@ class Reader:
     def __init__(self, embed: Embed | None, agenda: Agenda, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
         self._crises, self._agenda, self._added = Crises(embed), agenda, added
+        self._embed = embed
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
 
@@ -66,10 +67,9 @@ class Reader:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
         return [call for call in self._plain(text) if call and self.table[call.name].event]
 
-    def from_reply(self, reply: str) -> list[Call]:
-        table, said = self.table, " ".join(self._recent)
-        made = [calls.grounded(table[call.name], call, said) for call in calls.parsed(table, reply)]
-        made[1:] = [call for call in made[1:] if call.name not in _AFTERTHOUGHTS]
+    def from_reply(self, reply: str, pushed: bool = False) -> list[Call]:
+        table = self.table
+        made = sifted(table, calls.parsed(table, reply), self._recent, self._embed, pushed)
         return [call for call in made if call.name == "crisis"][:1] or calls.merged(made)
 
     def from_native(self, reply: str) -> tuple[list[Call], dict[str, Any] | None]:

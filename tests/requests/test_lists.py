@@ -83,3 +83,21 @@ def test_items_that_leave_two_lists_are_read_back_with_their_own():
     story.ask("Add socks to my packing list.")
     said = story.ask("got jam n socks", 'do: list_remove("", "jam", "socks")')
     assert said == "Okay, I've taken jam off your shopping list and socks off your packing list."
+
+
+def test_it_says_whether_an_item_is_on_a_list_and_adds_nothing():
+    story = Asker()
+    story.ask("Add oats to my shopping list")
+    assert "oats is on your shopping list" in story.ask("did i put oats down", 'do: list_has("", "oats")')
+    assert story.ask("and is jam on it", 'do: list_has("shopping", "jam")') == "On your shopping list: oats."
+    assert story.lists == {"shopping": ["oats"]}
+
+
+def test_an_item_given_as_the_list_is_taken_off_after_a_yes():
+    story = Asker()
+    story.ask("Add oats to my shopping list")
+    story.ask("Add jam to my shopping list")
+    line = story.ask("scratch the oats", 'do: list_read("shopping")\ndo: list_remove("oats")')
+    assert line == "Shall I take oats off your shopping list?"
+    story.ask("Yes.")
+    assert story.lists == {"shopping": ["jam"]}

@@ -221,3 +221,44 @@ def test_a_second_snooze_changes_the_first():
     story.ask("Snooze for 20 minutes.")
     assert len(story.of("agenda")[-1]["reminders"]) == 1
     assert story.set["Reminder to stretch"].startswith("04 09:20")
+
+
+@pytest.mark.parametrize(
+    ("words", "written", "due"),
+    [
+        ("Take 4 minutes off the egg timer", "", "04 09:06:00"),
+        ("they need 90 seconds less", 'do: shorten("", "90 seconds")', "04 09:08:30"),
+        ("Take 20 minutes off the timer", "", "04 09:10:00"),
+        ("let it run till half past nine", 'do: extend("", "half past nine")', "04 09:30:00"),
+    ],
+)
+def test_a_timer_is_shortened_or_given_a_new_end(words, written, due):
+    story = having("Set a 10 minute egg timer")
+    story.ask(words, written)
+    assert story.set == {"Egg timer": due}
+
+
+def test_a_new_end_just_after_asking_for_quiet_is_for_the_quiet():
+    story = having("Be quiet until 11.")
+    story.ask("actually make that three o'clock", 'do: extend("till three o\'clock")')
+    assert story.quiet_until == "04 15:00"
+
+
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        ("kill the three o'clock one", 'do: snooze("three o\'clock")'),
+        ("never mind the dentist it is sorted already", 'do: cancel("sorted mind")'),
+    ],
+)
+def test_a_muddled_call_to_cancel_becomes_a_question(words, written):
+    story = having(DENTIST)
+    assert "ring the dentist" in story.ask(words, written)
+    assert story.set
+    story.ask("Yes.")
+    assert not story.set
+
+
+def test_with_no_reminders_it_tells_of_the_to_do_list():
+    story = having("Add mend the fence to my to-do list")
+    assert "mend the fence" in story.ask("what's left to do", "do: agenda()")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from assistant.day import choosing
 from assistant.day.reminders import name, timing, title
+from assistant.memory.wording import folded, stems
 from assistant.mind.commitments import Reminder
 from assistant.mind.standing import Alarm, Kept
 from assistant.requests.actions.quiet import quiet
@@ -71,34 +72,56 @@ def move(context: Context, which: Which, when: When) -> Outcome:
 
 @action(
     event="move",
-    examples={"give the rice another 4 minutes": '"rice", "4 minutes"'},
+    examples={
+        "give the rice another 4 minutes": '"rice", "4 minutes"',
+        "put my alarm back by an hour": '"alarm", "an hour"',
+    },
     templates=[
         "add {length} to (the|my) [{which:plain}] timer",
         "extend (the|my) [{which:plain}] timer by {length}",
     ],
     needs="tools",
 )
-def extend(context: Context, which: Which, length: When) -> Did:
-    """Adds time to a timer."""
-    call = Call("extend", {"which": which, "length": length})
+def extend(context: Context, which: Which, length: When) -> Outcome:
+    """Adds time to a timer, or makes one later by some time."""
+    return _shift(context, Call("extend", {"which": which, "length": length}), 1)
+
+
+@action(
+    event="move",
+    examples={"take 2 minutes off the tea": '"tea", "2 minutes"'},
+    templates=["take {length} off (the|my) [{which:plain}] timer"],
+    needs="tools",
+)
+def shorten(context: Context, which: Which, length: When) -> Outcome:
+    """Takes time off a timer, or makes one earlier by some time."""
+    return _shift(context, Call("shorten", {"which": which, "length": length}), -1)
+
+
+def _shift(context: Context, call: Call, direction: int) -> Outcome:
+    which, length = call.arguments["which"], call.arguments["length"]
+    if not length and phrases.is_time(which) and not _find(context, which).sure:
+        which, length = "", which  # the model gave the time first
+        call = Call(call.name, {"which": which, "length": length})
+    seconds = phrases.length(length)
+    if not seconds and phrases.is_time(length):  # it is a new time, and no length
+        return move.run(context, which, length)
     if isinstance(kept := _one(context, call), Did):
         return kept
-    if not (seconds := phrases.length(length)):
+    if not seconds:
         return asked("By how long?", Question(_settled(call, kept), "length"))
-    old, start = kept.value.reminder, max(kept.value.due, context.now)
-    longer = old.seconds and old.seconds + seconds
-    return _changed(context, kept, replace(old, at=later(start, seconds), seconds=longer))
+    old, change = kept.value.reminder, direction * seconds
+    if (at := later(max(kept.value.due, context.now), change)) <= context.now:
+        return failed(f"Your {name(old)} has less time left than that, so I've changed nothing.")
+    return _changed(context, kept, replace(old, at=at, seconds=old.seconds and old.seconds + change))
 
 
 @action(event="move", templates=["snooze [it|that] [[for] {length}]"], needs="tools")
 def snooze(context: Context, length: When) -> Did:
     """Puts off one that has just rung."""
     if not (rang := context.reminders.just_rang):
-        if (
-            length
-            and not phrases.is_time(length)
-            and len(named := _find(context, length.replace("_", " ")).sure) == 1
-        ):
+        named = _find(context, length.replace("_", " ")).sure if length and not phrases.length(length) else ()
+        if len(named) == 1:  # a small model takes "kill the six o'clock one" for a snooze
             offer = Question(_settled(Call("cancel"), named[0]))
             return asked(f"Shall I cancel your {name(named[0].value.reminder)}?", offer)
         return failed("Nothing has just rung, so there is nothing to snooze.")
@@ -171,6 +194,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
     if len(found.sure) == 1 and not unnamed_move:
         return found.sure[0]
     options = found.sure or found.likely
+    if not options and folded(which) not in folded(context.said):  # the model garbled their words for it
+        options = [each for each in waiting if stems(each.value.reminder.subject) & stems(context.said)]
     names = [f"your {name(e.value.reminder)} {timing(e.value, context.now)}" for e in options[:_NAMED]]
     if len(options) == 1:
         return asked(f"Do you mean {names[0]}?", Question(_settled(call, options[0])))

@@ -1,13 +1,12 @@
 """Lists and notes."""
 
-from assistant.day.lists import MOST_ITEMS, NOTES, title
+from assistant.day.lists import MOST_ITEMS, NOTES, TO_DO, title
 from assistant.memory.wording import folded
 from assistant.requests.context import Context, joined, stored
-from assistant.requests.table import Call, Did, Question, Words, action, asked, done, failed
+from assistant.requests.table import Call, Did, Outcome, Question, Words, action, asked, done, failed
 from assistant.understanding.person import yours
 
 _READ_ALOUD = 15  # items; the page has them all
-_UNNAMED = "to-do"  # takes items when there is no list yet and none was named
 
 
 @action(
@@ -41,7 +40,11 @@ def note(context: Context, text: Words) -> Did:
 
 
 @action(
-    examples={"got the jam so cross it off": '"", "jam"', "wipe my chores list": '"chores", "all"'},
+    examples={
+        "got the jam so cross it off": '"", "jam"',
+        "wipe my chores list": '"chores", "all"',
+        "strike hoovering from my tasks": '"to do", "hoovering"',
+    },
     templates=[
         "(remove|delete|take|cross|tick) {items} (from|off [of]) (my|the|our) [{list}] list",
         "(tick|cross|check) off {items}",
@@ -56,6 +59,10 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
     if guessed and any(map(lists.matching, items)) and not any(lists.matching(e, name) for e in items):
         name = ""
     if name and name not in lists.names:
+        if not items and (found := lists.matching(list)):  # the model gave the item as the list
+            item = found[0].value
+            offer = Question(Call("list_remove", {"list": item.list, "items": (item.text,)}))
+            return asked(f"Shall I take {yours(item.text)} off your {title(item.list)}?", offer)
         return failed(f"You have no {title(name)}.")
     if {*map(str.lower, items)} <= {"all", "everything"}:
         if not (name := name or lists.usual()):
@@ -101,7 +108,7 @@ def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
     needs="tools",
 )
 def list_read(context: Context, list: str) -> Did:
-    """Reads out a list or the notes, or says if something is on it."""
+    """Reads out a list or the notes."""
     lists = context.lists
     name = lists.named(list) or ("" if "lists" in context.said.lower() else lists.usual())
     if name not in lists.names:
@@ -116,12 +123,25 @@ def list_read(context: Context, list: str) -> Did:
     return done(f"Read your {title(name)}", f"On your {title(name)}: {joined(items[:_READ_ALOUD])}.{rest}")
 
 
+@action(
+    event="list_read",
+    examples={"is flour on the list for the shops": '"shopping", "flour"'},
+    needs="tools",
+)
+def list_has(context: Context, list: str, item: Words) -> Outcome:
+    """Says whether something is on a list, when they ask that."""
+    if item and (found := context.lists.matching(item)):
+        where = f"{yours(found[0].value.text)} is on your {title(found[0].value.list)}"
+        return done(f"Found that {where}", f"I see that {where}.")
+    return list_read.run(context, list)  # it may be there in other words
+
+
 def _add(context: Context, said: str, items: tuple[str, ...]) -> Did:
     lists = context.lists
     name = lists.named(said)
     if not name and not items:
         return asked("Which list, and what should go on it?", Question(Call("list_add"), "list"))
-    if not (name := name or lists.usual() or ("" if lists.names else _UNNAMED)):
+    if not (name := name or lists.usual() or ("" if lists.names else TO_DO)):
         return _which(context, Call("list_add", {"items": items}))
     if lists.full:
         return failed(f"I haven't added that, because your lists already hold {MOST_ITEMS} things.")

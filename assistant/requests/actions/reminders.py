@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from assistant.day import reminders
+from assistant.day.lists import TO_DO
 from assistant.memory.wording import folded, stems
 from assistant.mind.commitments import Reminder
 from assistant.mind.standing import MOST
 from assistant.requests.calls import words_of
-from assistant.requests.context import Context, stored
+from assistant.requests.context import Context, joined, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done, failed
 from assistant.times import phrases
 from assistant.times.moments import later
@@ -86,7 +87,11 @@ def check_in(context: Context, when: When, about: Words) -> Did:
 
 
 @action(
-    examples={"what was I meant to remember": "", "any alarms on for tomorrow": '"tomorrow"'},
+    examples={
+        "what was I meant to remember": "",
+        "any alarms on for tomorrow": '"tomorrow"',
+        "what time is my gym alarm": "",
+    },
     templates=[
         "(what|which) (reminders|timers|alarms) (do I have|have I got|are there) [set]",
         "(list|read|show|tell) [me] my (reminders|timers|alarms)",
@@ -106,8 +111,13 @@ def agenda(context: Context, day: When) -> Did:
         f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, context.now)}."
         for each in alarms[:_LISTED]
     ]
-    line = " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
-    return done(f"{len(alarms)} set" if alarms else "Nothing is set", line or "You have no reminders.")
+    if not alarms:  # "what's left to do" may be about either
+        tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
+        rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""
+        return done("Nothing is set", f"You have no reminders.{rest}")
+    return done(
+        f"{len(alarms)} set", " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
+    )
 
 
 def too_often(every: float) -> Did | None:

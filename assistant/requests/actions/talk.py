@@ -46,7 +46,7 @@ def speed(context: Context, pace: Literal["slower", "faster", "normal"]) -> Did:
     return done(f"Speaking {how}", f"Okay, I'll speak {how}.")
 
 
-@action(templates=["[no] undo [that|it]", "take that back"])
+@action(examples={"whoops put it back how it was": ""}, templates=["[no] undo [that|it]", "take that back"])
 def undo(context: Context) -> Did:
     """Takes back its last action."""
     return undone(context)

@@ -1,0 +1,79 @@
+"""Drops the calls that a small model adds unasked, before anything is done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.memory.recollection import Embed
+from assistant.requests.calls import Table, grounded
+from assistant.requests.table import UNSURE, Call
+from assistant.times import phrases
+
+_AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
+_ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
+_IMPOSSIBLE = ("contact", "transact", "control")
+_SCHEDULES = ("remind", "timer", "alarm", "check_in")
+# A doubtful reminder stands only if one of their last turns is somewhat like one of these.
+_ASKING = [
+    "remind me about something",
+    "set a reminder",
+    "don't let me forget",
+    "set an alarm",
+    "wake me up",
+    "start a timer",
+    "check on me later",
+    "give me a nudge",
+    "erinnere mich an etwas",
+    "rappelle-moi quelque chose",
+    "recuérdame algo",
+]
+_SOMEWHAT_LIKE = 0.3  # cosine; none of 84 real requests for a reminder without a time was below it
+
+
+@dataclass(frozen=True)
+class _Checked:
+    call: Call
+    invented: bool  # an argument was not the user's, and is gone
+
+
+def sifted(
+    table: Table, written: list[Call], turns: Sequence[str], embed: Embed | None, pushed: bool
+) -> list[Call]:
+    """The calls that stand, held to the user's words.
+
+    `pushed` says that the model was made to lean towards a deed, after it had agreed to something. It then
+    finds one in plain talk too, so only a change that is wholly in their words counts.
+    """
+    checked = [_checked(table, call, " ".join(turns)) for call in written]
+    checked[1:] = [each for each in checked[1:] if each.call.name not in _AFTERTHOUGHTS]
+    if pushed:
+        checked = [each for each in checked if not (each.invented or each.call.name in _ONLY_TELL)]
+    refused = any(call.name in _IMPOSSIBLE for call in written)
+    doubtful = [e for e in checked if e.call.name in _SCHEDULES and (refused or _lacks_its_time(e))]
+    if doubtful and embed and turns and (embed([*turns]) @ embed(_ASKING).T).max() < _SOMEWHAT_LIKE:
+        checked = [each for each in checked if each not in doubtful]
+    sound = [each.call for each in checked if not each.invented]
+    return [each.call for each in checked if not any(_replaces(other, each) for other in sound)]
+
+
+def _checked(table: Table, written: Call, said: str) -> _Checked:
+    call = grounded(table[written.name], written, said)
+    return _Checked(call, len(call.arguments) < len(written.arguments) or UNSURE in call.arguments.values())
+
+
+def _lacks_its_time(checked: _Checked) -> bool:
+    """The model gave a time, but made it up or took other words for one, as it does with a mere question."""
+    time = checked.call.arguments.get("when") or checked.call.arguments.get("length")
+    return not phrases.mentions_time(time) if time else checked.invented
+
+
+def _replaces(other: Call, checked: _Checked) -> bool:
+    """Whether the two calls are readings of one request, and `other` is the better."""
+    call = checked.call
+    if checked.invented:
+        return bool({*call.arguments.values()} & {*other.arguments.values()})
+    if call.name == "timer" and other.name == "remind" and "name" not in call.arguments:
+        seconds = phrases.length(call.arguments.get("length", ""))
+        return bool(seconds) and seconds == phrases.length(other.arguments.get("when", ""))
+    if call.name == "list_read":  # it named the list in one call, and the item in the next
+        return other.name == "list_remove" and "items" not in other.arguments
+    return call.name == "note" and other.name in _IMPOSSIBLE  # it notes down the message that it cannot send
