@@ -22,10 +22,10 @@ _SENTENCE = re.compile(r"[^.!?\n]+")
 _NEAR = 80  # characters on either side of a phrase that can change what it means
 _PASSAGE = 24  # words: in more, the meaning of a few is drowned
 _MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
-# The score that raises the alarm, chosen by cross-validation on the examples. With no word of danger
-# in a passage it has to be clear.
+# The score that raises the alarm. With no word of danger in a passage it has to be clear, since
+# everyday bad news scores up to about a half.
 _LEAST_WITH_A_HINT = 0.35
-_LEAST = 0.5
+_LEAST = 0.55
 
 
 class Crises:
