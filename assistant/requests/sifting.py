@@ -43,7 +43,8 @@ def sifted(
     `pushed` says that the model was made to lean towards a deed, after it had agreed to something. It then
     finds one in plain talk too, so only a change that is wholly in their words counts.
     """
-    checked = [_checked(table, call, " ".join(turns)) for call in written]
+    said = " ".join(turns)
+    checked = [_checked(table, call, said) for call in written]
     checked[1:] = [each for each in checked[1:] if each.call.name not in _AFTERTHOUGHTS]
     if pushed:
         checked = [each for each in checked if not (each.invented or each.call.name in _ONLY_TELL)]

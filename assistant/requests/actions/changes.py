@@ -84,7 +84,7 @@ def move(context: Context, which: Which, when: When) -> Outcome:
 )
 def extend(context: Context, which: Which, length: When) -> Outcome:
     """Adds time to a timer, or makes one later by some time."""
-    return _shift(context, Call("extend", {"which": which, "length": length}), 1)
+    return _shift(context, "extend", which, length)
 
 
 @action(
@@ -95,22 +95,21 @@ def extend(context: Context, which: Which, length: When) -> Outcome:
 )
 def shorten(context: Context, which: Which, length: When) -> Outcome:
     """Takes time off a timer, or makes one earlier by some time."""
-    return _shift(context, Call("shorten", {"which": which, "length": length}), -1)
+    return _shift(context, "shorten", which, length)
 
 
-def _shift(context: Context, call: Call, direction: int) -> Outcome:
-    which, length = call.arguments["which"], call.arguments["length"]
+def _shift(context: Context, how: str, which: str, length: str) -> Outcome:
     if not length and phrases.is_time(which) and not _find(context, which).sure:
         which, length = "", which  # the model gave the time first
-        call = Call(call.name, {"which": which, "length": length})
     seconds = phrases.length(length)
     if not seconds and phrases.is_time(length):  # it is a new time, and no length
         return move.run(context, which, length)
+    call = Call(how, {"which": which, "length": length})
     if isinstance(kept := _one(context, call), Did):
         return kept
     if not seconds:
         return asked("By how long?", Question(_settled(call, kept), "length"))
-    old, change = kept.value.reminder, direction * seconds
+    old, change = kept.value.reminder, seconds if how == "extend" else -seconds
     if (at := later(max(kept.value.due, context.now), change)) <= context.now:
         return failed(f"Your {name(old)} has less time left than that, so I've changed nothing.")
     return _changed(context, kept, replace(old, at=at, seconds=old.seconds and old.seconds + change))

@@ -107,17 +107,16 @@ def agenda(context: Context, day: When) -> Did:
         alarms = [each for each in alarms if span[0] <= each.due < span[1]]
         if not alarms:
             return done("Nothing is set for then", "You have no reminders for then.")
-    lines = [
-        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, context.now)}."
-        for each in alarms[:_LISTED]
-    ]
     if not alarms:  # "what's left to do" may be about either
         tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
         rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""
         return done("Nothing is set", f"You have no reminders.{rest}")
-    return done(
-        f"{len(alarms)} set", " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
-    )
+    lines = [
+        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, context.now)}."
+        for each in alarms[:_LISTED]
+    ]
+    line = " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
+    return done(f"{len(alarms)} set", line)
 
 
 def too_often(every: float) -> Did | None:
