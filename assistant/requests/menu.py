@@ -32,6 +32,7 @@ SHOWN = {
         'do: remind("half four", "the bins")\ndo: list_add("shopping", "eggs")'
     ),
     "i need to renew my passport": "say: That can take weeks, so sooner is better.",
+    "I'm off out at 3": "say: Enjoy it.",
     "is my early alarm on": "do: agenda()",
     "tell the hotel I arrive on the 9th": "do: contact()",
     "timers are so stressful lol": "say: They do have a way of shouting at you.",
@@ -42,6 +43,7 @@ SHOWN = {
     "is ironing one of my tasks": 'do: list_has("to do", "ironing")',
     "what do I need to make pancakes": "say: Flour, eggs and milk.",
     "what is my uncle called": "say: I don't know. You haven't told me.",
+    "when does my insurance run out": "do: look_up()",
     "cancel my seat on the coach": "do: transact()",
     "not a sound till six ok": 'do: quiet("till six")',
     "right, you may speak": "do: resume()",

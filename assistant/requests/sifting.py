@@ -11,7 +11,7 @@ from assistant.times import phrases
 _AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
 _ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
 _IMPOSSIBLE = ("contact", "transact", "control")
-_SCHEDULES = ("remind", "timer", "alarm", "check_in")
+_SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
 # A doubtful reminder stands only if one of their last turns is somewhat like one of these.
 _ASKING = [
     "remind me about something",

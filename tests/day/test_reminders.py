@@ -162,7 +162,7 @@ def test_a_question_beside_it_is_answered_even_if_the_model_fails_once():
     ],
 )
 def test_a_repeat_with_an_end_stops_there(words):
-    story = Story('do: check_in("For the next hour every 25 minutes")')
+    story = Story('do: check_on_me("For the next hour every 25 minutes")')
     story.types(0, words)
     story.until(4600)
     assert "every 25 minutes until 10" in story.texts("say")[0]

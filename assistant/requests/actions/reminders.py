@@ -17,6 +17,7 @@ from assistant.understanding.person import yours
 _LISTED = 5  # read aloud; the page has them all
 _SHORTEST_REPEAT = 60.0  # seconds
 _LINKS = ("to", "about", "that", "of", "for")  # between "remind me" and its subject
+_SET_BY = {"reminder": "remind", "alarm": "alarm", "check_in": "check_on_me"}
 _NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later minuteur temporizador wecker")
 
 
@@ -81,7 +82,7 @@ def alarm(context: Context, when: When, about: Words) -> Did:
     templates=["check [in] (on|with) me {when}", "{when} check [in] (on|with) me"],
     needs="tools",
 )
-def check_in(context: Context, when: When, about: Words) -> Did:
+def check_on_me(context: Context, when: When, about: Words) -> Did:
     """Checks on them later, when they ask for that."""
     return _schedule(context, Reminder("check_in", _subject(about, context.said)), when, about)
 
@@ -128,9 +129,7 @@ def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Di
     try:
         time = phrases.schedule(when, context.now, waking=reminder.kind == "alarm")
     except phrases.Unclear as unclear:
-        again = Call(
-            "remind" if reminder.kind == "reminder" else reminder.kind, {"when": when, "about": about}
-        )
+        again = Call(_SET_BY[reminder.kind], {"when": when, "about": about})
         return asked(str(unclear), Question(again, "when"))
     timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=time.until)
     return too_often(time.every) or _keep(context, timed)

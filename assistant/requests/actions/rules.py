@@ -9,7 +9,7 @@ from assistant.mind.faces import LOOKS
 from assistant.mind.mood import PRESETS
 from assistant.mind.standing import MOST, Kept
 from assistant.requests.context import Context, stored
-from assistant.requests.table import Did, Words, action, done, failed
+from assistant.requests.table import Did, When, Words, action, done, failed
 from assistant.times import phrases
 from assistant.understanding.person import yours
 
@@ -32,47 +32,78 @@ _UNKEEPABLE = (
 )
 
 
+# A small model cannot fill one row with many arguments, so each usual kind of rule has a row of its own.
 @action(
+    event="rule",
     examples={
-        "jump in whenever you hear me say sort of": '"says", "sort of"',
-        "cut me off if I go past 40 seconds": '"talks", "40 seconds"',
-        "butt in if I start drifting off topic": '"does", "drift off topic"',
-        "if I look sad tell me to take a walk": '"looks", "sad", "say", "take a walk"',
-        "me saying argh means I'm stuck": '"says", "argh", "conclude", "stuck"',
+        "pull me up each time you hear sort of": '"sort of"',
+        "I say you know far too much so catch me at it": '"you know"',
     },
-    templates=[
-        ("<cut_in> <if> I (say|use the (word|phrase)) {detail:plain}", {"trigger": "says"}),
-        (
-            "<cut_in> <if> I (talk|speak|go on) for (over|more than|longer than) {detail:time}",
-            {"trigger": "talks"},
-        ),
-        ("<cut_in> <if> I ramble", {"trigger": "does", "detail": "ramble"}),
-    ],
+    templates=["<cut_in> <if> I (say|use the (word|phrase)) {word:plain}"],
     needs="rules",
 )
-def rule(
-    context: Context,
-    trigger: Trigger,
-    detail: str,
-    then: Literal["cut_in", "say", "conclude", "mood"] = "cut_in",
-    words: str = "",
-    *also: str,
-) -> Did:
-    """Keeps a rule on how they talk or look."""
-    mind = context.mind
+def interrupt_on_word(context: Context, word: Words) -> Did:
+    """Interrupts them whenever they say a word or a phrase."""
+    return _teach(context, [("says", word)], Reaction("cut_in"))
+
+
+@action(
+    event="rule",
+    examples={"my pitch can't go past 40 seconds, stop me then": '"40 seconds"'},
+    templates=["<cut_in> <if> I (talk|speak|go on) for (over|more than|longer than) {length}"],
+    needs="rules",
+)
+def interrupt_after(context: Context, length: When) -> Did:
+    """Interrupts them whenever they talk for longer than that."""
+    return _teach(context, [("talks", length)], Reaction("cut_in"))
+
+
+@action(
+    event="rule",
+    examples={"I'm practising, so jump in if I drift off topic": '"drift off topic"'},
+    templates=[("<cut_in> <if> I ramble", {"habit": "ramble"})],
+    needs="rules",
+)
+def interrupt_if(context: Context, habit: Words) -> Did:
+    """Interrupts them if they ramble, or talk in some other way."""
+    return _teach(context, [("does", habit)], Reaction("cut_in"))
+
+
+@action(
+    event="rule",
+    examples={
+        "if I look sad tell me to take a walk": '"looks", "sad", "take a walk"',
+        "each time I'm stuck say try a break": '"is", "stuck", "try a break"',
+    },
+    needs="rules",
+)
+def whenever(context: Context, trigger: Trigger, detail: str, tell: Words, *also: str) -> Did:
+    """Tells them something each time that they say, look or are something."""
+    line = yours(tell.removeprefix("to "))
+    line = line and line[0].upper() + line[1:] + "." * line[-1].isalnum()
     pairs = [(trigger, detail), *zip(also[::2], also[1::2], strict=False)]
-    conditions = [each for pair in pairs if (each := _condition(*pair, context.said))]
-    if len(conditions) < len(pairs) or not (reaction := _reaction(then, words, conditions)):
+    cuts_in = not line and any(each in ("says", "talks", "does") for each, _ in pairs)
+    return _teach(context, pairs, Reaction("cut_in" if cuts_in else "say", line))
+
+
+@action(
+    event="rule",
+    examples={"me saying argh means I'm stuck": '"says", "argh", "stuck"'},
+    needs="rules",
+)
+def means(context: Context, trigger: Trigger, detail: str, state: Words) -> Did:
+    """Learns that a word or a look of theirs means a state that they are in."""
+    if not state:
         return failed(_UNKEEPABLE)
-    if "mood" in mind.off and "mood" in (reaction.kind, *(each.kind for each in conditions)):
-        return failed("I can't keep that rule, because I was started with mood switched off.")
-    if len(mind.standing.of(Teach)) >= MOST:
-        return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
-    kept = mind.standing.add(Teach(tuple(conditions), reaction), context.said)
-    line = described = rules.describe(kept.value)
-    line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
-    line += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
-    return done(described, stored(kept, line))
+    return _teach(context, [(trigger, detail)], Reaction("conclude", state.lower()))
+
+
+@action(event="rule", needs="rules")
+def change_mood(context: Context, mood: Words, trigger: Trigger, detail: str) -> Did:
+    """Changes its own mood each time that something happens."""
+    if mood.lower() not in PRESETS:
+        return failed(_UNKEEPABLE)
+    return _teach(context, [(trigger, detail)], Reaction("mood", mood.lower()))
 
 
 @action(
@@ -80,6 +111,7 @@ def rule(
     examples={
         "twelve words tops per answer from now on": '"words", "twelve"',
         "quit calling me pal": '"phrase", "pal"',
+        "stop asking me stuff all the time": '"questions"',
     },
     templates=[
         ("keep [your] (answers|replies) under {value:plain} words", {"kind": "words"}),
@@ -170,11 +202,25 @@ def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
     return None
 
 
+def _teach(context: Context, triggers: list[tuple[str, str]], reaction: Reaction) -> Did:
+    mind = context.mind
+    conditions = [each for pair in triggers if (each := _condition(*pair, context.said))]
+    if len(conditions) < len(triggers):
+        return failed(_UNKEEPABLE)
+    if "mood" in mind.off and "mood" in (reaction.kind, *(each.kind for each in conditions)):
+        return failed("I can't keep that rule, because I was started with mood switched off.")
+    if len(mind.standing.of(Teach)) >= MOST:
+        return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
+    kept = mind.standing.add(Teach(tuple(conditions), reaction), context.said)
+    line = described = rules.describe(kept.value)
+    line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
+    line += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
+    return done(described, stored(kept, line))
+
+
 def _condition(trigger: str, detail: str, said: str) -> Condition | None:
     value = folded(detail).strip("\"“”'‘’ ")
     match trigger:
-        case "talks" if value and not phrases.figures(value) and value in folded(said):
-            return Condition("says", value)  # a model mixes the two up
         case "says" | "mentions" if value and value in folded(said):
             return Condition(trigger, value)
         case "talks" | "silent" if (seconds := phrases.length(value)) and phrases.figures(
@@ -193,17 +239,6 @@ def _condition(trigger: str, detail: str, said: str) -> Condition | None:
         case "returns":
             return Condition("returns")
     return None
-
-
-def _reaction(then: str, words: str, conditions: list[Condition]) -> Reaction | None:
-    if then == "conclude":
-        return Reaction("conclude", words.lower()) if words else None
-    if then == "mood":
-        return Reaction("mood", words.lower()) if words.lower() in PRESETS else None
-    line = yours(words)
-    line = line and line[0].upper() + line[1:] + "." * line[-1].isalnum()
-    over_speech = any(each.kind in ("says", "talks", "judged") for each in conditions)
-    return Reaction("cut_in" if over_speech and (then == "cut_in" or not line) else "say", line)
 
 
 def _fit(context: Context, which: str, kept: Kept[Any]) -> float:
