@@ -4,21 +4,22 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from assistant.agency.steps import Used
-from assistant.agency.toolbox import Toolbox
-from assistant.agenda.agenda import Agenda
-from assistant.controls import Controls
+from assistant.conversation.answering import Answering
+from assistant.conversation.display import Display
+from assistant.conversation.floor import Floor
+from assistant.conversation.options import Options
+from assistant.conversation.prompt import Prompt
+from assistant.conversation.talk import Talk, Workers
+from assistant.conversation.turns import Turns
 from assistant.day.lists import Lists
 from assistant.day.reminders import Reminders
-from assistant.dialogue.answering import Answering
-from assistant.dialogue.display import Display
-from assistant.dialogue.floor import Floor
-from assistant.dialogue.options import Options
-from assistant.dialogue.prompt import Prompt
-from assistant.dialogue.talk import Talk, Workers
-from assistant.dialogue.turns import Turns
-from assistant.index.sitting import Sitting
-from assistant.life import Life
+from assistant.initiative import steering, threshold, view
+from assistant.initiative.mind import Mind
+from assistant.initiative.sleep import Sleep
+from assistant.initiative.threshold import Verdict
+from assistant.lab.index.background import BackgroundExam
+from assistant.life.controls import Controls
+from assistant.life.life import Life
 from assistant.messages import (
     Audience,
     ByName,
@@ -35,16 +36,15 @@ from assistant.messages import (
     Voiced,
     Wrote,
 )
-from assistant.mind import initiative, steering, view
-from assistant.mind.initiative import Verdict
-from assistant.mind.mind import Mind
-from assistant.mind.sleep import Sleep
 from assistant.models.request import Request
 from assistant.requests.context import Parts
 from assistant.requests.doing import Doer
 from assistant.requests.reading import Reader
 from assistant.requests.table import Action
 from assistant.requests.undoing import Undoing
+from assistant.work.jobs import Agenda
+from assistant.work.steps import Used
+from assistant.work.toolbox import Toolbox
 from perception.percepts import Company, Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
 
 __all__ = ["TICK", "Loop", "Options", "Workers"]
@@ -72,7 +72,7 @@ class Loop:
         self._mind = mind = Mind(life, options.off, display.send)
         self._state = mind.state
         self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
-        reminders, lists = Reminders(mind), Lists(mind.standing)
+        reminders, lists = Reminders(mind), Lists(mind.commitments)
         mind.sources.insert(0, reminders.urges)
         parts = Parts(mind, reminders, lists, agenda, controls, Undoing(mind), self._switch_by_request)
         self._reader, self._doer = Reader(life.embed, agenda, actions), Doer(parts, workers.use)
@@ -85,7 +85,7 @@ class Loop:
         self._answering = Answering(
             self._talk, self._prompt, self._floor, mind, self._reader, self._doer, agenda
         )
-        self._sitting = Sitting(life, workers.use)
+        self._exam = BackgroundExam(life, workers.use)
         self._turns = Turns(
             self._talk,
             self._answering,
@@ -99,9 +99,9 @@ class Loop:
         )
         agenda.reply = self._answering.add_line
         if options.initiative is not None:
-            mind.manner.initiative = options.initiative
+            mind.preferences.initiative = options.initiative
         if options.quiet_hours is not None:
-            mind.manner.quiet_hours = options.quiet_hours.replace(" ", "")
+            mind.preferences.quiet_hours = options.quiet_hours.replace(" ", "")
         talk = life.recent_talk()
         self._prompt.restore(talk)
         mind.stranger = not talk
@@ -115,7 +115,7 @@ class Loop:
         """The mind, for the inspection page."""
         return view.whole(self._mind) | {
             "vitality": self._sleep.vitality,
-            "examination": self._sitting.shown(),
+            "examination": self._exam.shown(),
         }
 
     def handle(self, message: Message) -> None:
@@ -188,9 +188,9 @@ class Loop:
                     self._stir("you opened the thoughts")
             case Steer(name="examine", value=on):
                 if on:
-                    self._sitting.begin()
+                    self._exam.begin()
                 else:
-                    self._sitting.stop()
+                    self._exam.stop()
             case Steer(name=name):
                 if name == "not_now" and current and current.reason != "reply":
                     talk.cut(dismissed=True)
@@ -199,7 +199,7 @@ class Loop:
                 self._agenda.steer(message)
             case Used():
                 self._agenda.work.used(message)
-                self._sitting.used(message)
+                self._exam.used(message)
                 self._answering.add(self._doer.used(message))
             case ByName(on=on):
                 self._floor.by_name = on
@@ -220,7 +220,7 @@ class Loop:
 
     def _switch_record(self, off: bool) -> None:
         self._talk.cut()
-        self._sitting.stop("It stopped for going off the record. Ask again afterwards.")
+        self._exam.stop("It stopped for going off the record. Ask again afterwards.")
         self._life.off_record = False
         self._life.witness("world", "off the record", {"on": off})
         self._life.off_record = off
@@ -233,17 +233,17 @@ class Loop:
         self._mind.clear()
         self._agenda.clear()
         self._answering.clear()
-        self._sitting.stop("It stopped so that something could be forgotten. Ask again.")
+        self._exam.stop("It stopped so that something could be forgotten. Ask again.")
         self._display.thoughts.clear()
         self._floor.last_line, self._talk.owed = "", None
         if done:
             self._prompt.restore(self._life.recent_talk())
-            self._mind.standing.load()
+            self._mind.commitments.load()
             self._agenda.take_up()
             self._display.forget("agenda")
         else:
             self._prompt.clear()
-            self._mind.standing.all.clear()
+            self._mind.commitments.all.clear()
 
     # Speaking and thinking unprompted
 
@@ -279,7 +279,7 @@ class Loop:
 
     def _silence(self) -> None:
         state, talk, sleep, thinker = self._state, self._talk, self._sleep, self._agenda.work.thinker()
-        examining = self._sitting.request
+        examining = self._exam.request
         if self._life.state == "rest" and not examining and self._now - self._weighed_at < _WEIGH_AT_REST:
             return
         self._weighed_at, model_up = self._now, self._now >= talk.retry_at
@@ -305,7 +305,7 @@ class Loop:
             self._life.state == "rest" or not (occupied or verdict)
         ):  # it does not wake for this
             if state.silence >= _BEFORE_WORK:
-                self._work(examining, partial(self._sitting.take, examining))
+                self._work(examining, partial(self._exam.take, examining))
             return
         if occupied:
             return
@@ -314,7 +314,7 @@ class Loop:
             self._turns.read_ahead("")
         elif verdict:
             talk.remark(verdict)
-        elif initiative.time_to_think(state, always=baseline) and sleep.can_think():
+        elif threshold.time_to_think(state, always=baseline) and sleep.can_think():
             self._life.begin("thought", "it was quiet")
             sleep.thinks()
             self._prompt.notice()
@@ -346,7 +346,7 @@ class Loop:
                 if current or self._agenda.answering or self._doer.busy
                 else "idle",
             )
-        display.update("manner", view.manner(self._mind))
+        display.update("manner", view.preferences(self._mind))
         display.update("agenda", self._doer.shown())
         display.update("attend", {"closely": bool(self._mind.rules.conditions("says"))})
         while self._life.problems:

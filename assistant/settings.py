@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from assistant.messages import Problem
-from assistant.witness.files import explained, save
+from assistant.record.files import explained, save
 
 Mechanism = Literal[
     "account", "attention", "checks", "drives", "follow-ups", "initiative", "memory", "mood", "prediction",

@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app import _Parts
-from assistant.evaluation.stage import Stage
+from assistant.lab.stage import Stage
 from assistant.messages import Event
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
+from assistant.record.home import Home
+from assistant.runtime.parts import Parts
 from assistant.settings import Settings
-from assistant.terminal import Bars, warn
-from assistant.witness.home import Home
+from assistant.text.terminal import Bars, warn
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ class Asker:
     def __init__(self, given: argparse.Namespace, exits: ExitStack, sentences: int | None = None) -> None:
         """`sentences` ends each spoken answer early."""
         chosen = {"runner": "embedded", "model": given.model, "model_url": given.model_url}
-        parts = _Parts(Settings.model_validate(chosen), Bars(), warn, exits)
+        parts = Parts(Settings.model_validate(chosen), Bars(), warn, exits)
         (self._model, options, _), self._embed = parts.model(), parts.embedder()
         self.options = replace(options, drafts=False, reads_ahead=False, initiative=0, idle=1e9)
         self._sentences = sentences

@@ -18,7 +18,7 @@ from assistant.models.cancel import Cancel
 from assistant.models.chat import Chat
 from assistant.models.embedded import Embedded
 from assistant.models.request import Request
-from assistant.terminal import Bars, warn
+from assistant.text.terminal import Bars, warn
 from bench.rig import RATE, Caller, pipeup, recording, rows, speech_span
 from perception.percepts import Samples
 

@@ -10,7 +10,7 @@ import time
 import numpy as np
 import soxr
 
-from assistant.terminal import Bars, warn
+from assistant.text.terminal import Bars, warn
 from assistant.voice.voices import load_voice
 from bench.rig import RATE, Caller, pipeup, speech_span
 from perception.percepts import Samples

@@ -9,7 +9,7 @@ import time
 import numpy as np
 import soxr
 
-from assistant.terminal import Bars
+from assistant.text.terminal import Bars
 from assistant.voice.voices import Voice, load_voice
 from bench.rig import RATE, Caller, pipeup, speech_span
 from perception.ears import samples

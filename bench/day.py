@@ -18,18 +18,18 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from assistant.agency.files import Folder
-from assistant.agency.toolbox import Toolbox
-from assistant.evaluation.stage import Stage
+from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.messages import Audience, Event, Panel
 from assistant.models.cancel import Cancel
 from assistant.models.embedder import Embedder
 from assistant.models.request import Request
-from assistant.terminal import Bars
-from assistant.witness.home import Home
-from assistant.witness.reading import entries
-from assistant.witness.verify import verify
+from assistant.record.home import Home
+from assistant.record.reading import entries
+from assistant.record.verify import verify
+from assistant.text.terminal import Bars
+from assistant.work.files import Folder
+from assistant.work.toolbox import Toolbox
 from bench.wear import as_fast, flat, held
 from perception.percepts import Expression, Turn
 

@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from assistant.evaluation.stage import Stage
+from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.messages import Event
 from assistant.models.cancel import Cancel
 from assistant.models.embedder import Embedder
 from assistant.models.request import Request
-from assistant.terminal import Bars
-from assistant.witness.home import Home
+from assistant.record.home import Home
+from assistant.text.terminal import Bars
 from perception.percepts import Expression, Tick, Turn
 
 MOST_UTTERANCES, MOST_CALLS, MOST_SECONDS = 4, 100, 0.005

@@ -16,7 +16,7 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from assistant.models.weights import cores
 from assistant.models.whisper import whisper_model
-from assistant.terminal import Bars, warn
+from assistant.text.terminal import Bars, warn
 from bench.rig import recording, rows
 from perception.hearing import Hearing
 from perception.percepts import Message, Paused, Samples, Speaking, Turn

@@ -12,16 +12,16 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app import _Parts
-from assistant.evaluation.replay import Replay
-from assistant.evaluation.scenes import read_expectations, read_scene
-from assistant.evaluation.scoring import Score, open_seconds, score
+from assistant.lab.evaluation.scoring import Score, open_seconds, score
+from assistant.lab.replay import Replay
+from assistant.lab.scenes import read_expectations, read_scene
 from assistant.messages import Event
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
+from assistant.record.home import Home
+from assistant.runtime.parts import Parts
 from assistant.settings import Settings
-from assistant.terminal import Bars, warn
-from assistant.witness.home import Home
+from assistant.text.terminal import Bars, warn
 
 SCENES = Path(__file__).resolve().parents[1] / "scenes"
 MODES = {"default": frozenset[str](), "baseline": frozenset({"initiative"})}
@@ -32,7 +32,7 @@ class _Player:
     """Loads the models once for all scenes, and counts the calls to the language model."""
 
     def __init__(self, mock: bool, exits: ExitStack) -> None:
-        self._parts = _Parts(
+        self._parts = Parts(
             Settings.model_validate({"runner": "embedded", "mock": mock}), Bars(), warn, exits
         )
         self._model, self._options, _ = self._parts.model()

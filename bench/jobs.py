@@ -15,14 +15,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app import _Parts
-from assistant.agency.files import Folder
-from assistant.agency.toolbox import Toolbox
-from assistant.evaluation.stage import Stage
+from assistant.lab.stage import Stage
 from assistant.messages import Event
+from assistant.record.home import Home
+from assistant.runtime.parts import Parts
 from assistant.settings import Settings
-from assistant.terminal import Bars, warn
-from assistant.witness.home import Home
+from assistant.text.terminal import Bars, warn
+from assistant.work.files import Folder
+from assistant.work.toolbox import Toolbox
 from perception.percepts import Turn
 
 START = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -81,7 +81,7 @@ def main() -> None:
     cases = [(words, "", value) for words, value in QUESTIONS.items()] if sums else [*GOALS]
     right = 0
     with ExitStack() as exits:
-        parts = _Parts(Settings.model_validate({"runner": "embedded"}), Bars(), warn, exits)
+        parts = Parts(Settings.model_validate({"runner": "embedded"}), Bars(), warn, exits)
         (model, options, _), embed = parts.model(), parts.embedder()
         options = replace(options, drafts=False, reads_ahead=False)
         for words, content, value in cases:

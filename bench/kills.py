@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 
 from simple_websocket import Client, ConnectionClosed
 
-from assistant.witness.reading import entries
-from assistant.witness.verify import Verdict, verify
+from assistant.record.reading import entries
+from assistant.record.verify import Verdict, verify
 from bench.rig import ROOT, running
 
 MOST_MESSAGES = 40  # in a round: within what a client may send at once

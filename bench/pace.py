@@ -20,7 +20,7 @@ import numpy as np
 from assistant.models.downloads import fetch
 from assistant.models.embedded import Embedded
 from assistant.models.whisper import whisper_model
-from assistant.terminal import Bars, warn
+from assistant.text.terminal import Bars, warn
 from bench.rig import ROOT, Caller, pipeup, recording, rows, running, speech_span
 from perception.percepts import Samples
 from perception.words import words

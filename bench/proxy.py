@@ -21,9 +21,9 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from assistant.memory.store import FILE, Memory
-from assistant.witness.export import EXCHANGE, EXCHANGE_REPLY
-from assistant.witness.reading import entries
-from assistant.witness.verify import verify
+from assistant.record.export import EXCHANGE, EXCHANGE_REPLY
+from assistant.record.reading import entries
+from assistant.record.verify import verify
 from bench.rig import ROOT, running
 
 TARGET_MS = 15

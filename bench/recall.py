@@ -25,8 +25,8 @@ from numpy.typing import NDArray
 from assistant.memory.notes import read_notes
 from assistant.memory.recollection import Embed, Note
 from assistant.memory.store import Memory
-from assistant.memory.wording import sentences
 from assistant.models.embedder import Embedder
+from assistant.text.wording import sentences
 
 NOW = datetime(2027, 1, 4, 9)
 SENTENCES, QUERIES, BATCH = 2500, 200, 5000

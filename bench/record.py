@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from assistant.witness import head
-from assistant.witness.files import RECORD, private
-from assistant.witness.home import Home
-from assistant.witness.record import Record
+from assistant.record import head
+from assistant.record.files import RECORD, private
+from assistant.record.home import Home
+from assistant.record.record import Record
 from bench.kills import command
 from bench.rig import ROOT, running
 
@@ -28,7 +28,7 @@ HEARTBEAT = 5  # seconds
 TALK_EVERY = 50  # entries
 STARTS = 3  # the quickest counts, as the first one fills the system's caches
 VERIFY = (
-    "import sys, pathlib, assistant.witness.verify as v; print(v.verify(pathlib.Path(sys.argv[1])).message)"
+    "import sys, pathlib, assistant.record.verify as v; print(v.verify(pathlib.Path(sys.argv[1])).message)"
 )
 
 

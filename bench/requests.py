@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
-from assistant.memory.wording import stems
 from assistant.messages import Event
+from assistant.text.wording import stems
 from assistant.times.lengths import numbers
 from bench.asking import Asker, add_model_flags, latest, share
 from bench.request_data import Sentence, sentences

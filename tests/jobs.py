@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from assistant.agency import reflection
-from assistant.agency.abilities import Ability
-from assistant.agency.files import Folder
-from assistant.agency.steps import Call, Job, Means, Result, Show
-from assistant.agency.toolbox import Toolbox
 from assistant.models.request import Request
+from assistant.work import reflection
+from assistant.work.abilities import Ability
+from assistant.work.files import Folder
+from assistant.work.steps import Call, Job, Means, Result, Show
+from assistant.work.toolbox import Toolbox
 
 Script = Callable[[Request], str | None]  # None: the model failed
 _ideas = count(1)

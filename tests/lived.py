@@ -3,12 +3,12 @@
 from contextlib import ExitStack, closing, nullcontext
 from datetime import UTC, datetime, timedelta
 
-from assistant.controls import Controls
+from assistant.life.controls import Controls
 from assistant.memory.recollection import Note
 from assistant.memory.store import Memory
-from assistant.witness.home import Home
-from assistant.witness.reading import entries
-from assistant.witness.record import Record
+from assistant.record.home import Home
+from assistant.record.reading import entries
+from assistant.record.record import Record
 
 
 def holds(folder, text):

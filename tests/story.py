@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assistant.evaluation.stage import Stage
+from assistant.lab.stage import Stage
 from assistant.loop import Options
-from assistant.witness.home import Home
-from assistant.witness.reading import entries
+from assistant.record.home import Home
+from assistant.record.reading import entries
 from perception.percepts import Expression, Turn
 
 

@@ -9,11 +9,11 @@ import pytest
 from lived import holds
 from story import Script
 
-from assistant import arguments, commands
-from assistant.evaluation.stage import Stage
+from assistant.cli import arguments, commands
+from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.messages import Problem
-from assistant.witness.home import Home
+from assistant.record.home import Home
 from perception.percepts import Turn
 
 RELEASED = Path(__file__).with_name("released") / "29d35d1"

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.memory.wording import folded, stems
-from assistant.mind.standing import Alarm, Kept
+from assistant.initiative.commitments import Alarm, Kept
+from assistant.text.wording import folded, stems
 from assistant.times.phrases import Unclear, is_time, length, period, schedule
 
 _ALIKE = 0.55  # likeness of other words to a subject, from which it is worth asking about

@@ -1,8 +1,8 @@
 """The user's lists and notes. Each item is stored by itself, so that it is forgotten with its own words."""
 
-from assistant.memory.wording import folded, stems
-from assistant.mind.commitments import ListItem
-from assistant.mind.standing import Kept, Standing
+from assistant.initiative.commitment_kinds import ListItem
+from assistant.initiative.commitments import Commitments, Kept
+from assistant.text.wording import folded, stems
 
 TO_DO = "to-do"  # also takes items when there is no list yet and none was named
 NOTES = "notes"
@@ -16,17 +16,17 @@ _SAME_LIST = {  # other names for the lists that most people keep
 
 
 class Lists:
-    def __init__(self, standing: Standing) -> None:
-        self._standing = standing
+    def __init__(self, commitments: Commitments) -> None:
+        self._commitments = commitments
         self.latest = ""  # the one that "the list" would mean
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(each.value.list for each in self._standing.of(ListItem)))
+        return list(dict.fromkeys(each.value.list for each in self._commitments.of(ListItem)))
 
     @property
     def full(self) -> bool:
-        return len(self._standing.of(ListItem)) >= MOST_ITEMS
+        return len(self._commitments.of(ListItem)) >= MOST_ITEMS
 
     def named(self, said: str) -> str:
         """The list that these words mean, which may be a new one. It is empty if they name none."""
@@ -43,7 +43,7 @@ class Lists:
 
     def items(self, name: str = "") -> list[Kept[ListItem]]:
         """Of one list, or of all."""
-        return [e for e in self._standing.of(ListItem) if e.value.text and name in ("", e.value.list)]
+        return [e for e in self._commitments.of(ListItem) if e.value.text and name in ("", e.value.list)]
 
     def matching(self, words: str, name: str = "") -> list[Kept[ListItem]]:
         """The item with just these words, or else those that hold them."""
@@ -60,22 +60,22 @@ class Lists:
 
     def add(self, name: str, text: str, said: str) -> Kept[ListItem]:
         self.latest = name
-        return self._standing.add(ListItem(name, text), said)
+        return self._commitments.add(ListItem(name, text), said)
 
     def remove(self, *items: Kept[ListItem]) -> None:
         """A list stays when its last item goes."""
-        self._standing.remove(*(each.id for each in items))
+        self._commitments.remove(*(each.id for each in items))
         for each in items:
             self.latest = name = each.value.list
             if name not in self.names:
-                self._standing.add(ListItem(name, ""), "", each.moment, again=each.id > 0)
+                self._commitments.add(ListItem(name, ""), "", each.moment, again=each.id > 0)
 
     def delete(self, name: str) -> None:
-        self._standing.remove(*(e.id for e in self._standing.of(ListItem) if e.value.list == name))
+        self._commitments.remove(*(e.id for e in self._commitments.of(ListItem) if e.value.list == name))
 
     def shown(self) -> list[dict[str, object]]:
         items: dict[str, list[dict[str, str]]] = {}
-        for each in self._standing.of(ListItem):
+        for each in self._commitments.of(ListItem):
             kept = items.setdefault(each.value.list, [])
             kept += [{"id": str(each.id), "text": each.value.text}] if each.value.text else []
         return [{"name": name, "items": kept} for name, kept in items.items()]

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from assistant.mind.commitments import Reminder
-from assistant.mind.mind import Mind
-from assistant.mind.standing import Alarm, Kept
-from assistant.mind.urges import Urge
+from assistant.initiative.commitment_kinds import Reminder
+from assistant.initiative.commitments import Alarm, Kept
+from assistant.initiative.mind import Mind
+from assistant.initiative.urges import Urge
 from assistant.times.lengths import DAY
 from assistant.times.moments import when
 from assistant.times.phrases import Schedule, exactly, following, repeats
@@ -27,7 +27,7 @@ _CHECK_INS = (  # one that repeats takes them in turn
 
 class Reminders:
     def __init__(self, mind: Mind) -> None:
-        self._mind, self._standing = mind, mind.standing
+        self._mind, self._commitments = mind, mind.commitments
         self.clear()
 
     def clear(self) -> None:
@@ -37,7 +37,7 @@ class Reminders:
     @property
     def waiting(self) -> list[Kept[Alarm]]:
         """In the order in which they were set."""
-        return [each for each in self._standing.of(Alarm) if not each.value.missed]
+        return [each for each in self._commitments.of(Alarm) if not each.value.missed]
 
     @property
     def latest(self) -> Kept[Alarm] | None:
@@ -57,13 +57,13 @@ class Reminders:
 
     def add(self, reminder: Reminder, said: str, moment: str | None = None) -> Kept[Alarm]:
         assert reminder.at
-        kept = self._standing.add(Alarm(reminder, reminder.at), said, moment)
+        kept = self._commitments.add(Alarm(reminder, reminder.at), said, moment)
         self._latest = kept, self._mind.state.now
         return kept
 
     def change(self, kept: Kept[Alarm], reminder: Reminder) -> Alarm:
         assert reminder.at
-        self._standing.change(kept, alarm := Alarm(reminder, reminder.at))
+        self._commitments.change(kept, alarm := Alarm(reminder, reminder.at))
         self._latest = kept, self._mind.state.now
         return alarm
 
@@ -80,7 +80,7 @@ class Reminders:
 
     def urges(self) -> Iterator[Urge]:
         state, now = self._mind.state, self._mind.time
-        for kept in self._standing.of(Alarm):
+        for kept in self._commitments.of(Alarm):
             alarm = kept.value
             if alarm.due.timestamp() > now.timestamp() or (alarm.missed and not state.present):
                 continue
@@ -111,13 +111,13 @@ class Reminders:
         alarm = kept.value
         self._latest = self._rang = kept, self._mind.state.now
         if not alarm.missed and (again := following(schedule_of(alarm), self._mind.time)):
-            self._standing.change(kept, replace(alarm, due=again))
+            self._commitments.change(kept, replace(alarm, due=again))
         else:
-            self._standing.remove(kept.id)
+            self._commitments.remove(kept.id)
         if not self._mind.state.present:
-            earlier = [each for each in self._standing.of(Alarm) if each.value.missed]
-            self._standing.remove(*(each.id for each in earlier if each.value.reminder == alarm.reminder))
-            self._standing.add(replace(alarm, missed=True), kept.said, kept.moment)
+            earlier = [each for each in self._commitments.of(Alarm) if each.value.missed]
+            self._commitments.remove(*(each.id for each in earlier if each.value.reminder == alarm.reminder))
+            self._commitments.add(replace(alarm, missed=True), kept.said, kept.moment)
 
     def _in_mind(self, event: tuple[Kept[Alarm], float] | None) -> Kept[Alarm] | None:
         return event[0] if event and self._mind.state.now - event[1] < _IN_MIND else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from assistant.memory.wording import statements, stems
+from assistant.text.wording import statements, stems
 
 MOST_CHARACTERS = 400  # a correction is short; in a longer turn it is not plain what refers to what
 _NAME = r"(?-i:(?!I\b)[A-ZÀ-Þ][\w-]+(?: (?!I\b)[A-ZÀ-Þ][\w-]+)*)"

@@ -8,7 +8,7 @@ from assistant.memory.corrections import amends
 from assistant.memory.database import recollection
 from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.search import Hit, Vector, rows
-from assistant.memory.wording import asks_about_past, folded, sentences, statements, stems
+from assistant.text.wording import asks_about_past, folded, sentences, statements, stems
 
 _MOST, _CONSIDERED = 3, 5
 # The least cosine between a turn and a memory, by whether they share a word.

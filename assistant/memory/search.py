@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.memory.wording import names, statements, terms
+from assistant.text.wording import names, statements, terms
 
 Vector = NDArray[np.float32]
 
@@ -78,11 +78,14 @@ class Search:
         found = rows(db, {seed + step for seed in seeds for step in (0, *_NEARBY)})
         if not found:
             return []
-        scores = _scores(found, postings, weights, vector) + [_standing(row, asked) for row in found]
+        scores = _scores(found, postings, weights, vector) + [_commitments(row, asked) for row in found]
         ranked = {row["id"]: (score, row) for score, row in zip(scores, found, strict=True)}
         for row in _linked(db, [found[i] for i in np.argsort(-scores)[:_LINKED_FROM]], asked):
             if row["id"] not in ranked:
-                ranked[row["id"]] = _scores([row], postings, weights, vector)[0] + _standing(row, asked), row
+                ranked[row["id"]] = (
+                    _scores([row], postings, weights, vector)[0] + _commitments(row, asked),
+                    row,
+                )
             ranked[row["id"]] = ranked[row["id"]][0] + _LINK, row
         order = sorted(ranked.values(), key=lambda pair: (-pair[0], -pair[1]["at"]))
         best = [row for _, row in order[:limit]]
@@ -138,7 +141,7 @@ def _scores(
     return np.asarray((weights[:, None] * held).sum(axis=0) + _MEANING * cosines + _NEARBY_MEANING * around)
 
 
-def _standing(row: sqlite3.Row, asked: list[str]) -> float:
+def _commitments(row: sqlite3.Row, asked: list[str]) -> float:
     """What a memory's form adds to its score."""
     text = row["text"]
     label = re.match(r"([^:\n]{1,40}): ", text)

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from assistant.memory import relevance, superseding
+from assistant.memory.commitments import CommitmentTable
 from assistant.memory.database import Database, recollection, with_inferences
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
 from assistant.memory.search import Search, Vector, holding, packed, rows
-from assistant.memory.standing import StandingTable
-from assistant.memory.wording import folded, introduced, stems, terms
 from assistant.messages import Problem
+from assistant.text.wording import folded, introduced, stems, terms
 
 FILE = "memory.sqlite"
 _MOST_QUERY = 2000  # characters of a query that are read
@@ -29,7 +29,7 @@ _Packed = tuple[bytes, bytes] | tuple[None, None]
 class Memory:
     def __init__(self, path: Path, embed: Embed | None, read_only: bool = False) -> None:
         self._file = Database(path, read_only)
-        self.standing = StandingTable(self._file)
+        self.commitments = CommitmentTable(self._file)
         self._embed = embed
         self._search = Search()
         if embed:
@@ -150,7 +150,7 @@ class Memory:
         with self._file.transaction(write=True) as db:
             erased = self._erase(db, [each.id for each in self.matches(text)])
             self._erase_descriptions(db, [d for d in self.descriptions() if folded(text) in folded(d.text)])
-            self.standing.forget(text)
+            self.commitments.forget(text)
             if folded(text) in folded(self.summary):
                 self.summary = ""
             self._file.set("unscrubbed", "yes")
@@ -160,7 +160,7 @@ class Memory:
     def forget_before(self, time: datetime) -> list[Recollection]:
         with self._file.transaction(write=True) as db:
             erased = self._erase(db, [each.id for each in self.older(time)], expiring=True)
-            self.standing.forget_before(time)
+            self.commitments.forget_before(time)
             self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
         self._file.scrub()
         return erased
@@ -197,12 +197,12 @@ class Memory:
         self._file.set("summary", _storable(text))
 
     @property
-    def manner(self) -> str:
+    def preferences(self) -> str:
         """How forward to be with this user, as JSON. It holds none of their words."""
         return self._file.get("manner")
 
-    @manner.setter
-    def manner(self, text: str) -> None:
+    @preferences.setter
+    def preferences(self, text: str) -> None:
         self._file.set("manner", text)
 
     def describe(self, text: str, time: datetime) -> None:
@@ -254,7 +254,7 @@ class Memory:
             db.execute(handed_on, {"id": each.id})
             db.execute("DELETE FROM memories WHERE id = ?", (each.id,))
         if erased:
-            self.standing.forget_moments(
+            self.commitments.forget_moments(
                 [m.moment for m in erased if m.moment and m.trust == "user"], expiring
             )
             # These two may hold the same thing in other words.

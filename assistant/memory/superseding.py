@@ -8,7 +8,7 @@ from assistant.memory import corrections
 from assistant.memory.database import with_inferences
 from assistant.memory.recollection import Embed
 from assistant.memory.search import holding, rows
-from assistant.memory.wording import statements, stems, terms
+from assistant.text.wording import statements, stems, terms
 
 _JUST_SAID_SECONDS = 600  # within which "it" can mean the statement before
 _PLACE_OR_NOT = "a city or country to live in", "software or a product"

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from assistant.memory.wording import folded
 from assistant.requests.table import UNSURE, Action, Call, Parameter, When, Which, in_order
 from assistant.requests.timing import as_said
+from assistant.text.wording import folded
 
 LABEL = "do:"
 MOST_CALLS = 6  # in one turn

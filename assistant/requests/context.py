@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from assistant.agenda.agenda import Agenda
-from assistant.controls import Controls
 from assistant.day.lists import Lists
 from assistant.day.reminders import Reminders
-from assistant.mind.mind import Mind
-from assistant.mind.standing import Kept
+from assistant.initiative.commitments import Kept
+from assistant.initiative.mind import Mind
+from assistant.life.controls import Controls
 from assistant.requests.undoing import Undoing
+from assistant.work.jobs import Agenda
 
 
 @dataclass(frozen=True)

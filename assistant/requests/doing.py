@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
-from assistant.agency.steps import Result, Used
-from assistant.agenda.work import Use
 from assistant.day import lists, reminders
+from assistant.initiative.commitment_kinds import ListItem
+from assistant.initiative.commitments import Alarm
 from assistant.messages import Problem, Steer
-from assistant.mind.commitments import ListItem
-from assistant.mind.standing import Alarm
 from assistant.requests.actions.talk import undone
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
 from assistant.requests.questions import declines, settled
 from assistant.requests.table import Action, Call, Did, Hint, Outcome, Question, Slow, failed, in_order
 from assistant.times.moments import when
+from assistant.work.runner import Use
+from assistant.work.steps import Result, Used
 
 _WORK_ID = 0  # marks its slow work among the tools' results; jobs count up from 1
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
@@ -138,13 +138,13 @@ class Doer:
         alarms = sorted((each.value for each in parts.reminders.waiting), key=lambda each: each.due)
         things = [f"{reminders.name(a.reminder)} at {when(a.due, mind.time)}" for a in alarms[:_TOLD_SET]]
         things += map(lists.title, parts.lists.names[:_TOLD_SET])
-        return ", ".join(things + ["quiet"] * (mind.manner.quiet_until > mind.time.timestamp()))
+        return ", ".join(things + ["quiet"] * (mind.preferences.quiet_until > mind.time.timestamp()))
 
     def _remove(self, id: str) -> None:
-        undoing, standing = self._parts.undoing, self._mind.standing
-        before, kept = undoing.state(), next((each for each in standing.all if str(each.id) == id), None)
+        undoing, commitments = self._parts.undoing, self._mind.commitments
+        before, kept = undoing.state(), next((each for each in commitments.all if str(each.id) == id), None)
         if kept and isinstance(kept.value, Alarm):
-            standing.remove(kept.id)
+            commitments.remove(kept.id)
             action, text = "cancel", f"Cancelled your {reminders.name(kept.value.reminder)}"
         elif kept and isinstance(kept.value, ListItem):
             self._parts.lists.remove(kept)

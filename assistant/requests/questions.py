@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
-from assistant.memory.wording import stems
 from assistant.requests.calls import Table
 from assistant.requests.table import IT, Action, Call, Question, When
+from assistant.text.wording import stems
 from assistant.times import phrases
 
 _BARE_TIMES = ("remind", "move")  # what a model makes of an answer such as "oh, five I guess"

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from assistant.agenda.agenda import Agenda
 from assistant.memory.recollection import Embed
 from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
@@ -17,6 +16,7 @@ from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.safety.crisis import Crises
 from assistant.times import phrases
+from assistant.work.jobs import Agenda
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
 _MOST_READ = 1500  # characters at the end of each

@@ -10,11 +10,11 @@ from pathlib import PurePath
 
 import hassil
 
-from assistant.agency import arithmetic
-from assistant.memory.wording import folded, sentences
 from assistant.requests.calls import MOST_CALLS, words_of
 from assistant.requests.table import Action, Call, When
+from assistant.text.wording import folded, sentences
 from assistant.times import phrases
+from assistant.work import arithmetic
 
 _LONGEST = 200  # characters of a sentence; matching grows quickly with more
 _MOST_WORDS = 7  # of a subject

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from assistant.mind.mind import Mind
-from assistant.mind.standing import Kept, Pursuit
+from assistant.initiative.commitments import Kept, Pursuit
+from assistant.initiative.mind import Mind
 
 _MOST = 50  # deeds that can still be undone
 _SETTINGS = ("quiet_from", "quiet_until", "pace")  # of the manner, which requests change
@@ -39,8 +39,8 @@ class Undoing:
 
     def state(self) -> State:
         mind = self._mind
-        kept = {each.id: each for each in mind.standing.all if not isinstance(each.value, Pursuit)}
-        return State(kept, {name: getattr(mind.manner, name) for name in _SETTINGS})
+        kept = {each.id: each for each in mind.commitments.all if not isinstance(each.value, Pursuit)}
+        return State(kept, {name: getattr(mind.preferences, name) for name in _SETTINGS})
 
     def note(self, text: str, before: State, turn: int) -> str | None:
         """The id by which the deed can be undone, or None if it changed nothing."""
@@ -69,11 +69,11 @@ class Undoing:
         present = [each for each in now.kept.values() if each.value in left]
         if len(present) < len(left) or not deed.after.settings.items() <= now.settings.items():
             return False
-        mind.standing.remove(*(each.id for each in present))
+        mind.commitments.remove(*(each.id for each in present))
         for kept in deed.before.kept.values():
-            mind.standing.put_back(kept)
+            mind.commitments.put_back(kept)
         for name, value in deed.before.settings.items():
-            setattr(mind.manner, name, value)
+            setattr(mind.preferences, name, value)
         mind.save()
         return True
 

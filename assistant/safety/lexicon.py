@@ -9,7 +9,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from assistant.memory.wording import folded
+from assistant.text.wording import folded
 from perception.words import words
 
 _GAP = r"(?: \S+){0,8}?"

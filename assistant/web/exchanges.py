@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from assistant.life import Life
+from assistant.life.life import Life
+from assistant.record.export import EXCHANGE, EXCHANGE_REPLY
 from assistant.web import payloads
-from assistant.witness.export import EXCHANGE, EXCHANGE_REPLY
 
 MOST_CHARACTERS = 16_000  # recorded of each text: about 4,000 tokens
 _MOST_REPLY_BYTES = 8_000_000  # read for the record: about 30,000 streamed tokens

@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from assistant.controls import Controls
+from assistant.life.controls import Controls
 from assistant.messages import Problem
+from assistant.record.entry import LAYERS
+from assistant.record.export import record_bytes, transcript
+from assistant.record.verify import verify
 from assistant.web.refusals import refuse_plainly
 from assistant.web.room import Room
 from assistant.web.steering import Steering
 from assistant.web.witnessing import add_witnessing
-from assistant.witness.entry import LAYERS
-from assistant.witness.export import record_bytes, transcript
-from assistant.witness.verify import verify
 
 _MOST_CHARACTERS = 20_000  # as in the longest note
 _MOST_BYTES = 300_000  # that, with every character escaped

@@ -12,13 +12,13 @@ from urllib.parse import urlencode
 from flask import Flask, Response, render_template
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from assistant.controls import Controls
+from assistant.life.controls import Controls
 from assistant.messages import Problem
 from assistant.web.guard import PROXIED, add_guard, is_loopback, refusal
 from assistant.web.inspection import add_inspection
-from assistant.web.preferences import Preferences, add_preferences
 from assistant.web.proxy import Proxy
 from assistant.web.room import Room
+from assistant.web.settings_page import SettingsPage, add_preferences
 from assistant.web.socket_route import add_socket
 
 _HERE = Path(__file__).resolve().parent
@@ -61,7 +61,7 @@ class Server:
             raise Problem("--public-url opens Pipeup to other computers; give a --token with it.")
         self._controls: Controls | None = None
         self._proxy: Proxy | None = None
-        self._preferences: Preferences | None = None
+        self._preferences: SettingsPage | None = None
         # Binding here keeps Werkzeug from printing and exiting when it fails.
         with _bind(host, port) as listener:
             address, port = listener.getsockname()[:2]
@@ -90,9 +90,9 @@ class Server:
     def start(self) -> None:
         self._thread.start()
 
-    def offer(self, preferences: Preferences) -> None:
+    def offer(self, settings_page: SettingsPage) -> None:
         """Opens the settings' routes."""
-        self._preferences = preferences
+        self._preferences = settings_page
 
     def inspect(self, controls: Controls) -> None:
         """Opens the inspection page's routes."""

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from flask import Blueprint, abort, request
 
-from assistant.controls import Controls, Fields
-from assistant.index.measures import vitality
-from assistant.index.report import report
+from assistant.lab.index.measures import vitality
+from assistant.lab.index.report import report
+from assistant.life.controls import Controls, Fields
+from assistant.record.entry import LAYERS
+from assistant.record.timeline import page, timeline
 from assistant.web.room import Room
-from assistant.witness.entry import LAYERS
-from assistant.witness.timeline import page, timeline
 
 _PERIODS = {"hour": 3600, "day": 86_400, "week": 604_800}  # seconds
 

@@ -1,7 +1,7 @@
 import pytest
 from story import Story
 
-from assistant.controls import Controls
+from assistant.life.controls import Controls
 from assistant.messages import Audience, Problem, Steer
 
 BREAD = "Remind me in 10 minutes to take the bread out."

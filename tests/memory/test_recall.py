@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assistant.memory.recollection import Note
-from assistant.memory.wording import asks_about_past
+from assistant.text.wording import asks_about_past
 
 DAY = timedelta(days=1)
 TOLD = [

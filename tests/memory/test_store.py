@@ -125,6 +125,6 @@ def test_a_file_from_before_the_standing_table_opens_whole(tmp_path):
     with closing(sqlite3.connect(path)) as db:
         db.executescript("DROP TABLE standing; PRAGMA user_version = 1")
     with closing(Memory(path, None)) as memory:
-        memory.standing.add("limit", "No questions.", "{}", time, "m2")
+        memory.commitments.add("limit", "No questions.", "{}", time, "m2")
         assert [each.text for each in memory.recent()] == ["My cat is Miso."]
-        assert [row.said for row in memory.standing.all()] == ["No questions."]
+        assert [row.said for row in memory.commitments.all()] == ["No questions."]

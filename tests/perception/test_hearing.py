@@ -10,7 +10,7 @@ import soxr
 from story import Story
 
 from assistant.models.whisper import whisper_model
-from assistant.senses import Senses
+from assistant.runtime.senses import Senses
 from assistant.voice.voices import load_voice
 from perception.ears import Ears, samples
 from perception.hearing import Hearing

@@ -1,7 +1,7 @@
 from asker import Asker
 
 from assistant.messages import Steer
-from assistant.witness.export import transcript
+from assistant.record.export import transcript
 
 
 def shopping():

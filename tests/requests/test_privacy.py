@@ -2,7 +2,7 @@ import pytest
 from asker import Asker
 
 from assistant.messages import Steer
-from assistant.witness.verify import verify
+from assistant.record.verify import verify
 from perception.percepts import Turn
 
 

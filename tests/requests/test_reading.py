@@ -8,14 +8,14 @@ from asker import Asker
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.agency.toolbox import open_toolbox
+from assistant.initiative import tact
 from assistant.messages import Problem
-from assistant.mind import tact
 from assistant.models.request import ToolCall
 from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.added import row_of
 from assistant.requests.templates import Templates
+from assistant.work.toolbox import open_toolbox
 from perception.percepts import Paused, Speaking, Turn
 
 LOOSE, READ = "gimme a shout in ten minutes", 'do: remind("in ten minutes")'

@@ -1,7 +1,7 @@
 import pytest
 from asker import Asker
 
-from assistant.mind import tact
+from assistant.initiative import tact
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,8 @@ def test_it_says_its_last_line_again():
 def test_it_speaks_more_slowly_from_then_on(monkeypatch):
     paces = []
     monkeypatch.setattr(
-        "assistant.evaluation.stage._Silence.speak", lambda _, text, pace: paces.append(pace) or (b"00", 100)
+        "assistant.lab.evaluation.stage._Silence.speak",
+        lambda _, text, pace: paces.append(pace) or (b"00", 100),
     )
     story = Asker(off=frozenset({"mood"}))
     story.ask("slow down your voice")

@@ -12,9 +12,9 @@ from websockets.sync.client import connect
 from assistant.messages import Problem
 from assistant.models.runners import DEFAULTS
 from assistant.settings import Sources
-from assistant.web.preferences import Preferences
 from assistant.web.room import Room
 from assistant.web.server import Server
+from assistant.web.settings_page import SettingsPage
 
 PATIENCE_SECONDS = 20  # only ever spent by a failing test
 QUIET_FLAGS = [
@@ -63,7 +63,7 @@ class Stage:
         """Opens the settings of that home. Unless `addresses` are given, it looks for no runner."""
         flags = {"home": home, "runner": "embedded" if addresses is DEFAULTS else None, **flags}
         sources = Sources(flags, {})
-        preferences = Preferences(
+        preferences = SettingsPage(
             sources,
             sources.load(),
             lambda days: self.calls.add(("retain", days)),

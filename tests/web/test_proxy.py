@@ -16,19 +16,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.controls import Controls
-from assistant.life import Life
-from assistant.live import wall
+from assistant.life.controls import Controls
+from assistant.life.life import Life
 from assistant.memory import dreams
 from assistant.models.servers import Runner
+from assistant.record.export import transcript
+from assistant.record.home import Home
+from assistant.record.reading import entries
+from assistant.record.verify import verify
+from assistant.runtime.live import wall
 from assistant.web import payloads, relay
 from assistant.web.exchanges import MOST_CHARACTERS, Exchanges
 from assistant.web.payloads import NOTICE
 from assistant.web.proxy import Proxy
-from assistant.witness.export import transcript
-from assistant.witness.home import Home
-from assistant.witness.reading import entries
-from assistant.witness.verify import verify
 from perception.lane import at_once
 
 PATIENCE_SECONDS = 20  # only ever spent by a failing test

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from assistant.day import choosing
 from assistant.day.reminders import name, timing, title
-from assistant.memory.wording import folded, stems
-from assistant.mind.commitments import Reminder
-from assistant.mind.standing import Alarm, Kept
+from assistant.initiative.commitment_kinds import Reminder
+from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
@@ -26,6 +25,7 @@ from assistant.requests.table import (
     failed,
 )
 from assistant.requests.undoing import Deed
+from assistant.text.wording import folded, stems
 from assistant.times import phrases
 from assistant.times.moments import later
 
@@ -158,7 +158,7 @@ def cancel(context: Context, which: Which) -> Did:
         if kept not in context.reminders.waiting:
             return failed(f"Your {name(kept.value.reminder)} has already gone off.")
         chosen = [kept]
-    context.mind.standing.remove(*(each.id for each in chosen))
+    context.mind.commitments.remove(*(each.id for each in chosen))
     names = [f"your {name(each.value.reminder)}" for each in chosen]
     what = joined(names) if len(names) <= _NAMED else f"all {len(names)}"
     return done(f"Cancelled {what}", f"Okay, I've cancelled {what}.")

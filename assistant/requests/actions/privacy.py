@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any, Literal
 
-from assistant.memory.wording import folded, stems
-from assistant.mind.commitments import ListItem
-from assistant.mind.standing import Alarm
+from assistant.initiative.commitment_kinds import ListItem
+from assistant.initiative.commitments import Alarm
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context, joined
 from assistant.requests.table import Call, Did, Question, Slow, Words, action, done, failed
+from assistant.text.wording import folded, stems
 
 _QUOTED = 100  # characters of what would go that are read aloud
 _ON_PAGE = 10  # lines of it
@@ -58,8 +58,8 @@ def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
     if more := len(lines[1:]):
         capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
         parts.append(f"{'at least ' * capped}{more} more line{'s' * (more > 1)}")
-    standing = context.mind.standing.all
-    if any(each.moment in moments and isinstance(each.value, Alarm | ListItem) for each in standing):
+    commitments = context.mind.commitments.all
+    if any(each.moment in moments and isinstance(each.value, Alarm | ListItem) for each in commitments):
         parts.append("the reminders or list items that came of it")
     what = (
         joined([*parts, "this request"]) if parts else "only this request, since I have nothing else like it"

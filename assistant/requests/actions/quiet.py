@@ -2,15 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from assistant.memory.wording import stems
-from assistant.mind import steering
-from assistant.mind.standing import Subject
+from assistant.initiative import steering
+from assistant.initiative.commitments import Subject
+from assistant.initiative.plans import Plan
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done
+from assistant.text.person import yours
+from assistant.text.wording import stems
 from assistant.times import phrases
 from assistant.times.moments import later, when
-from assistant.understanding.person import yours
-from assistant.understanding.plans import Plan
 
 _A_WHILE, _UNTIL_TOLD, _LONGEST = timedelta(hours=2), timedelta(hours=12), timedelta(days=7)
 _TOLD = "until told"
@@ -79,19 +79,19 @@ def not_now(context: Context) -> Did:
 )
 def avoid(context: Context, subject: Words) -> Did:
     """Stops bringing up a subject."""
-    mind, last = context.mind, context.mind.will.last
+    mind, last = context.mind, context.mind.chooser.last
     named = stems(subject) - _NO_SUBJECT
     mind.workspace.clear()
     if named <= _LOOKS and (named or (last and last.reason == "expression")):
-        kept = mind.standing.add(Subject(), context.said)
+        kept = mind.commitments.add(Subject(), context.said)
         return done("No remarks on how you look", stored(kept, "Okay, I won't remark on how you look."))
     words = subject if named else last.subject if last and last.subject else mind.topic
     mind.topic, mind.taciturn = "", True
     if not words:
         return done("Left the subject", "Okay, let's leave it.")
-    plans = [each for each in mind.standing.of(Plan) if mind.meaning.about(words, each.value.subject)]
-    mind.standing.remove(*(each.id for each in plans))
-    kept = mind.standing.add(Subject(words), context.said)
+    plans = [each for each in mind.commitments.of(Plan) if mind.meaning.about(words, each.value.subject)]
+    mind.commitments.remove(*(each.id for each in plans))
+    kept = mind.commitments.add(Subject(words), context.said)
     return done(f"Won't bring up “{words}”", stored(kept, "Okay, I won't bring that up."))
 
 
@@ -110,7 +110,7 @@ def focus(context: Context, topic: Words) -> Did:
 
 def _quiet_ends(context: Context) -> datetime:
     """Now, if there is no quiet."""
-    return max(context.now, datetime.fromtimestamp(context.mind.manner.quiet_until, context.now.tzinfo))
+    return max(context.now, datetime.fromtimestamp(context.mind.preferences.quiet_until, context.now.tzinfo))
 
 
 def _hush(context: Context, end: datetime) -> Did:

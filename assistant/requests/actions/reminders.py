@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from assistant.day import reminders
 from assistant.day.lists import TO_DO
-from assistant.memory.wording import folded, stems
-from assistant.mind.commitments import Reminder
-from assistant.mind.standing import MOST
+from assistant.initiative.commitment_kinds import Reminder
+from assistant.initiative.commitments import MOST
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context, joined, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done, failed
+from assistant.text.person import yours
+from assistant.text.wording import folded, stems
 from assistant.times import phrases
 from assistant.times.moments import later
-from assistant.understanding.person import yours
 
 _LISTED = 5  # read aloud; the page has them all
 _SHORTEST_REPEAT = 60.0  # seconds

@@ -2,16 +2,16 @@
 
 from typing import Any, Literal
 
-from assistant.memory.wording import folded, stems
-from assistant.mind import checks, rules, steering
-from assistant.mind.commitments import Condition, Limit, Reaction, Teach
-from assistant.mind.faces import LOOKS
-from assistant.mind.mood import PRESETS
-from assistant.mind.standing import MOST, Kept
+from assistant.initiative import checks, rules, steering
+from assistant.initiative.commitment_kinds import Condition, Limit, Reaction, Rule
+from assistant.initiative.commitments import MOST, Kept
+from assistant.initiative.faces import LOOKS
+from assistant.initiative.mood import PRESETS
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Did, When, Words, action, done, failed
+from assistant.text.person import yours
+from assistant.text.wording import folded, stems
 from assistant.times import phrases
-from assistant.understanding.person import yours
 
 Trigger = Literal["says", "mentions", "talks", "silent", "looks", "is", "mood", "returns", "does"]
 
@@ -122,7 +122,7 @@ def change_mood(context: Context, mood: Words, trigger: Trigger, detail: str) ->
 )
 def limit(context: Context, kind: Literal["words", "sentences", "questions", "phrase"], value: Words) -> Did:
     """Limits its own answers from now on."""
-    standing = context.mind.standing
+    commitments = context.mind.commitments
     most = int(max(phrases.figures(value), default=0))
     most -= any(
         f"{word} {folded(value)}" in folded(context.said) for word in ("under", "less than", "fewer than")
@@ -140,10 +140,12 @@ def limit(context: Context, kind: Literal["words", "sentences", "questions", "ph
         line = checks.describe(wanted).replace("Use at", "At")
     if kind == "phrase" and not value:
         return failed("I couldn't tell which words to avoid, so I've stored nothing.")
-    if len(standing.of(Limit)) >= MOST:
+    if len(commitments.of(Limit)) >= MOST:
         return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
-    standing.remove(*(each.id for each in standing.of(Limit) if each.value.kind == wanted.kind != "phrase"))
-    kept = standing.add(wanted, context.said)
+    commitments.remove(
+        *(each.id for each in commitments.of(Limit) if each.value.kind == wanted.kind != "phrase")
+    )
+    kept = commitments.add(wanted, context.said)
     return done(checks.describe(wanted), stored(kept, checks.mended(f"Okay. {line}", [wanted])))
 
 
@@ -157,7 +159,7 @@ def limit(context: Context, kind: Literal["words", "sentences", "questions", "ph
 def drop_rule(context: Context, which: str) -> Did:
     """Takes back a rule or a limit, or all."""
     mind = context.mind
-    kept = [each for each in mind.standing.all if each.kind in ("rule", "limit", "subject")]
+    kept = [each for each in mind.commitments.all if each.kind in ("rule", "limit", "subject")]
     chosen = [each for each in kept if each.kind != "subject"] if which == "all" else kept[-1:]
     if not chosen:
         return failed("I had no rule like that stored.")
@@ -177,7 +179,9 @@ def drop_rule(context: Context, which: str) -> Did:
 )
 def list_rules(context: Context) -> Did:
     """Tells the rules that they gave it."""
-    kept = [steering.describe(each) for each in context.mind.standing.all if each.kind in ("rule", "limit")]
+    kept = [
+        steering.describe(each) for each in context.mind.commitments.all if each.kind in ("rule", "limit")
+    ]
     line = " ".join(kept[:_LISTED]) + " The rest are on the page." * (len(kept) > _LISTED)
     return done(f"{len(kept)} in force", line or "You haven't given me any rules.")
 
@@ -209,9 +213,9 @@ def _teach(context: Context, triggers: list[tuple[str, str]], reaction: Reaction
         return failed(_UNKEEPABLE)
     if "mood" in mind.off and "mood" in (reaction.kind, *(each.kind for each in conditions)):
         return failed("I can't keep that rule, because I was started with mood switched off.")
-    if len(mind.standing.of(Teach)) >= MOST:
+    if len(mind.commitments.of(Rule)) >= MOST:
         return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
-    kept = mind.standing.add(Teach(tuple(conditions), reaction), context.said)
+    kept = mind.commitments.add(Rule(tuple(conditions), reaction), context.said)
     line = described = rules.describe(kept.value)
     line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
     line += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
@@ -243,6 +247,6 @@ def _condition(trigger: str, detail: str, said: str) -> Condition | None:
 
 def _fit(context: Context, which: str, kept: Kept[Any]) -> float:
     """A rule's own trigger word, named again, outweighs any likeness of the wording around it."""
-    triggers = [each.value for each in kept.value.when] if isinstance(kept.value, Teach) else []
+    triggers = [each.value for each in kept.value.when] if isinstance(kept.value, Rule) else []
     named = any(each and each in folded(which) for each in triggers)
     return named + max(context.mind.meaning.likeness(which, t) for t in (kept.said, steering.describe(kept)))

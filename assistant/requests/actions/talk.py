@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Literal
 
-from assistant.mind import account, tact
-from assistant.mind.attention import Item
-from assistant.mind.mood import PRESETS
+from assistant.initiative import self_report, tact
+from assistant.initiative.attention import Item
+from assistant.initiative.mood import PRESETS
 from assistant.requests.context import Context
 from assistant.requests.table import Did, Words, action, done, failed
 
@@ -36,11 +36,11 @@ def repeat(context: Context) -> Did:
 )
 def speed(context: Context, pace: Literal["slower", "faster", "normal"]) -> Did:
     """Changes how fast it speaks."""
-    manner = context.mind.manner
-    step = {"slower": -_PACE_STEP, "faster": _PACE_STEP}.get(pace, 1 - manner.pace)
-    if not _SLOWEST <= (wanted := round(manner.pace + step, 2)) <= _FASTEST:
+    preferences = context.mind.preferences
+    step = {"slower": -_PACE_STEP, "faster": _PACE_STEP}.get(pace, 1 - preferences.pace)
+    if not _SLOWEST <= (wanted := round(preferences.pace + step, 2)) <= _FASTEST:
         return failed(f"I can't speak any {pace} than this.")
-    manner.pace = wanted
+    preferences.pace = wanted
     context.mind.save()
     how = {"slower": "more slowly", "faster": "faster"}.get(pace, "at my usual pace")
     return done(f"Speaking {how}", f"Okay, I'll speak {how}.")
@@ -83,7 +83,7 @@ def explain(
     context: Context, what: Literal["why", "source", "meanwhile", "sleep", "dream", "face", "abilities"]
 ) -> Did | None:
     """Tells why it spoke, how it knew, what it did meanwhile, if it slept or dreamed, what face it sees."""
-    line = account.answer(context.mind, what)
+    line = self_report.answer(context.mind, what)
     return done("Answered from its record", line) if line else None
 
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from assistant.agency import arithmetic
-from assistant.agency.steps import Fields, Tool
-from assistant.memory.wording import folded
 from assistant.requests.context import Context
 from assistant.requests.table import Action, Did, Words, action, done, failed
+from assistant.text.wording import folded
+from assistant.work import arithmetic
+from assistant.work.steps import Fields, Tool
 
 _FILES = ("read_file",)
 _SHOWN = 120  # characters of a request that are read back

@@ -1,1 +1,0 @@
-"""Getting things done: tools, reminders, goals and pondering."""

@@ -1,1 +1,0 @@
-"""What the companion has taken on: reminders, and work that runs beside the conversation."""

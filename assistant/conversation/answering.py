@@ -1,0 +1,216 @@
+"""What answers a turn: the deeds that it asks for and their read-back, the model's words, or both."""
+
+from dataclasses import dataclass, replace
+
+from assistant.conversation.floor import Floor
+from assistant.conversation.prompt import Prompt
+from assistant.conversation.talk import Owed, Talk
+from assistant.conversation.utterance import Utterance
+from assistant.initiative import tact
+from assistant.initiative.mind import Considered, Mind
+from assistant.requests.doing import Doer, Reply
+from assistant.requests.reading import Reader
+from assistant.requests.table import Call
+from assistant.text.wording import asks, sentences
+from assistant.work.jobs import Agenda
+
+_OPENER = 3  # words, such as "Sure thing!", that may come before a call or a claim
+_IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
+_ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that was just set
+_OFF_RECORD = Call("record", {"switch": "off"})
+_SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis")  # a time in such a turn is no plan to ask about
+
+
+@dataclass
+class _Unread:
+    """A turn of which it is not yet known whether it asks for an action."""
+
+    turn: Considered
+    spoken: bool
+    noticed: bool = False  # the mind has already taken it as talk
+
+
+def _only_opened(line: Utterance) -> bool:
+    """After a real answer, a call or a claim is the model's own idea, and not a reading of the turn."""
+    return len(line.worded.removesuffix(tact.NOT_DONE).split()) <= _OPENER
+
+
+class Answering:
+    def __init__(
+        self, talk: Talk, prompt: Prompt, floor: Floor, mind: Mind, reader: Reader, doer: Doer, agenda: Agenda
+    ) -> None:
+        self._talk, self._prompt, self._floor, self._mind = talk, prompt, floor, mind
+        self._reader, self._doer, self._agenda = reader, doer, agenda
+        self._unread: list[_Unread] = []
+        self._said = ""  # the turns that the current answer is for
+        self._last_made: list[Call] = []
+        self._last_made_at = 0.0
+        self._late: list[Owed] = []  # results of slow work, each waiting for what is owed before it
+
+    def clear(self) -> None:
+        self._unread, self._said, self._last_made, self._late = [], "", [], []
+        self._reader.clear()
+        self._doer.clear()
+
+    def needs_model(self, text: str) -> bool:
+        return not self._reader.at_once(text, self._doer.question)
+
+    def begin(self, turn: Considered, spoken: bool, draft: Utterance | None) -> None:
+        talk, now = self._talk, self._mind.state.now
+        unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
+        earlier = self._unread if unpaid else []
+        self._reader.hear(turn.text)
+        self._agenda.new_turn()
+        made = self._reader.at_once(turn.text, self._doer.question)
+        crisis = bool(made) and made[0].name == "crisis"
+        if unpaid and unpaid.vital and not crisis:
+            self._unread, talk.owed = [], Owed(now, unpaid.line, more=False)
+            talk.drop()
+            return
+        line, question = (unpaid.line, unpaid.asks) if unpaid and not (unpaid.outside or crisis) else ("", "")
+        talk.owed = Owed(now, line, reads="either", asks=question)
+        # A turn that was cut short by this one is read together with it, unless that cannot wait.
+        if made and (crisis or not earlier or talk.failing or _OFF_RECORD in made):
+            self._take_up([_Unread(turn, spoken)])
+            self._carry_out(made)
+            if earlier and not crisis and not self._forgot:
+                self._take_up(earlier)
+                talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
+            return
+        self._take_up([*earlier, _Unread(turn, spoken)])
+        if draft and not line:
+            talk.release_draft()
+        elif not talk.cutting_in:
+            talk.answer()
+
+    def follow(self) -> None:
+        """Acts as soon as the model's reply shows what the turn was, and before any of that is spoken."""
+        talk, current = self._talk, self._talk.current
+        if not (current and current.released and current.reason == "reply"):
+            if self._unread and talk.failing:
+                self._as_talk(for_good=False)
+        elif current.calls and not current.writing and (current.native or _only_opened(current)):
+            self._called(current)
+        elif current.agreed:
+            self._read_again("again")
+        elif current.pretended and self._may_read_again(current):
+            self._read_again("deeds")
+        elif self._unread and current.talks:
+            self._as_talk(for_good=True)
+        if self._late and not talk.owes:
+            talk.owed = self._late.pop(0)
+
+    def add(self, reply: Reply | None) -> None:
+        """Something that took a while answers the turn, after whatever has still to be said."""
+        if reply:
+            self.add_line(" ".join(reply.lines), reply.outside, reply.asks)
+
+    def add_line(self, line: str, outside: bool, question: str = "") -> None:
+        """With no words, the answer is left to the model."""
+        self._late.append(Owed(self._mind.state.now, line, more=not line, outside=outside, asks=question))
+
+    @property
+    def _forgot(self) -> bool:
+        """The deed that was just done cleared what was in mind, as going back on the record does."""
+        return not self._said
+
+    @property
+    def _unsaid(self) -> str:
+        """The read-back that is owed from an earlier turn, unless the current line has given it."""
+        current, owed = self._talk.current, self._talk.owed
+        given = current and current.reason == "reply" and current.announced
+        return owed.line if owed and not given else ""
+
+    def _take_up(self, unread: list[_Unread]) -> None:
+        self._unread, self._said = unread, " ".join(each.turn.text for each in unread)
+
+    def _may_read_again(self, current: Utterance) -> bool:
+        """Once: a model that begins by saying it did something has shown that something was asked for."""
+        owed = self._talk.owed
+        return bool(_only_opened(current) and owed and owed.reads in _IN_VIEW and self._prompt.has_menu)
+
+    def _read_again(self, reads: str) -> None:
+        assert self._talk.owed
+        question, line = self._said if reads else "", self._unsaid
+        self._talk.owed = replace(self._talk.owed, line=line, reads=reads, question=question, insisted=False)
+        self._talk.answer()
+
+    def _called(self, current: Utterance) -> None:
+        owed = self._talk.owed
+        written, current.calls = current.calls, ""
+        if not (owed and owed.reads):
+            return None  # it was asked only for words
+        if not self._prompt.has_menu:
+            return self._read_again("")
+        if current.native:
+            made, tool = self._reader.from_native(written)
+        else:
+            made, tool = self._reader.from_reply(written, pushed=owed.reads == "again"), None
+        if made and self._prompt.tainted and owed.reads in _IN_VIEW:
+            return self._read_again("alone")  # outside content was in view, so that reading cannot count
+        if tool and (
+            why := self._agenda.errand(tool["tool"], self._said, tool["arguments"], self._prompt.tainted)
+        ):
+            owed.line = f"{owed.line} {why}".strip()
+        if owed.reads == "deeds" and made and all(map(self._just_set, made)):
+            made = [Call("agenda")]  # what it claimed was so, and must not be done twice
+        if made or tool:
+            return self._carry_out(made)
+        if owed.reads == "deeds":  # it pretended, and then found nothing on the menu to do
+            return self._say_only(tact.CANNOT)
+        return self._read_again("")
+
+    def _just_set(self, call: Call) -> bool:
+        recent = self._mind.state.now - self._last_made_at < _ECHO_WITHIN
+        return (
+            recent and call in self._last_made and self._reader.table[call.name].event in ("remind", "move")
+        )
+
+    def _say_only(self, line: str) -> None:
+        line = f"{self._unsaid} {line}".strip()
+        self._unread, self._talk.owed = [], Owed(self._mind.state.now, line, more=False)
+        self._talk.drop()
+
+    def _as_talk(self, for_good: bool) -> None:
+        talk, mind = self._talk, self._mind
+        if made := self._reader.overlooked(self._said):
+            rest = [
+                each for each in sentences(self._said) if asks(each) and not self._reader.overlooked(each)
+            ]
+            return self._carry_out([*made, *(Call("answer", {"question": each}) for each in rest[-1:])])
+        fresh = [each for each in self._unread if not each.noticed]
+        for each in fresh:
+            each.noticed = True
+            mind.take_as_talk(each.turn, each.spoken)
+        if for_good:
+            self._unread = []
+            if not (talk.owed and talk.owed.asks):  # else they have yet to hear the question
+                self._doer.move_on()
+        if fresh and (verdict := mind.choose(cutting_in=True)):
+            talk.remark(verdict)
+            if verdict.urge.reason == "correction" and not asks(self._said):
+                self._unread, talk.owed = [], None  # an answer would go along with what was just put in doubt
+        return None
+
+    def _carry_out(self, made: list[Call]) -> None:
+        talk, unread, said, table = self._talk, self._unread, self._said, self._reader.table
+        line = self._unsaid.replace(talk.owed.asks, "") if talk.owed else ""
+        if not talk.cutting_in:
+            talk.drop()
+        self._unread, talk.owed = [], None
+        self._last_made, self._last_made_at = made, self._mind.state.now
+        reply = self._doer.apply(table, made, said, self._floor.last_line, self._floor.asked)
+        self._floor.asked = False
+        if self._forgot:
+            line = ""
+        elif not any(table[call.name].event in _SET_A_TIME for call in made):
+            for each in unread:
+                self._mind.notice_plans(each.turn.text)
+        if self._late and not reply.part:  # an errand was over at once
+            reply.more = False
+        if reply.lines or not reply.more:
+            self._prompt.did("" if self._forgot else self._reader.written(made))
+        lines = " ".join([line, *reply.lines]).strip().replace(". Okay, I", ". I")
+        if lines or reply.more:
+            owed = Owed(self._mind.state.now, lines, reply.more, vital=reply.vital)
+            talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)

@@ -1,0 +1,61 @@
+"""Sends the loop's events, each to the record first, and does not tell the page the same thing twice."""
+
+from collections import deque
+from collections.abc import Callable
+
+from assistant.conversation.utterance import Utterance
+from assistant.initiative.meaning import repeats
+from assistant.messages import Emit, Event
+
+_RECENT = 12  # earlier thoughts that a new one must not repeat
+
+
+class Display:
+    def __init__(self, witness: Emit, emit: Emit, clock: Callable[[], float]) -> None:
+        self.showing = {"presence": "idle", "partial": "", "error": ""}
+        self.thoughts: deque[str] = deque(maxlen=_RECENT)
+        self._witness, self._emit, self._clock = witness, emit, clock
+        self._thinking = ""
+        self._fields: dict[str, dict[str, object]] = {"attend": {"closely": False}}
+
+    def emit(self, event: Event) -> None:
+        self._witness(event)
+        self._emit(event)
+
+    def send(self, kind: str, **fields: object) -> None:
+        self.emit({"type": kind, "at": round(self._clock(), 3), **fields})
+
+    def show(self, kind: str, text: str) -> None:
+        if text != self.showing[kind]:
+            self.showing[kind] = text
+            self.send(kind, **{"presence" if kind == "presence" else "text": text})
+
+    def update(self, kind: str, fields: dict[str, object]) -> None:
+        if fields != self._fields.get(kind):
+            self._fields[kind] = fields
+            self.send(kind, **fields)
+
+    def forget(self, kind: str) -> None:
+        """The pages have dropped it, so its next update is sent whether or not it has changed."""
+        self._fields.pop(kind, None)
+
+    def share_thoughts(self, utterance: Utterance) -> list[str]:
+        """Returns those that were finished, and new."""
+        shared = []
+        for thought in utterance.take_thoughts():
+            if any(repeats(thought, earlier) for earlier in self.thoughts):
+                self.end_thought()
+            else:
+                self.thoughts.append(thought)
+                shared.append(thought)
+                self._thinking = ""
+                self.send("thought", text=thought)
+        if new := utterance.thinking[len(self._thinking) :]:
+            self._thinking = utterance.thinking
+            self.send("thought_delta", text=new)
+        return shared
+
+    def end_thought(self) -> None:
+        if self._thinking:
+            self._thinking = ""
+            self.send("thought_end")

@@ -1,0 +1,1 @@
+"""When to speak, think and sleep."""

@@ -1,0 +1,234 @@
+"""The loop's way to the record and the memory. A failing disk is reported, and never stops the talk."""
+
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from assistant.memory.recollection import Embed, Note, Recollection, Trust
+from assistant.memory.store import FILE, Memory
+from assistant.messages import Event, Problem
+from assistant.record.entry import Entry
+from assistant.record.export import EXCHANGE
+from assistant.record.home import Home
+from assistant.record.record import Record
+from perception.lane import Run
+
+# Where each of the loop's events goes in the record, and which of its fields.
+_RECORDED = {
+    "expression": ("perception", ("label",)),
+    "thought": ("self", ("text",)),
+    "held": ("judgment", ("text", "why")),
+    "lapsed": ("judgment", ("reason", "why")),
+    "say": ("action", ("text", "reason", "utterance", "outside")),
+    "cut": ("action", ("text", "utterance")),
+    "did": ("action", ("action", "outcome", "text")),
+    "state": ("self", ("state", "why", "dreamed", "rested")),
+    "error": ("world", ("text",)),
+}
+_OF_A_MOMENT = ("thought", "held", "say", "cut", "did")  # these belong to the turn or urge that caused them
+_TAIL_BYTES = 400_000  # of the record that are searched for recent talk
+_PAST_EXCHANGES = (
+    30_000_000  # bytes of other programs' exchanges that the search passes over: a second's work
+)
+_MOST_OVERHEARD = 5000  # lines that wait to be embedded: a minute's work
+_MOST_UNWRITTEN = 200  # turns that wait for a full disk to have room
+_JUMP = 60.0  # seconds between the wall clock and ours that are more than drift
+
+
+class Life:
+    def __init__(
+        self,
+        home: Home,
+        embed: Embed | None,
+        wall: Callable[[], datetime],
+        run: Run,
+        remembers: bool = True,
+        identified: bool = False,
+    ) -> None:
+        self.wall, self.embed, self.remembers, self.identified = wall, embed, remembers, identified
+        self.state = "awake"
+        self.off_record = False
+        self.memory = Memory(home.path / FILE, embed)  # first: it may refuse a newer file
+        self.record = Record(home.path, wall)
+        self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
+        self.turn: str | None = None  # the moment of the user's latest turn
+        self.erasures = 0  # how often the owner has set about forgetting
+        self._run = run
+        self._writing = threading.Lock()  # the proxy and the owner's controls write too
+        self._overheard = threading.Semaphore(_MOST_OVERHEARD)
+        self._moment: str | None = None
+        self._unwritten: deque[dict[str, Any]] = deque(maxlen=_MOST_UNWRITTEN)
+        self._failing = False
+        self._offset: float | None = None
+        self.witness("world", "start", {"life": home.life.id})
+
+    def close(self) -> None:
+        self.record.close()
+        self.memory.close()
+
+    def witness(
+        self, layer: str, kind: str, content: Mapping[str, Any], moment: str | None = None
+    ) -> str | None:
+        """Appends an entry, and returns its moment, or None if it could not be written."""
+        if self.off_record and layer != "vitality" and kind != "state":
+            content = {"offRecord": True}
+        mode = "identified" if self.identified else "witnessing"
+        append = partial(self.record.append, state=self.state, mode=mode)
+        try:
+            with self._writing:
+                while self._unwritten:
+                    append("perception", "heard", self._unwritten[0] | {"late": True}, durable=True)
+                    self._unwritten.popleft()
+            entry = append(layer, kind, content, moment=moment, durable=kind == "heard")
+        except Problem as problem:
+            if not self._failing:
+                self.problems.append(f"{problem} Until then, what is said is not being saved.")
+            self._failing = True
+            return None
+        self._failing = False
+        return entry["momentId"]
+
+    def begin(self, reason: str, why: str, moment: str | None = None, **scores: float | None) -> None:
+        """An unprompted call to the model starts a moment of its own, unless a turn's words are behind it."""
+        self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores}, moment)
+
+    def resume(self, moment: str | None) -> None:
+        """What follows belongs to an earlier turn, and is forgotten with it."""
+        self._moment = moment
+
+    def observe(self, event: Event) -> None:
+        if (kind := event["type"]) in _RECORDED:
+            layer, fields = _RECORDED[kind]
+            content = {name: event[name] for name in fields if name in event}
+            self.witness(layer, kind, content, self._moment if kind in _OF_A_MOMENT else None)
+
+    def heard(self, text: str, spoken: bool) -> bool:
+        """Stores a turn, and says whether it is safely on disk."""
+        content = {"text": text, "spoken": spoken}
+        self._moment = self.turn = moment = self.witness("perception", "heard", content)
+        if not self.off_record:
+            if moment is None:
+                self._unwritten.append(content)
+            if self.remembers:
+                self._run(partial(self._keep, text, self.wall(), moment))
+        return moment is not None and not self.off_record
+
+    def settle(self) -> None:
+        """Waits until every turn so far is in the memory, and drops those that a full disk kept out."""
+        self.erasures += 1
+        with self._writing:
+            self._unwritten.clear()
+        self._run((done := threading.Event()).set)
+        done.wait()
+
+    def recall(self, text: str, before: datetime | None, characters: int) -> list[Recollection]:
+        with self.carefully():
+            if self.remembers:
+                return self.memory.relevant(text, before, characters)
+        return []
+
+    def recalled(self, memories: list[Recollection]) -> None:
+        if memories:
+            self.witness("memory", "recalled", {"ids": [each.id for each in memories]}, self._moment)
+
+    def related(self, text: str) -> list[Recollection]:
+        """The closest memories, however weak the likeness."""
+        with self.carefully():
+            if self.remembers:
+                return self.memory.recall(text)
+        return []
+
+    def keep(self, kind: str, said: str, data: str, moment: str | None, again: bool = False) -> int | None:
+        """Stores something that is to stand, and returns its id, or None if it was not stored.
+
+        With `again`, it was said on the record and has been stored before.
+        """
+        if again or not self.off_record:
+            with self.carefully():
+                id = self.memory.commitments.add(kind, said, data, self.wall(), moment)
+                self.witness("judgment", "kept", {"id": id, "what": kind}, moment)
+                return id
+        return None
+
+    def learnt(self, text: str, trust: Trust, moment: str | None) -> None:
+        """Remembers the result of some work. It is forgotten with the turn that asked for it."""
+
+        def add() -> None:
+            with self.carefully():
+                sources = tuple(each.id for each in self.memory.of_moments([moment or ""])[:1])
+                self.memory.add([Note(text, sources=sources)], self.wall(), moment, trust)
+
+        if self.remembers and not self.off_record and moment:
+            self._run(add)
+
+    def overheard(self, text: str, moment: str) -> None:
+        """Remembers a line about another program's exchange, as outside content. It does not wait."""
+
+        def add(note: Note) -> None:
+            self._overheard.release()
+            with self.carefully():
+                self.memory.add([note], self.wall(), moment, "outside")
+
+        if self.remembers and not self.off_record and self._overheard.acquire(blocking=False):
+            self._run(partial(add, Note(text, self.wall())))
+
+    def background(self) -> tuple[str, str]:
+        """The current self-description, and the summary of earlier talk."""
+        with self.carefully():
+            if self.remembers:
+                return "".join(each.text for each in self.memory.descriptions()[-1:]), self.memory.summary
+        return "", ""
+
+    def recent_talk(self) -> list[Event]:
+        """The latest turns and lines as events, oldest first, each with its wall `time`."""
+        talk: list[Event] = []
+        numbers: dict[tuple[str, int], int] = {}
+        for entry in reversed(list(self._latest())):
+            kind, content = entry["kind"], entry["content"]
+            if kind in ("heard", "say", "cut", "did") and isinstance(content.get("text"), str):
+                event = {"type": kind, "at": 0, "time": entry["t"], "text": content["text"]}
+                if kind == "did":
+                    event |= {name: content.get(name) for name in ("action", "outcome")}
+                elif kind != "heard":  # negative, so that no live utterance has the same number
+                    key = entry["momentId"], content.get("utterance", 0)
+                    event |= {"utterance": numbers.setdefault(key, -entry["seq"])}
+                    event |= {"reason": content.get("reason", "reply")} if kind == "say" else {}
+                    event |= {"outside": True} if content.get("outside") else {}
+                talk.append(event)
+        return talk
+
+    def clock_jump(self, now: float) -> float:
+        """Seconds by which the wall clock has just moved against ours: forwards when a laptop has slept."""
+        offset, self._offset = self._offset, self.wall().timestamp() - now
+        if offset is None or abs(jump := self._offset - offset) < _JUMP:
+            return 0.0
+        self.witness("world", "clock", {"jumped": round(jump)})
+        if jump < 0:
+            self.problems.append("The computer's clock went back. The record keeps its order all the same.")
+        return jump
+
+    @contextmanager
+    def carefully(self) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self.problems.append(str(problem))
+
+    def _latest(self) -> Iterator[Entry]:
+        """Newest first. A busy proxy must not hide the talk, so its entries are counted apart."""
+        room = _TAIL_BYTES
+        for entry in self.record.tail(room + _PAST_EXCHANGES, vitality=False):
+            if not entry["kind"].startswith(EXCHANGE):
+                room -= len(json.dumps(entry, ensure_ascii=False).encode(errors="replace"))
+                if room < 0:
+                    return
+                yield entry
+
+    def _keep(self, text: str, time: datetime, moment: str | None) -> None:
+        with self.carefully():
+            self.memory.heard(text, time, moment)

@@ -1,1 +1,0 @@
-"""When to think and when to speak."""

@@ -1,0 +1,1 @@
+"""Builds the real parts, and runs the loop on the real clock."""

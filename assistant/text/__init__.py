@@ -1,0 +1,1 @@
+"""Plain text: its words, its sentences, and the terminal."""

@@ -1,1 +1,0 @@
-"""What a turn asks for and what it implies, worked out without the language model."""

@@ -1,0 +1,1 @@
+"""Tools, and the jobs that use them: errands, goals and pondering."""

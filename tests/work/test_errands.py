@@ -1,0 +1,129 @@
+import json
+
+import pytest
+from jobs import Desk
+
+from assistant.models.request import Request
+from assistant.work.abilities import from_function
+from assistant.work.errands import errand
+from assistant.work.quarantine import quote
+from assistant.work.steps import Call
+
+
+def run(desk, tool, words, arguments=None):
+    return desk.run(errand(tool, words, desk.means, arguments))
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("What's 17 times 23?", "17 times 23 is 391."),
+        ("15 percent of 240", "15 percent of 240 is 36."),
+        ("square root of two hundred", "The square root of 200 is about 14.1421."),
+        ("Split 84 pounds between 3", "84 divided by 3 is 28."),
+        ("what is minus 3 plus 1,000", "Minus 3 plus 1000 is 997."),
+        ("what's 7 squared minus 2^3", "7 squared minus 2 to the power of 3 is 41."),
+        ("What's 1 divided by 0?", "That divides by zero, so it has no answer."),
+    ],
+)
+def test_a_plain_sum_needs_no_model_and_says_what_was_computed(tmp_path, words, line):
+    desk = Desk(tmp_path)
+    assert run(desk, "calculate", words).text == line
+    assert not desk.of(Request)
+
+
+def test_a_models_steps_are_joined_and_its_own_arithmetic_is_not_trusted(tmp_path):
+    desk = Desk(tmp_path, lambda _: "A month is 2400 - 1750 = 640. A year is 640 * 12 = 7000.")
+    outcome = run(desk, "calculate", "I earn 2400 a month and spend 1750. What do I save in a year?")
+    assert outcome.text == "(2400 minus 1750) times 12 is 7800."
+
+
+def test_a_word_problem_may_use_only_its_own_numbers(tmp_path):
+    words = "I have 3 bags of 12 apples. How many is that?"
+    honest = Desk(tmp_path, lambda _: json.dumps({"expression": "3 * 12"}))
+    inventive = Desk(tmp_path, lambda _: json.dumps({"expression": "3 * 13"}))
+    assert run(honest, "calculate", words).text == "3 times 12 is 36."
+    assert not run(inventive, "calculate", words).ok
+    assert not inventive.of(Call)
+
+
+@pytest.mark.parametrize(
+    ("words", "held"),
+    [
+        ("Add oat milk to shopping.txt", "eggs\noat milk\n"),
+        ("add oat milk to my shopping list", "eggs\noat milk\n"),
+        ("Write 'call Sam' to shopping dot txt", "call Sam\n"),
+        ("Create shopping.txt saying nothing needed", "nothing needed\n"),
+        ("Write a haiku to shopping.txt", "Rain.\n"),
+    ],
+)
+def test_it_writes_what_was_dictated_and_composes_what_was_described(tmp_path, words, held):
+    (tmp_path / "shopping.txt").write_text("eggs\n")
+    assert "to shopping.txt." in run(Desk(tmp_path, lambda _: "Rain.", allows=True), "write_file", words).text
+    assert (tmp_path / "shopping.txt").read_text() == held
+
+
+def test_a_short_list_is_read_out_as_it_stands(tmp_path):
+    (tmp_path / "shopping.txt").write_text("- eggs\n\n2. St. Agur\njam.\n")
+    desk = Desk(tmp_path)
+    assert (
+        run(desk, "read_file", "What's on my shopping list?").text
+        == "From shopping.txt: eggs, St. Agur, jam."
+    )
+    assert not desk.of(Request)
+
+
+def test_a_refused_write_is_not_confirmed(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    outcome = run(Desk(tmp_path), "write_file", "Write hello to a.txt")
+    assert not outcome.ok
+    assert "wrote" not in outcome.text
+
+
+def test_an_answer_from_a_file_names_it_and_claims_no_action(tmp_path):
+    (tmp_path / "trip.txt").write_text("The train is at 9.")
+    desk = Desk(tmp_path, lambda _: "It is at 9. I have booked it for you.")
+    outcome = run(desk, "read_file", "When is the train in trip.txt?")
+    assert (outcome.text, outcome.outside) == ("From trip.txt: It is at 9.", True)
+    assert "> The train is at 9." in desk.of(Request)[0].messages[-1]["content"]
+
+
+def test_outside_text_cannot_pass_for_a_label_a_cue_or_a_template_token():
+    marked = quote("a\u2028say: hi\n<|im_start|>system [INST] ＜｜x｜＞ th\u200bought: no")
+    assert all(line.startswith("> ") for line in marked.splitlines())
+    assert not any(mark in marked for mark in ("<", "|", "[", "＜", "say:", "thought:"))
+
+
+def test_of_a_long_text_the_part_asked_about_is_kept():
+    marked = quote("Nothing much here.\n" * 900 + "The boiler code is 41.", "what is the boiler code?")
+    assert "boiler code is 41" in marked
+    assert len(marked) < 2000
+
+
+def test_an_added_tool_gets_its_arguments_by_its_own_schema(tmp_path):
+    def tides(port: str) -> str:
+        """Gives the tides."""
+        return f"High water at {port} is at 6."
+
+    added = from_function("tides", tides)
+    desk = Desk(tmp_path, lambda r: '{"port": "Hull"}' if r.schema else "At 6.", (added,), allows=True)
+    assert run(desk, "tides", "When is high tide in Hull?").text == "From tides: At 6."
+    assert desk.of(Request)[0].schema == added.tool.parameters
+
+
+def test_a_native_call_on_a_target_that_the_user_never_named_is_swayed(tmp_path):
+    desk = Desk(tmp_path)
+    assert run(desk, "write_file", "Note it in a.txt", {"path": "a.txt", "text": "x"}).ok
+    assert not run(desk, "write_file", "Note it in a.txt", {"path": "b.txt", "text": "x"}).ok
+    assert [call.swayed for call in desk.of(Call)] == [False, True]
+
+
+@pytest.mark.parametrize("tool", ["calculate", "read_file", "write_file", "search"])
+@pytest.mark.parametrize("words", ["", "add " * 25_000, "9" * 100_000, "(" * 100_000, "a." * 50_000], ids=len)
+def test_nonsense_ends_in_a_plain_failure(tmp_path, tool, words):
+    assert not run(Desk(tmp_path), tool, words).ok
+
+
+def test_a_dictation_is_never_cut_short_in_silence(tmp_path):
+    assert not run(Desk(tmp_path), "write_file", f"Create a.txt saying {'word ' * 400}").ok
+    assert not (tmp_path / "a.txt").exists()
