@@ -1,28 +1,40 @@
-"""The assistant thread. It takes one message at a time, never waits for anything, and never reads a clock."""
+"""The assistant thread. It takes one message at a time, never waits for anything, and never reads a clock.
+
+`Loop.handle` is the whole story, and the methods below it tell each step in turn.
+"""
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
+from typing import Protocol
 
+from assistant.conversation import prompt
+from assistant.conversation.addressing import Addressing
 from assistant.conversation.answering import Answering
+from assistant.conversation.briefing import Briefing
 from assistant.conversation.display import Display
-from assistant.conversation.floor import Floor
+from assistant.conversation.floor import Floor, State
 from assistant.conversation.options import Options
-from assistant.conversation.prompt import Prompt
-from assistant.conversation.talk import Talk, Workers
+from assistant.conversation.owed import LateAnswers
+from assistant.conversation.talk import Talk
 from assistant.conversation.turns import Turns
+from assistant.conversation.workers import Workers
 from assistant.day.lists import Lists
 from assistant.day.reminders import Reminders
 from assistant.initiative import steering, threshold, view
 from assistant.initiative.mind import Mind
+from assistant.initiative.reasons import Reasons
 from assistant.initiative.sleep import Sleep
 from assistant.initiative.threshold import Verdict
-from assistant.lab.index.background import BackgroundExam
 from assistant.life.controls import Controls
+from assistant.life.forgetting import Forgetter, Store
 from assistant.life.life import Life
 from assistant.messages import (
     Audience,
     ByName,
+    Done,
+    Elsewhere,
     Emit,
     Finished,
     Forgetting,
@@ -36,23 +48,32 @@ from assistant.messages import (
     Voiced,
     Wrote,
 )
+from assistant.models.queue import ModelQueue, Priority
 from assistant.models.request import Request
 from assistant.requests.context import Parts
 from assistant.requests.doing import Doer
 from assistant.requests.reading import Reader
 from assistant.requests.table import Action
 from assistant.requests.undoing import Undoing
-from assistant.work.jobs import Agenda
-from assistant.work.steps import Used
+from assistant.work.jobs import Jobs
 from assistant.work.toolbox import Toolbox
 from perception.percepts import Company, Expression, Message, NoWords, Partial, Paused, Speaking, Tick, Turn
 
-__all__ = ["TICK", "Loop", "Options", "Workers"]
+__all__ = ["TICK", "Loop", "Options"]
 
 TICK = 0.25  # seconds between silence ticks
-_BEFORE_WORK = 1.5  # seconds of silence before background work takes the model
-_PARKED_FOR = 3  # calls of that work, before the runner would push the conversation out of its cache
+_BEFORE_WORK = 1.5  # seconds of silence before background work may have the model
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
+
+
+class Exam(Store, Protocol):
+    """The witness index's questions to the model, which the inspection page can ask for."""
+
+    def begin(self) -> None: ...
+
+    def stop(self, why: str = "") -> None: ...
+
+    def shown(self) -> dict[str, object]: ...
 
 
 class Loop:
@@ -63,92 +84,84 @@ class Loop:
         life: Life,
         controls: Controls,
         options: Options,
+        exam: Callable[[Life, ModelQueue, Elsewhere], Exam],
         toolbox: Toolbox | None = None,
         actions: Sequence[Action] = (),
     ) -> None:
         self._life, self._options = life, options
         self._now = self._weighed_at = 0.0
-        self._display = display = Display(life.observe, emit, lambda: self._now)
-        self._mind = mind = Mind(life, options.off, display.send)
+        self._started, self._thoughts = False, count()
+        self._forgetter = Forgetter()
+        store = self._forgetter.register  # for every part that holds the user's words
+
+        self._display = display = store(Display(life.observe, emit, lambda: self._now))
+        self._model = model = store(ModelQueue(workers, partial(display.show, "error")))
+        self._mind = mind = store(Mind(life, options.off, model, display.send, display.changed))
         self._state = mind.state
-        self._agenda = agenda = Agenda(mind, toolbox or Toolbox(), workers.use)
-        reminders, lists = Reminders(mind), Lists(mind.commitments)
-        mind.sources.insert(0, reminders.urges)
-        parts = Parts(mind, reminders, lists, agenda, controls, Undoing(mind), self._switch_by_request)
-        self._reader, self._doer = Reader(life.embed, agenda, actions), Doer(parts, workers.use)
-        self._prompt = Prompt(options, mind, self._reader, self._doer.what_is_set)
-        self._floor = Floor(options.name, options.by_name)
-        self._talk = Talk(workers, display, self._prompt, self._floor, mind, options.voiced)
+        steering.choose_at_start(mind, options.initiative, options.quiet_hours)
+
+        late = store(LateAnswers(mind.state))
+        reminders, lists = store(Reminders(mind)), store(Lists(mind.commitments))
+        self._jobs = jobs = store(Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add))
+        self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results])
+        parts = Parts(mind, reminders, lists, jobs, controls, store(Undoing(mind)), self._switch_by_request)
+        self._reader = reader = store(Reader(life.embed, jobs, actions))
+        self._doer = doer = store(Doer(parts, workers.run, late.add))
+
+        self._briefing = briefing = store(Briefing(options, mind, model, reader, doer.what_is_set))
         idle = math.inf if "sleep" in options.off else options.idle
-        self._sleep = Sleep(life, display.send, self._talk.ask, self._revise, idle, options.rest)
-        self._talk.on_drop = self._sleep.interrupt
-        self._answering = Answering(
-            self._talk, self._prompt, self._floor, mind, self._reader, self._doer, agenda
+        self._sleep = sleep = store(Sleep(life, display.send, model, briefing.revise, idle, options.rest))
+        self._exam = store(exam(life, model, workers.run))
+
+        self._floor = floor = Floor(mind.state)
+        self._addressing = addressing = store(Addressing(options.name, options.by_name))
+        voice = workers if options.voiced else None
+        self._talk = talk = store(Talk(floor, model, voice, display, briefing, addressing, mind))
+        self._answering = answering = store(
+            Answering(floor, talk, late, addressing, briefing, model, mind, reasons, reader, doer, jobs)
         )
-        self._exam = BackgroundExam(life, workers.use)
         self._turns = Turns(
-            self._talk,
-            self._answering,
-            mind,
-            self._prompt,
-            self._floor,
-            display,
-            self._stir,
-            options.drafts,
-            options.reads_ahead,
+            floor, talk, answering, addressing, briefing, mind, sleep, display, options.drafts
         )
-        agenda.reply = self._answering.add_line
-        if options.initiative is not None:
-            mind.preferences.initiative = options.initiative
-        if options.quiet_hours is not None:
-            mind.preferences.quiet_hours = options.quiet_hours.replace(" ", "")
-        talk = life.recent_talk()
-        self._prompt.restore(talk)
-        mind.stranger = not talk
-        self._started, self._work_calls = False, 0
-
-    def warm_up(self) -> Request:
-        """What the runner can read before anyone arrives."""
-        return self._prompt.warm_up()
-
-    def view(self) -> dict[str, object]:
-        """The mind, for the inspection page."""
-        return view.whole(self._mind) | {
-            "vitality": self._sleep.vitality,
-            "examination": self._exam.shown(),
+        self._views: dict[str, Callable[[], dict[str, object]]] = {
+            "manner": partial(view.preferences, mind),
+            "agenda": doer.shown,
+            "attend": partial(view.listening, mind),
         }
 
     def handle(self, message: Message) -> None:
-        self._now = max(self._now, message.at)
+        talked_at, tick = self._state.talked_at, isinstance(message, Tick)
+        self._pass_time(message.at)
+        self._take_in(message)
+        self._answering.follow()
+        self._interject()
+        self._talk.advance()
+        if self._state.talked_at != talked_at:
+            self._sleep.stir("it spoke")
+        if self._floor.state is State.FREE and isinstance(message, Tick | Turn | Finished | Done):
+            self._pay_what_is_owed()
+        if self._floor.state is State.FREE and tick:
+            self._use_the_silence()
+        self._talk.advance()
+        # Background calls start only on a tick, so that a reason to speak is looked for between any two.
+        self._model.serve(self._least_urgent_call(), self._now, may_start_background=tick)
+        self._show()
+
+    def _pass_time(self, now: float) -> None:
+        self._now = max(self._now, now)
         self._mind.pass_time(self._now)
         self._sleep.pass_time(self._now)
         if not self._started:  # only now does it know the time
             self._started = True
-            self._mind.drives.sate("rest", self._now)
-            self._agenda.take_up()
-        talk, talked_at = self._talk, self._state.talked_at
-        self._take(message)
-        self._answering.follow()
-        self._interject()
-        talk.advance()
-        if self._state.talked_at != talked_at:
-            self._sleep.stir("it spoke")
-        if isinstance(message, Tick | Turn | Finished | Used) and self._floor_is_free:
-            self._follow_through()
-        if isinstance(message, Tick) and self._floor_is_free:
-            self._silence()
-        talk.advance()
-        self._show()
+            self._mind.wake()
+            self._forgetter.reload()
 
-    def _take(self, message: Message) -> None:
-        mind, state, talk, current = self._mind, self._state, self._talk, self._talk.current
+    # 1. Taking in what has happened
+
+    def _take_in(self, message: Message) -> None:
         match message:
             case Tick():
-                if (slept := self._life.clock_jump(self._now)) > 0:
-                    state.reappear(slept)
-                    self._stir("the computer woke")
-                mind.tick()
-                self._agenda.tick()
+                self._tick()
             case Speaking():
                 self._turns.voice_began()
             case Partial(text=text) | Paused(text=text):
@@ -157,61 +170,161 @@ class Loop:
                 self._turns.voice_ended()
             case Turn(text=text, spoken=spoken):
                 self._turns.take(text, spoken)
-            case Typing():
-                state.typed_at = self._now
-                self._stir("you began to type")
-                if (current and not current.released and current.reason != "reply") or talk.consulting:
-                    talk.drop()
-            case Expression(label=label):
-                self._display.send("expression", label=label)
-                mind.see(label)
-                if label not in (None, "away"):
-                    self._stir("your face changed")
-            case Company(present=present):
-                self._life.witness("perception", "company", {"present": present})
-                state.company = present
-                if present and talk.urge and talk.urge.personal and not talk.urge.insistent:
-                    talk.cut()
-            case Noticed():
-                mind.notice(message)
-            case Relayed():
-                self._stir("another program used the model")
-            case Audience(present=present):
-                state.attend(present)
-                if present:
-                    self._stir("you arrived")
-                elif current and current.released:
-                    talk.cut()
-            case Panel(open=is_open):
-                state.panel = is_open
-                if is_open:
-                    self._stir("you opened the thoughts")
-            case Steer(name="examine", value=on):
-                if on:
-                    self._exam.begin()
-                else:
-                    self._exam.stop()
-            case Steer(name=name):
-                if name == "not_now" and current and current.reason != "reply":
-                    talk.cut(dismissed=True)
-                self._answering.add(self._doer.steer(message, self._reader.table))
-                steering.steer(mind, message)
-                self._agenda.steer(message)
-            case Used():
-                self._agenda.work.used(message)
-                self._exam.used(message)
-                self._answering.add(self._doer.used(message))
+            case Wrote() | Finished():
+                self._model.take(message, self._now)
+            case Voiced() | Played():
+                self._talk.sounded(message)
+            case Done(then=then):
+                then()
+            case Steer():
+                self._steer(message)
             case ByName(on=on):
-                self._floor.by_name = on
+                self._addressing.by_name = on
             case OffRecord(on=on) if on != self._life.off_record:
                 self._switch_record(on)
             case Forgetting(done=done):
                 self._forget(done)
-            case Wrote() | Finished() | Voiced() | Played():
-                if not talk.progress(message) and isinstance(message, Wrote | Finished):
-                    self._sleep.progress(message)
+            case _:
+                self._notice(message)
 
-    # The record and forgetting
+    def _tick(self) -> None:
+        if (slept := self._life.clock_jump(self._now)) > 0:
+            self._state.reappear(slept)
+            self._sleep.stir("the computer woke")
+        for part in self._mind, self._reasons, self._jobs, self._doer:
+            part.tick()
+
+    def _notice(self, message: Message) -> None:
+        """What goes on at the desk, besides talk."""
+        state, stir = self._state, self._sleep.stir
+        match message:
+            case Typing():
+                state.typed_at = self._now
+                stir("you began to type")
+                if self._floor.state is State.CONSIDERING:
+                    self._floor.end_line()
+            case Expression(label=label):
+                self._display.send("expression", label=label)
+                self._mind.see(label)
+                if label not in (None, "away"):
+                    stir("your face changed")
+            case Company(present=present):
+                self._life.witness("perception", "company", {"present": present})
+                state.company = present
+                if present and (urge := self._talk.urge) and urge.personal and not urge.insistent:
+                    self._talk.cut()
+            case Audience(present=present):
+                state.attend(present)
+                if present:
+                    stir("you arrived")
+                elif self._floor.spoken_line:
+                    self._talk.cut()
+            case Panel(open=is_open):
+                state.panel = is_open
+                if is_open:
+                    stir("you opened the thoughts")
+            case Noticed():
+                self._mind.notice(message)
+            case Relayed():
+                stir("another program used the model")
+
+    def _steer(self, change: Steer) -> None:
+        """A control on one of the pages."""
+        if change.name == "examine":
+            return self._exam.begin() if change.value else self._exam.stop()
+        if change.name == "not_now" and self._floor.line and self._floor.line.reason != "reply":
+            self._talk.cut(dismissed=True)
+        self._doer.steer(change, self._reader.table)
+        steering.steer(self._mind, change)
+        return self._jobs.steer(change)
+
+    # 2. Speaking: first what cannot wait, then what is owed, and last whatever the silence calls for
+
+    def _interject(self) -> None:
+        verdict = self._reasons.to_cut_in()
+        if verdict and self._floor.spoken_line:
+            if not self._talk.yields_to(verdict.urge):
+                return
+            self._talk.cut()
+        if verdict:
+            self._remark(verdict)
+        elif self._floor.state is State.LISTENING:
+            self._mind.judge_turn()
+
+    def _pay_what_is_owed(self) -> None:
+        owed = self._talk.owed if self._talk.owes else None
+        if owed and self._state.audience and (self._model.worth_trying(self._now) or not owed.more):
+            self._talk.answer()
+
+    def _use_the_silence(self) -> None:
+        model = self._model
+        working, model_up = model.holds(Priority.ERRAND, Priority.JOB), model.worth_trying(self._now)
+        if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
+            return
+        self._weighed_at = self._now
+        verdict = None if self._jobs.answering else self._reasons.to_break_silence()
+        if verdict and (verdict.urge.asked_at is not None or (working and model_up)):
+            self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
+        elif self._talk.owes or self._jobs.answering or model.holds(Priority.READ_AHEAD):
+            return
+        elif self._briefing.unread and model_up:
+            self._briefing.read_ahead()
+        elif working:
+            self._sleep.stir("it has work to do")
+        else:
+            self._pass_the_time(verdict if model_up else None, model_up)
+
+    def _pass_the_time(self, verdict: Verdict | None, model_up: bool) -> None:
+        """With nothing else to do, it sleeps, remarks on something, or thinks."""
+        state, sleep, briefing = self._state, self._sleep, self._briefing
+        asleep = sleep.occupies(state.panel, _woken_by(verdict) if verdict else None, briefing.crowded)
+        if asleep or not model_up or state.typing:
+            return
+        baseline = "initiative" in self._options.off
+        if briefing.tidy():
+            briefing.read_ahead()
+        elif verdict:
+            self._talk.remark(verdict)
+        elif threshold.time_to_think(state, baseline) and sleep.can_think() and self._model.idle:
+            self._think(baseline)
+
+    def _remark(self, verdict: Verdict) -> None:
+        self._sleep.stir(_woken_by(verdict))
+        self._talk.remark(verdict)
+
+    def _think(self, may_speak: bool) -> None:
+        self._life.begin("thought", "it was quiet")
+        self._sleep.thinks()
+        self._briefing.notice()
+        material = self._briefing.material()
+        self._talk.think(
+            prompt.anything(material) if may_speak else prompt.thought(material, next(self._thoughts))
+        )
+
+    # 3. Sharing out the model, and telling the pages
+
+    def _least_urgent_call(self) -> Priority:
+        """Background work gives way to the user at once."""
+        if self._floor.state is not State.FREE or self._talk.owes or self._state.typing:
+            return Priority.READ_AHEAD
+        if self._jobs.answering or self._state.silence < _BEFORE_WORK:
+            return Priority.ERRAND
+        return min(Priority)
+
+    def _show(self) -> None:
+        line = self._floor.line
+        if line and line.begun and self._floor.state is not State.PAUSED:
+            presence = "speaking"
+        elif self._state.talking:
+            presence = "listening"
+        else:
+            presence = "thinking" if line or self._jobs.answering or self._doer.busy else "idle"
+        self._display.show("presence", presence)
+        self._display.refresh(self._views)
+        while self._life.problems:
+            self._display.show("error", self._life.problems.popleft())
+
+    # The record, and forgetting
 
     def _switch_by_request(self, off: bool) -> None:
         if off != self._life.off_record:
@@ -220,137 +333,28 @@ class Loop:
 
     def _switch_record(self, off: bool) -> None:
         self._talk.cut()
+        self._sleep.clear()
         self._exam.stop("It stopped for going off the record. Ask again afterwards.")
-        self._life.off_record = False
-        self._life.witness("world", "off the record", {"on": off})
-        self._life.off_record = off
+        self._life.switch_record(off)
         if not off:  # or it could repeat on the record what it was told off it
             self._forget(done=True)
 
     def _forget(self, done: bool) -> None:
         """What is in mind goes before the files are rewritten, and what is left of it comes back after."""
-        self._talk.cut()
-        self._mind.clear()
-        self._agenda.clear()
-        self._answering.clear()
-        self._exam.stop("It stopped so that something could be forgotten. Ask again.")
-        self._display.thoughts.clear()
-        self._floor.last_line, self._talk.owed = "", None
+        self._forgetter.clear()
         if done:
-            self._prompt.restore(self._life.recent_talk())
-            self._mind.commitments.load()
-            self._agenda.take_up()
-            self._display.forget("agenda")
-        else:
-            self._prompt.clear()
-            self._mind.commitments.all.clear()
+            self._forgetter.reload()
 
-    # Speaking and thinking unprompted
+    # For other threads, between messages
 
-    def _interject(self) -> None:
-        """Some urges do not wait for a silence, and a long turn may raise a question for the model."""
-        talk, current = self._talk, self._talk.current
-        verdict = self._mind.choose(cutting_in=True)
-        if current and current.released:
-            if not (verdict and talk.yields_to(verdict.urge)):
-                return
-            talk.cut()
-        if verdict:
-            self._remark(verdict)
-        elif not (current or talk.consulting) and (question := self._mind.question()):
-            talk.consult(*question, firm=True)
+    def warm_up(self) -> Request:
+        """What the runner can read before anyone arrives."""
+        return prompt.warm_up(self._briefing.material(), self._life.wall())
 
-    def _remark(self, verdict: Verdict) -> None:
-        self._stir(_woken_by(verdict))
-        self._talk.remark(verdict)
-
-    @property
-    def _floor_is_free(self) -> bool:
-        return not (self._talk.current or self._state.talking)
-
-    def _follow_through(self) -> None:
-        """What the last turn has coming goes before anything else."""
-        talk, thinker = self._talk, self._agenda.work.thinker()
-        if talk.owes and talk.owed:
-            if self._state.audience and (self._now >= talk.retry_at or not talk.owed.more):
-                talk.answer()
-        elif thinker and thinker[0].kind == "errand" and not (talk.consulting or self._state.typing):
-            talk.consult(*thinker[1:])
-
-    def _silence(self) -> None:
-        state, talk, sleep, thinker = self._state, self._talk, self._sleep, self._agenda.work.thinker()
-        examining = self._exam.request
-        if self._life.state == "rest" and not examining and self._now - self._weighed_at < _WEIGH_AT_REST:
-            return
-        self._weighed_at, model_up = self._now, self._now >= talk.retry_at
-        verdict = None if self._agenda.answering else self._mind.choose()
-        if verdict and (verdict.urge.asked_at is not None or (thinker and model_up)):
-            self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
-            return
-        if talk.owes or talk.consulting or self._agenda.answering:
-            return
-        if self._prompt.unread and self._options.reads_ahead and model_up:
-            talk.consult(self._prompt.read_ahead(), lambda reply, error: None)
-            return
-        if thinker:
-            if model_up and not state.typing and state.silence >= _BEFORE_WORK:
-                self._stir("it has work to do")
-                self._work(*thinker[1:])
-            return
-        due = _woken_by(verdict) if verdict and model_up else None
-        occupied = sleep.occupies(state.panel, due, self._prompt.crowded)
-        if not model_up or state.typing:
-            return
-        if examining and (
-            self._life.state == "rest" or not (occupied or verdict)
-        ):  # it does not wake for this
-            if state.silence >= _BEFORE_WORK:
-                self._work(examining, partial(self._exam.take, examining))
-            return
-        if occupied:
-            return
-        baseline = "initiative" in self._options.off
-        if self._prompt.tidy():
-            self._turns.read_ahead("")
-        elif verdict:
-            talk.remark(verdict)
-        elif threshold.time_to_think(state, always=baseline) and sleep.can_think():
-            self._life.begin("thought", "it was quiet")
-            sleep.thinks()
-            self._prompt.notice()
-            talk.think(self._prompt.anything() if baseline else self._prompt.thought())
-
-    def _work(self, request: Request, then: Callable[[str, str | None], None]) -> None:
-        self._work_calls += 1
-        self._prompt.unread = self._work_calls % _PARKED_FOR == 0
-        self._talk.consult(request, then)
-
-    def _stir(self, why: str, news: bool = False) -> None:
-        if self._life.state == "dream":
-            self._talk.drop()
-        self._sleep.stir(why, news)
-
-    def _revise(self) -> Request | None:
-        return self._prompt.read_ahead() if self._prompt.revise() and self._options.reads_ahead else None
-
-    def _show(self) -> None:
-        display, current = self._display, self._talk.current
-        if current and current.begun and not current.playback.paused:
-            display.show("presence", "speaking")
-        else:
-            display.show(
-                "presence",
-                "listening"
-                if self._state.talking
-                else "thinking"
-                if current or self._agenda.answering or self._doer.busy
-                else "idle",
-            )
-        display.update("manner", view.preferences(self._mind))
-        display.update("agenda", self._doer.shown())
-        display.update("attend", {"closely": bool(self._mind.rules.conditions("says"))})
-        while self._life.problems:
-            display.show("error", self._life.problems.popleft())
+    def view(self) -> dict[str, object]:
+        """The mind, for the inspection page."""
+        extras = {"vitality": self._sleep.vitality, "examination": self._exam.shown()}
+        return view.whole(self._mind, self._reasons) | extras
 
 
 def _woken_by(verdict: Verdict) -> str:

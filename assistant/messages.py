@@ -1,13 +1,23 @@
 """What pages and workers post to the assistant thread, and the events it sends out."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, TypeVar
 
 from perception.percepts import Message
 
 Event = dict[str, Any]
 Emit = Callable[[Event], None]
+_T = TypeVar("_T")
+
+
+class Elsewhere(Protocol):
+    """Runs slow work on another thread, and later calls `then` on the assistant thread."""
+
+    def __call__(
+        self, work: Callable[[], _T], then: Callable[[Future[_T]], None], quick: bool = False
+    ) -> None: ...
 
 
 class Problem(Exception):
@@ -91,7 +101,7 @@ class Played(Message):
 class Wrote(Message):
     """The next piece of a model's reply."""
 
-    utterance: int
+    call: int
     text: str
 
 
@@ -99,9 +109,16 @@ class Wrote(Message):
 class Finished(Message):
     """A model call ended."""
 
-    utterance: int
+    call: int
     error: str | None = None
     too_long: bool = False
+
+
+@dataclass(frozen=True)
+class Done(Message):
+    """Some slow work has ended. `then` takes up its result."""
+
+    then: Callable[[], None]
 
 
 @dataclass(frozen=True)

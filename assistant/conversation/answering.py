@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.conversation.floor import Floor
-from assistant.conversation.prompt import Prompt
-from assistant.conversation.talk import Owed, Talk
+from assistant.conversation.addressing import Addressing
+from assistant.conversation.briefing import Briefing
+from assistant.conversation.floor import Floor, State
+from assistant.conversation.owed import LateAnswers, Owed
+from assistant.conversation.talk import Talk
 from assistant.conversation.utterance import Utterance
 from assistant.initiative import tact
 from assistant.initiative.mind import Considered, Mind
-from assistant.requests.doing import Doer, Reply
+from assistant.initiative.reasons import Reasons
+from assistant.models.queue import ModelQueue
+from assistant.requests.doing import Doer
 from assistant.requests.reading import Reader
 from assistant.requests.table import Call
 from assistant.text.wording import asks, sentences
-from assistant.work.jobs import Agenda
+from assistant.work.jobs import Jobs
 
 _OPENER = 3  # words, such as "Sure thing!", that may come before a call or a claim
 _IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
@@ -37,40 +41,49 @@ def _only_opened(line: Utterance) -> bool:
 
 class Answering:
     def __init__(
-        self, talk: Talk, prompt: Prompt, floor: Floor, mind: Mind, reader: Reader, doer: Doer, agenda: Agenda
+        self,
+        floor: Floor,
+        talk: Talk,
+        late: LateAnswers,
+        addressing: Addressing,
+        briefing: Briefing,
+        model: ModelQueue,
+        mind: Mind,
+        reasons: Reasons,
+        reader: Reader,
+        doer: Doer,
+        jobs: Jobs,
     ) -> None:
-        self._talk, self._prompt, self._floor, self._mind = talk, prompt, floor, mind
-        self._reader, self._doer, self._agenda = reader, doer, agenda
+        self._floor, self._talk, self._late, self._addressing = floor, talk, late.waiting, addressing
+        self._briefing, self._model, self._mind, self._reasons = briefing, model, mind, reasons
+        self._reader, self._doer, self._jobs, self._state = reader, doer, jobs, mind.state
+        self._last_made_at = 0.0
+        self.clear()
+
+    def clear(self) -> None:
         self._unread: list[_Unread] = []
         self._said = ""  # the turns that the current answer is for
         self._last_made: list[Call] = []
-        self._last_made_at = 0.0
-        self._late: list[Owed] = []  # results of slow work, each waiting for what is owed before it
-
-    def clear(self) -> None:
-        self._unread, self._said, self._last_made, self._late = [], "", [], []
-        self._reader.clear()
-        self._doer.clear()
 
     def needs_model(self, text: str) -> bool:
         return not self._reader.at_once(text, self._doer.question)
 
-    def begin(self, turn: Considered, spoken: bool, draft: Utterance | None) -> None:
-        talk, now = self._talk, self._mind.state.now
+    def begin(self, turn: Considered, spoken: bool, drafted: bool) -> None:
+        talk, now = self._talk, self._state.now
         unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
         earlier = self._unread if unpaid else []
         self._reader.hear(turn.text)
-        self._agenda.new_turn()
+        self._jobs.new_turn()
         made = self._reader.at_once(turn.text, self._doer.question)
         crisis = bool(made) and made[0].name == "crisis"
         if unpaid and unpaid.vital and not crisis:
             self._unread, talk.owed = [], Owed(now, unpaid.line, more=False)
-            talk.drop()
+            self._floor.end_line()
             return
         line, question = (unpaid.line, unpaid.asks) if unpaid and not (unpaid.outside or crisis) else ("", "")
         talk.owed = Owed(now, line, reads="either", asks=question)
         # A turn that was cut short by this one is read together with it, unless that cannot wait.
-        if made and (crisis or not earlier or talk.failing or _OFF_RECORD in made):
+        if made and (crisis or not earlier or self._model.failing or _OFF_RECORD in made):
             self._take_up([_Unread(turn, spoken)])
             self._carry_out(made)
             if earlier and not crisis and not self._forgot:
@@ -78,16 +91,16 @@ class Answering:
                 talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
             return
         self._take_up([*earlier, _Unread(turn, spoken)])
-        if draft and not line:
+        if drafted and not line:
             talk.release_draft()
-        elif not talk.cutting_in:
+        elif not self._cutting_in:
             talk.answer()
 
     def follow(self) -> None:
         """Acts as soon as the model's reply shows what the turn was, and before any of that is spoken."""
-        talk, current = self._talk, self._talk.current
-        if not (current and current.released and current.reason == "reply"):
-            if self._unread and talk.failing:
+        talk, current = self._talk, self._floor.spoken_line
+        if not (current and current.reason == "reply"):
+            if self._unread and self._model.failing:
                 self._as_talk(for_good=False)
         elif current.calls and not current.writing and (current.native or _only_opened(current)):
             self._called(current)
@@ -98,16 +111,11 @@ class Answering:
         elif self._unread and current.talks:
             self._as_talk(for_good=True)
         if self._late and not talk.owes:
-            talk.owed = self._late.pop(0)
+            talk.owed = self._late.popleft()
 
-    def add(self, reply: Reply | None) -> None:
-        """Something that took a while answers the turn, after whatever has still to be said."""
-        if reply:
-            self.add_line(" ".join(reply.lines), reply.outside, reply.asks)
-
-    def add_line(self, line: str, outside: bool, question: str = "") -> None:
-        """With no words, the answer is left to the model."""
-        self._late.append(Owed(self._mind.state.now, line, more=not line, outside=outside, asks=question))
+    @property
+    def _cutting_in(self) -> bool:
+        return self._floor.state is State.CUTTING_IN
 
     @property
     def _forgot(self) -> bool:
@@ -117,7 +125,7 @@ class Answering:
     @property
     def _unsaid(self) -> str:
         """The read-back that is owed from an earlier turn, unless the current line has given it."""
-        current, owed = self._talk.current, self._talk.owed
+        current, owed = self._floor.line, self._talk.owed
         given = current and current.reason == "reply" and current.announced
         return owed.line if owed and not given else ""
 
@@ -127,7 +135,7 @@ class Answering:
     def _may_read_again(self, current: Utterance) -> bool:
         """Once: a model that begins by saying it did something has shown that something was asked for."""
         owed = self._talk.owed
-        return bool(_only_opened(current) and owed and owed.reads in _IN_VIEW and self._prompt.has_menu)
+        return bool(_only_opened(current) and owed and owed.reads in _IN_VIEW and self._briefing.has_menu)
 
     def _read_again(self, reads: str) -> None:
         assert self._talk.owed
@@ -140,16 +148,16 @@ class Answering:
         written, current.calls = current.calls, ""
         if not (owed and owed.reads):
             return None  # it was asked only for words
-        if not self._prompt.has_menu:
+        if not self._briefing.has_menu:
             return self._read_again("")
         if current.native:
             made, tool = self._reader.from_native(written)
         else:
             made, tool = self._reader.from_reply(written, pushed=owed.reads == "again"), None
-        if made and self._prompt.tainted and owed.reads in _IN_VIEW:
+        if made and self._briefing.tainted and owed.reads in _IN_VIEW:
             return self._read_again("alone")  # outside content was in view, so that reading cannot count
         if tool and (
-            why := self._agenda.errand(tool["tool"], self._said, tool["arguments"], self._prompt.tainted)
+            why := self._jobs.errand(tool["tool"], self._said, tool["arguments"], self._briefing.tainted)
         ):
             owed.line = f"{owed.line} {why}".strip()
         if owed.reads == "deeds" and made and all(map(self._just_set, made)):
@@ -161,15 +169,15 @@ class Answering:
         return self._read_again("")
 
     def _just_set(self, call: Call) -> bool:
-        recent = self._mind.state.now - self._last_made_at < _ECHO_WITHIN
+        recent = self._state.now - self._last_made_at < _ECHO_WITHIN
         return (
             recent and call in self._last_made and self._reader.table[call.name].event in ("remind", "move")
         )
 
     def _say_only(self, line: str) -> None:
         line = f"{self._unsaid} {line}".strip()
-        self._unread, self._talk.owed = [], Owed(self._mind.state.now, line, more=False)
-        self._talk.drop()
+        self._unread, self._talk.owed = [], Owed(self._state.now, line, more=False)
+        self._floor.end_line()
 
     def _as_talk(self, for_good: bool) -> None:
         talk, mind = self._talk, self._mind
@@ -186,7 +194,7 @@ class Answering:
             self._unread = []
             if not (talk.owed and talk.owed.asks):  # else they have yet to hear the question
                 self._doer.move_on()
-        if fresh and (verdict := mind.choose(cutting_in=True)):
+        if fresh and (verdict := self._reasons.to_cut_in()):
             talk.remark(verdict)
             if verdict.urge.reason == "correction" and not asks(self._said):
                 self._unread, talk.owed = [], None  # an answer would go along with what was just put in doubt
@@ -195,12 +203,12 @@ class Answering:
     def _carry_out(self, made: list[Call]) -> None:
         talk, unread, said, table = self._talk, self._unread, self._said, self._reader.table
         line = self._unsaid.replace(talk.owed.asks, "") if talk.owed else ""
-        if not talk.cutting_in:
-            talk.drop()
+        if not self._cutting_in:
+            self._floor.end_line()
         self._unread, talk.owed = [], None
-        self._last_made, self._last_made_at = made, self._mind.state.now
-        reply = self._doer.apply(table, made, said, self._floor.last_line, self._floor.asked)
-        self._floor.asked = False
+        self._last_made, self._last_made_at = made, self._state.now
+        reply = self._doer.apply(table, made, said, self._addressing.last_line, self._addressing.asked)
+        self._addressing.asked = False
         if self._forgot:
             line = ""
         elif not any(table[call.name].event in _SET_A_TIME for call in made):
@@ -209,8 +217,8 @@ class Answering:
         if self._late and not reply.part:  # an errand was over at once
             reply.more = False
         if reply.lines or not reply.more:
-            self._prompt.did("" if self._forgot else self._reader.written(made))
+            self._briefing.did("" if self._forgot else self._reader.written(made))
         lines = " ".join([line, *reply.lines]).strip().replace(". Okay, I", ". I")
         if lines or reply.more:
-            owed = Owed(self._mind.state.now, lines, reply.more, vital=reply.vital)
+            owed = Owed(self._state.now, lines, reply.more, vital=reply.vital)
             talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)

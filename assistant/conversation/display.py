@@ -1,7 +1,7 @@
 """Sends the loop's events, each to the record first, and does not tell the page the same thing twice."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from assistant.conversation.utterance import Utterance
 from assistant.initiative.meaning import repeats
@@ -16,7 +16,14 @@ class Display:
         self.thoughts: deque[str] = deque(maxlen=_RECENT)
         self._witness, self._emit, self._clock = witness, emit, clock
         self._thinking = ""
+        self._changed: set[str] = set()
         self._fields: dict[str, dict[str, object]] = {"attend": {"closely": False}}
+
+    def clear(self) -> None:
+        self.thoughts.clear()
+        self.showing["partial"] = ""
+        self._fields.pop("agenda", None)  # the pages drop theirs, so the next is sent even if it is the same
+        self.changed("agenda")
 
     def emit(self, event: Event) -> None:
         self._witness(event)
@@ -30,14 +37,22 @@ class Display:
             self.showing[kind] = text
             self.send(kind, **{"presence" if kind == "presence" else "text": text})
 
-    def update(self, kind: str, fields: dict[str, object]) -> None:
-        if fields != self._fields.get(kind):
-            self._fields[kind] = fields
-            self.send(kind, **fields)
+    def heard(self, text: str, spoken: bool, stored: bool) -> None:
+        """The pages take their error away at this, and the partial transcript of a spoken turn."""
+        self.send("heard", text=text, **({} if stored else {"stored": False}))
+        self.showing |= {"error": "", "partial": ""} if spoken else {"error": ""}
 
-    def forget(self, kind: str) -> None:
-        """The pages have dropped it, so its next update is sent whether or not it has changed."""
-        self._fields.pop(kind, None)
+    def changed(self, *kinds: str) -> None:
+        """A part says that what these events show is out of date."""
+        self._changed.update(kinds)
+
+    def refresh(self, views: Mapping[str, Callable[[], dict[str, object]]]) -> None:
+        """Sends one event for each kind that has changed, however many changes there were."""
+        for kind in [each for each in views if each in self._changed]:
+            self._changed.remove(kind)
+            if (fields := views[kind]()) != self._fields.get(kind):
+                self._fields[kind] = fields
+                self.send(kind, **fields)
 
     def share_thoughts(self, utterance: Utterance) -> list[str]:
         """Returns those that were finished, and new."""

@@ -1,63 +1,98 @@
-"""Who has the floor, and what the user's words mean for it."""
+"""Who is speaking, who is about to, and what may happen next. docs/architecture.md draws it."""
 
-import re
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+from enum import Enum, auto
 
-from perception.words import has_words, words
-
-_BACKCHANNEL = re.compile(
-    r"(?:(?:yeah?|yes|yep|yup|ya|yah|ok|okay|kay|k|right|alright|all right|sure|true|cool|nice|great|good|"
-    r"wow|exactly|indeed|totally|absolutely|interesting|gotcha|got it|i see|i know|of course|makes sense|"
-    r"go on|that's (?:right|true)|fair enough|ja|oui|sí|si|sim|vale|genau|d'accord|да|はい|うん|对|嗯) ){0,3}"
-)
-_ECHO_WORDS = 3  # fewer may be the user picking one of the choices just offered
-_ECHO_SHARE = 0.8  # of the words heard that must follow the line's own, in order
-_NAME_LIKENESS = 0.82  # Whisper spells a name in several ways: "pipe up", "Pipup"
-_EXCHANGE = 10.0  # seconds after its line in which an answer needs no name
-_UNNAMED_TURNS = 4  # in a row; or a television that got in once would keep the exchange going
+from assistant.conversation.utterance import Utterance
+from assistant.initiative.situation import Situation
 
 
-def is_backchannel(text: str) -> bool:
-    """Words that only show the user is listening."""
-    spoken = "".join(f"{word} " for word in words(text) if has_words(word))
-    return bool(_BACKCHANNEL.fullmatch(spoken)) and not (spoken and text.endswith("?") and len(spoken) > 6)
+class State(Enum):
+    FREE = auto()
+    LISTENING = auto()  # the user is talking
+    DRAFTING = auto()  # they have paused, and an answer is being prepared in case they have finished
+    CONSIDERING = auto()  # a thought or a remark is being written, and may never be spoken
+    SPEAKING = auto()
+    PAUSED = auto()  # a voice began over the line, and its words will show whether that interrupts
+    CUTTING_IN = auto()  # the line is spoken over the user, whose voice does not stop it
 
 
-def is_echo(text: str, line: str) -> bool:
-    """Its own line, come back through the microphone despite the echo filter."""
-    heard = words(text)
-    runs = SequenceMatcher(None, heard, words(line), autojunk=False).get_matching_blocks()
-    return len(heard) >= _ECHO_WORDS and sum(run.size for run in runs if run.size > 1) >= _ECHO_SHARE * len(
-        heard
-    )
+class Move(Enum):
+    # The user's.
+    VOICE = auto()
+    BACKCHANNEL = auto()  # the words so far, such as "mm-hmm", are no turn
+    NO_TURN = auto()  # the voice ended without one
+    TURN = auto()
+    # The companion's.
+    DRAFT = auto()
+    CONSIDER = auto()
+    SPEAK = auto()
+    CUT_IN = auto()
 
 
-def names(text: str, name: str) -> bool:
-    heard, wanted = words(text), "".join(words(name))
-    spans = ("".join(heard[start : start + size]) for start in range(len(heard)) for size in (1, 2, 3))
-    return any(SequenceMatcher(None, span, wanted).ratio() >= _NAME_LIKENESS for span in spans)
+# A move of the user's that is not listed changes nothing. One of the companion's is refused.
+# A line can also end in any state, which leaves the floor FREE, or LISTENING if the user is talking.
+MOVES = {
+    State.FREE: {Move.VOICE: State.LISTENING, Move.CONSIDER: State.CONSIDERING, Move.SPEAK: State.SPEAKING},
+    State.LISTENING: {
+        Move.NO_TURN: State.FREE,
+        Move.TURN: State.FREE,
+        Move.DRAFT: State.DRAFTING,
+        Move.SPEAK: State.SPEAKING,  # the answer to a typed turn
+        Move.CUT_IN: State.CUTTING_IN,
+    },
+    State.DRAFTING: {Move.VOICE: State.LISTENING, Move.NO_TURN: State.FREE, Move.SPEAK: State.SPEAKING},
+    State.CONSIDERING: {
+        Move.VOICE: State.LISTENING,
+        Move.CONSIDER: State.CONSIDERING,
+        Move.SPEAK: State.SPEAKING,
+    },
+    State.SPEAKING: {Move.VOICE: State.PAUSED, Move.SPEAK: State.SPEAKING},
+    State.PAUSED: {
+        Move.BACKCHANNEL: State.SPEAKING,
+        Move.NO_TURN: State.SPEAKING,
+        Move.SPEAK: State.PAUSED,
+    },
+    State.CUTTING_IN: {},
+}
+_WITHOUT_A_LINE = (State.FREE, State.LISTENING)
+_ALOUD = (State.SPEAKING, State.PAUSED, State.CUTTING_IN)
 
 
-@dataclass
 class Floor:
-    name: str
-    by_name: bool = False
-    began: float = 0.0  # when the user's voice did
-    over: str | None = None  # the line that the user's voice began over
-    answering: bool = False  # it began as that line's closing question was ending
-    last_line: str = ""
-    asked: bool = False  # that line held an action's question
-    line_ended: float = -_EXCHANGE
-    unnamed: int = _UNNAMED_TURNS  # only its name opens an exchange
+    """It holds the companion's one line, and stops any line that loses the floor."""
 
-    def meant_for_it(self, text: str, whole: bool = True) -> bool:
-        """Whether spoken words are a turn, and not a backchannel, an echo or talk with someone else."""
-        if self.over is not None and not whole and len(words(text)) < _ECHO_WORDS:
-            return False  # too early to tell
-        if self.over is not None and (
-            is_echo(text, self.over) or (is_backchannel(text) and not self.answering)
-        ):
-            return False
-        in_exchange = self.over is not None or self.began - self.line_ended < _EXCHANGE
-        return not self.by_name or names(text, self.name) or (in_exchange and self.unnamed < _UNNAMED_TURNS)
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self.state = State.FREE
+        self.line: Utterance | None = None
+
+    @property
+    def spoken_line(self) -> Utterance | None:
+        """The line, if it has leave to be heard."""
+        return self.line if self.state in _ALOUD else None
+
+    def may(self, move: Move) -> bool:
+        return move in MOVES[self.state]
+
+    def hear(self, move: Move) -> None:
+        """Takes a move of the user's."""
+        if move is not Move.BACKCHANNEL:
+            self._situation.voice(move is Move.VOICE)
+        state = MOVES[self.state].get(move, self.state)
+        self._enter(state, None if state in _WITHOUT_A_LINE else self.line)
+
+    def give(self, move: Move, line: Utterance) -> None:
+        """Gives the floor to a line, which may be the one that is already waiting."""
+        if not self.may(move):
+            raise ValueError(f"{move.name} is not allowed while the floor is {self.state.name}")
+        self._enter(MOVES[self.state][move], line)
+
+    def end_line(self) -> None:
+        self._enter(State.LISTENING if self._situation.talking else State.FREE, None)
+
+    def _enter(self, state: State, line: Utterance | None) -> None:
+        if self.line and self.line is not line:
+            self.line.stop()
+        self.state, self.line = state, line
+        if line:
+            line.pause(state is State.PAUSED, self._situation.now)

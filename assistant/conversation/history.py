@@ -1,6 +1,7 @@
 """The conversation as it was heard, kept small enough for the model's context."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -81,6 +82,11 @@ def _without_deeds(events: list[Event]) -> list[Event]:
             exchanges.append([])
         exchanges[-1].append(event)
     return [event for each in exchanges if all(e["type"] != "did" for e in each) for event in each]
+
+
+def tainted(lines: Iterable[Line]) -> bool:
+    """Whether a model that is shown these lines sees anything that came from outside."""
+    return any(notes.UNCHECKED in line.text for line in lines)
 
 
 def shortened(line: Line, budget: int) -> Line:

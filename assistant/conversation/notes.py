@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from assistant.initiative import checks
 from assistant.initiative.attention import Item
+from assistant.initiative.commitment_kinds import Limit
 from assistant.memory.recollection import Recollection
 from assistant.times.moments import spoken
 
@@ -39,6 +41,10 @@ def attended(items: list[Item]) -> list[str]:
 def read_back(line: str) -> str:
     """What code said for a deed. As the model's own line, it would teach the model to say such things."""
     return f"[The program replied: {line}]"
+
+
+def orders(limits: list[Limit]) -> str:
+    return f" [{' '.join(map(checks.describe, limits))}]" if limits else ""
 
 
 def bracketed(parts: list[str]) -> str:

@@ -34,7 +34,7 @@ class _Part:
 
 
 class Utterance:
-    """Writing a line is separate from permission to speak it: nothing goes out before `release`."""
+    """Writing a line is separate from permission to speak it: the floor says when it may be heard."""
 
     def __init__(
         self,
@@ -43,12 +43,12 @@ class Utterance:
         emit: Emit,
         speak: Callable[[str], None] | None,
         language: str,
+        stop: Callable[[], None] = lambda: None,
     ) -> None:
-        self.number, self.reason = number, reason
+        """`stop` abandons the writing and the voicing of it."""
+        self.number, self.reason, self.stop = number, reason, stop
         self.grounds: Event = {}  # why an unprompted line is spoken
-        self.released = False
         self.unchecked = False  # a standing limit keeps it back until it is whole
-        self.firm = False  # it cuts in, so the user's voice does not stop it
         self.calls = ""  # the model's `do:` lines or native calls, which are never spoken
         self.native = False
         self.pretended = False  # the model claimed a deed, and that sentence was replaced
@@ -133,13 +133,13 @@ class Utterance:
             if self.playback.length:
                 self._send("audio_pause" if paused else "audio_resume", now)
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float, aloud: bool) -> None:
         """Moves words on to the voice, and audio on to the listener, as far as they may go."""
         self._stages.setdefault("asked", now)
         if self.unchecked:
             return
-        # A reply is voiced ahead of its release to save time; a remark that may be held is not.
-        if self._speak and (self.released or self.reason == "reply"):
+        # A reply is voiced while it is still a draft, to save time; a remark that may be held is not.
+        if self._speak and (aloud or self.reason == "reply"):
             if self._starving(now) and (
                 phrase := self._sentences.phrase(_NEXT_WORDS if self._parts else _FIRST_WORDS)
             ):
@@ -148,7 +148,7 @@ class Utterance:
                 self._stages.setdefault("first_phrase", now)
                 self._speak(part.text)
             self._to_voice = len(self._parts)
-        if self.released and not self.playback.paused:
+        if aloud and not self.playback.paused:
             self._deliver(now)
 
     def over(self, now: float) -> bool:

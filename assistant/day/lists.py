@@ -73,6 +73,9 @@ class Lists:
     def delete(self, name: str) -> None:
         self._commitments.remove(*(e.id for e in self._commitments.of(ListItem) if e.value.list == name))
 
+    def clear(self) -> None:
+        self.latest = ""
+
     def shown(self) -> list[dict[str, object]]:
         items: dict[str, list[dict[str, str]]] = {}
         for each in self._commitments.of(ListItem):

@@ -1,5 +1,6 @@
-"""The rules, limits and other things that stand, as typed values that outlive a restart."""
+"""What it has undertaken: rules, limits, reminders and the like, as typed values that outlive a restart."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count
@@ -73,13 +74,17 @@ class Kept(Generic[T]):
 
 
 class Commitments:
-    def __init__(self, life: Life) -> None:
-        self._life, self._unstored = life, count(-1, -1)
+    def __init__(self, life: Life, changed: Callable[[], None] = lambda: None) -> None:
+        self._life, self._changed, self._unstored = life, changed, count(-1, -1)
         self.all: list[Kept[Any]] = []
-        self.load()
+
+    def clear(self) -> None:
+        """What is stored stays, for `load`."""
+        self.all = []
+        self._changed()
 
     def load(self) -> None:
-        self.all = []
+        self.clear()
         with self._life.carefully():
             for row in self._life.memory.commitments.all():
                 try:
@@ -99,6 +104,7 @@ class Commitments:
         data = _CODECS[kind].dump_json(value).decode()
         id = self._life.keep(kind, said, data, moment, again) or next(self._unstored)
         self.all.append(kept := Kept(id, kind, said, value, self._life.wall().timestamp(), moment))
+        self._changed()
         return kept
 
     def put_back(self, kept: Kept[T]) -> None:
@@ -106,11 +112,13 @@ class Commitments:
 
     def change(self, kept: Kept[T], value: T) -> None:
         self.all = [replace(each, value=value) if each.id == kept.id else each for each in self.all]
+        self._changed()
         with self._life.carefully():
             self._life.memory.commitments.change(kept.id, _CODECS[kept.kind].dump_json(value).decode())
 
     def remove(self, *ids: int) -> None:
         self.all = [each for each in self.all if each.id not in ids]
+        self._changed()
         with self._life.carefully():
             for id in ids:
                 self._life.memory.commitments.remove(id)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
 from functools import partial
 
 from assistant.initiative.chooser import Chooser
@@ -11,6 +10,7 @@ from assistant.initiative.rules import Rules
 from assistant.initiative.situation import Situation
 from assistant.initiative.urges import Urge, span
 from assistant.life.life import Life
+from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 
 _INVITED_AFTER, _UNINVITED_AFTER, _EVERY = 15.0, 50.0, 10.0  # seconds of talk
@@ -29,28 +29,38 @@ _EXAMPLES = {
 
 
 class Judge:
-    def __init__(self, state: Situation, rules: Rules, chooser: Chooser, life: Life) -> None:
-        self._state, self._rules, self._chooser, self._life = state, rules, chooser, life
+    def __init__(
+        self, state: Situation, rules: Rules, chooser: Chooser, life: Life, model: ModelQueue
+    ) -> None:
+        self._state, self._rules, self._chooser, self._life, self._model = state, rules, chooser, life, model
         self._asked_at = -math.inf
+        self._call: ModelCall | None = None
         self._yeses: list[float] = []  # when each of the latest run was given
 
-    def question(
-        self, words: str, uninvited: bool
-    ) -> tuple[Request, Callable[[str, str | None], None]] | None:
+    def stop(self) -> None:
+        self._model.cancel(self._call)
+        self._call = None
+
+    def ask(self, words: str, uninvited: bool) -> None:
         state = self._state
-        if not (words and state.talking) or state.now - self._asked_at < _EVERY:
-            return None
+        if (
+            not (words and state.talking)
+            or state.now - self._asked_at < _EVERY
+            or self._model.holds(Priority.JUDGEMENT)
+        ):
+            return
         invited = self._rules.conditions("judged")[-1:]
         if state.now - state.talking_since < (
             _INVITED_AFTER if invited else _UNINVITED_AFTER if uninvited else math.inf
         ):
-            return None
+            return
         self._asked_at = state.now
         does = invited[0].value if invited else "ramble"
-        return _request(does, " ".join(words.split()[-_WORDS:])), partial(self._answered, does, invited)
+        request = _request(does, " ".join(words.split()[-_WORDS:]))
+        self._call = self._model.ask(request, Priority.JUDGEMENT, partial(self._answered, does, invited))
 
-    def _answered(self, does: str, invited: list[Condition], reply: str, error: str | None) -> None:
-        state, yes = self._state, reply.lower().removeprefix("say:").strip(" *\n").startswith("yes")
+    def _answered(self, does: str, invited: list[Condition], reply: Reply) -> None:
+        state, yes = self._state, reply.text.lower().removeprefix("say:").strip(" *\n").startswith("yes")
         self._life.witness("judgment", "judged", {"whether": does, "yes": yes})
         self._yeses = [*(at for at in self._yeses if at > state.talking_since), state.now] if yes else []
         if len(self._yeses) == _IN_A_ROW and invited:

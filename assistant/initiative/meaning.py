@@ -27,6 +27,9 @@ class Meaning:
         self._embed = embed
         self._vector = lru_cache(maxsize=256)(self._embedded)
 
+    def clear(self) -> None:
+        self._vector.cache_clear()
+
     def likeness(self, one: str, other: str) -> float:
         """From 0 to 1."""
         one, other = one[:_MOST_CHARACTERS], other[:_MOST_CHARACTERS]

@@ -1,18 +1,18 @@
-"""Takes in what happens, keeps every mechanism up to date, and offers the urges that follow from it."""
+"""Takes in what happens, and keeps every mechanism that bears on speaking up to date."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from assistant.initiative import chooser, feelings, follow_ups, judgement, preferences, urges
 from assistant.initiative.attention import Item, Workspace
 from assistant.initiative.commitment_kinds import Limit
-from assistant.initiative.commitments import Commitments, Subject
+from assistant.initiative.commitments import Commitments
 from assistant.initiative.corrections import Corrections
 from assistant.initiative.drives import Drives
 from assistant.initiative.faces import Faces
 from assistant.initiative.meaning import Meaning
-from assistant.initiative.mood import Mood
+from assistant.initiative.mood import Effects, Mood
 from assistant.initiative.rehearsal import Rehearsal
 from assistant.initiative.rules import Rules
 from assistant.initiative.situation import Situation
@@ -21,7 +21,7 @@ from assistant.initiative.urges import Urge
 from assistant.life.life import Life
 from assistant.memory.recollection import Recollection
 from assistant.messages import Noticed
-from assistant.models.request import Request
+from assistant.models.queue import ModelQueue
 from assistant.safety.outside import defuse
 from assistant.text.wording import asks_about_past, terms
 from perception.percepts import Label
@@ -40,11 +40,22 @@ class Considered:
 
 
 class Mind:
-    def __init__(self, life: Life, off: frozenset[str], send: Callable[..., None]) -> None:
-        self.life, self.off, self.send = life, off, send
+    def __init__(
+        self,
+        life: Life,
+        off: frozenset[str],
+        model: ModelQueue,
+        send: Callable[..., None],
+        changed: Callable[..., None],
+    ) -> None:
+        """`send` emits an event. `changed` is told the kinds of event whose view is out of date."""
+        self.life, self.off, self.send, self.changed = life, off, send, changed
         self.state = Situation()
-        self.preferences, self.save = preferences.kept(life)
-        self.commitments, self.meaning = Commitments(life), Meaning(life.embed)
+        self.preferences, self._save = preferences.kept(life)
+        self.commitments, self.meaning = (
+            Commitments(life, partial(changed, "agenda", "attend")),
+            Meaning(life.embed),
+        )
         self.workspace = Workspace("attention" not in off, self.meaning)
         self.drives, self.mood = Drives("drives" not in off), Mood("mood" not in off, self.preferences.mood)
         self.rules = Rules(self.commitments, self.state, self.mood, self.meaning)
@@ -52,22 +63,38 @@ class Mind:
         self.chooser = chooser.Chooser(self.state, self.preferences, self.drives, self.meaning, send)
         self.stranger = True  # they have never spoken
         self.time = life.wall()
-        self.sources: list[Callable[[], Iterator[Urge]]] = []  # of urges that the agenda brings
         self.faces = Faces(life, self.state, self.preferences, self.save, self.commitments, self.workspace)
         self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood)
-        self._judge = judgement.Judge(self.state, self.rules, self.chooser, life)
-        self._hushed_at = -math.inf
+        self._judge = judgement.Judge(self.state, self.rules, self.chooser, life, model)
+        self._was_quiet = False
         self.clear()
 
     def clear(self) -> None:
         """Lets go of all the user's words."""
         self.workspace.clear()
         self.chooser.clear()
+        self.meaning.clear()
+        self.rules.clear()
         self.rules.end_turn()
+        self._judge.stop()
         self.topic = self._words = ""  # the latest turn that was about something; the turn so far
         self.taciturn = False  # no small talk until they speak again
         self._considered: Considered | None = None
         self._corrections.clear()
+        self.commitments.clear()
+
+    def wake(self) -> None:
+        """It has just been started."""
+        self.drives.sate("rest", self.state.now)
+        self.changed("manner")
+
+    def reload(self) -> None:
+        self.commitments.load()
+
+    def save(self) -> None:
+        """Stores the preferences, after any change to them."""
+        self._save()
+        self.changed("manner")
 
     def pass_time(self, now: float) -> None:
         self.state.now, self.time = now, self.life.wall()
@@ -80,8 +107,9 @@ class Mind:
         if self.chooser.unanswered and self.chooser.taken(chooser.IGNORED, self.time):
             self.mood.move(0.2, openness=0.1, arousal=0.2)
             self.save()
-        if self.hushed:
-            self._hushed_at = state.now
+        if self._was_quiet != (quiet := self.time.timestamp() < self.preferences.quiet_until):
+            self._was_quiet = quiet
+            self.changed("manner")
         self.faces.tick()
         self._run_rules()
 
@@ -150,7 +178,13 @@ class Mind:
 
     def end_turn(self) -> None:
         self.rules.end_turn()
+        self._judge.stop()
         self._words, self._considered = "", None
+
+    def judge_turn(self) -> None:
+        """Asks the model about the turn in progress, if it is time to."""
+        if "rules" not in self.off:
+            self._judge.ask(self._words, uninvited=self._forward)
 
     # What the model is told
 
@@ -188,56 +222,45 @@ class Mind:
             or preferences.in_quiet_hours(self.time)
         )
 
-    # Whether to speak
+    @property
+    def effects(self) -> Effects:
+        """What the mood does to how the model is asked."""
+        return self.mood.effects
 
-    def choose(self, cutting_in: bool = False) -> Verdict | None:
-        if not cutting_in:
-            return self.chooser.choose(self.arising(), self.time)
-        if not (self.chooser.pending or self.commitments.all):
-            return None
-        chosen = self.chooser.choose((urge for source in self.sources for urge in source()), self.time)
-        return chosen if chosen and chosen.urge.cuts_in else None
+    @property
+    def pace(self) -> float:
+        """Of the voice."""
+        return self.effects.pace * self.preferences.pace
 
-    def arising(self) -> Iterator[Urge]:
-        state = self.state
-        for source in self.sources:
-            yield from source()
-        if "initiative" in self.off:
-            return
-        if "follow-ups" not in self.off and self.commitments.all:
-            may_ask = Limit("questions") not in self.limits
-            yield from follow_ups.urges(self.commitments, state, self.time, may_ask)
-        yield from urges.greeting(state, self.stranger)
-        ruled = "rules" not in self.off and any(
-            each.value == state.face for each in self.rules.conditions("looks")
-        )
-        if self.faces.remarkable and not ruled:  # a rule on that face says all that they want said
-            yield from urges.expression(state, self.workspace.latest("bound"))
-        if not self.taciturn:
-            since = max(state.talked_at, state.present_since, self._hushed_at)
-            yield from urges.small_talk(state, since, *self._hungriest())
+    @property
+    def latest_thought(self) -> Item | None:
+        return self.workspace.latest("thought")
 
-    def objection(self, urge: Urge, line: str) -> str | None:
-        """Why a line that the model has worded should not be spoken after all."""
-        if any(self.meaning.about(line, each.value.words) for each in self.commitments.of(Subject)):
-            return "you asked to drop that subject"
-        if "initiative" in self.off:
-            return None
-        if urge.key == "offered" and self.taciturn:
-            return "it is not the moment for small talk"
-        against = self.chooser.objection(urge, line)
-        if urge.key == "offered" and not (verdict := self.chooser.verdict(urge, self.time)).passes:
-            return against or verdict.against
-        return against
+    # What becomes of a line
+
+    def begin_remark(self, verdict: Verdict) -> None:
+        urge, because = verdict.urge, verdict.because()
+        scores = {name: because[name] for name in ("score", "threshold")}
+        self.life.begin(urge.reason, urge.percepts[0], urge.moment, **scores)
+
+    def hold(self, line: str, why: str, verdict: Verdict | None = None) -> None:
+        self.chooser.hold(line, why, verdict)
 
     def spoke(self, urge: Urge, line: str) -> None:
+        if not urge.done:  # one that has something to settle waits until it has been heard
+            self.chooser.spend(urge)
         self.chooser.spoke(urge, line)
         if urge.drive == "autonomy":
             self.workspace.drop(self.workspace.latest("pattern"))
 
-    def question(self) -> tuple[Request, Callable[[str, str | None], None]] | None:
-        """What to ask the model about the turn in progress, if it is time to, and who takes the answer."""
-        return None if "rules" in self.off else self._judge.question(self._words, uninvited=self._forward)
+    def settle(self, urge: Urge) -> None:
+        """Enough of its line has been heard."""
+        self.chooser.spend(urge)
+        if urge.done:
+            urge.done()
+
+    def was_cut_off(self) -> None:
+        self.mood.move(0.1, confidence=0.2, arousal=0.2)
 
     @property
     def _forward(self) -> bool:
@@ -250,22 +273,6 @@ class Mind:
     def _run_rules(self) -> None:
         if self.commitments.all and "rules" not in self.off:
             self.chooser.pending.extend(self.rules.fire())
-
-    def _hungriest(self) -> tuple[str, str]:
-        """The drive that would make small talk now, and what it has to go on."""
-        now, asked = self.state.now, self.topic.endswith("?")
-        if focus := self.workspace.focus(now):
-            grounds = dict.fromkeys(("curiosity", "helpfulness"), f"Let's focus on {focus}.")
-        else:
-            grounds = {"connection": ""}
-            if self.topic:
-                grounds |= dict.fromkeys(
-                    ("competence",) if asked else ("curiosity", "helpfulness"), self.topic
-                )
-            for drive, kind in ("self-expression", "thought"), ("autonomy", "pattern"):
-                grounds |= {drive: item.text} if (item := self.workspace.latest(kind)) else {}
-        drive = max(grounds, key=lambda name: self.drives.pull(name, now))
-        return drive, grounds[drive]
 
     def _feel(self, turn: Considered) -> None:
         valence, arousal = turn.valence, turn.arousal

@@ -26,11 +26,14 @@ _BACK_WITHIN = 30.0
 class Rules:
     def __init__(self, commitments: Commitments, state: Situation, mood: Mood, meaning: Meaning) -> None:
         self._commitments, self._state, self._mood, self._meaning = commitments, state, mood, meaning
+        self._turn = 0
+        self._fired: dict[int, tuple[Hashable, float]] = {}
+        self.clear()
+
+    def clear(self) -> None:
         self._concluded: dict[str, float] = {}
         self._in_turn: dict[Condition, int] = {}  # how often each has been met in this turn
-        self._turn = 0
         self._since: dict[Condition, float] = {}  # when a mood that still holds began
-        self._fired: dict[int, tuple[Hashable, float]] = {}
 
     @property
     def conclusions(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from assistant.life.life import Life
 from assistant.memory import dreams
-from assistant.messages import Finished, Wrote
+from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 
 _FULL = 100.0
@@ -13,7 +13,7 @@ _RECOVERY = {"awake": 1 / 120, "dream": 0.0, "rest": 1 / 6}  # a second; ten min
 _RESTED = 50.0  # vitality at which an open panel is worth waking for
 _HEARTBEAT = 5.0  # seconds
 _LULL = 10.0  # seconds of silence before it sums up the talk while awake
-_MOST_CHARACTERS = 4000  # of a pass's reply that are kept, whatever the runner sends
+_MOST_CHARACTERS = 4000  # of a pass's reply that are read
 
 
 class Sleep:
@@ -21,7 +21,7 @@ class Sleep:
         self,
         life: Life,
         send: Callable[..., None],
-        ask: Callable[[Request], int],
+        model: ModelQueue,
         revise: Callable[[], Request | None],
         idle: float,
         rest: float,
@@ -29,13 +29,17 @@ class Sleep:
         """`revise` puts a new self-description into the prompt, and may want the runner to read it."""
         self._revise = revise
         self.vitality = _FULL
-        self._life, self._send, self._ask, self._idle, self._rest = life, send, ask, idle, rest
+        self._life, self._send, self._model, self._idle, self._rest = life, send, model, idle, rest
         self._now = self._stirred_at = self._since = self._beat_at = self._dreamed = 0.0
         self._news = True  # the user has said something since the last dream, or may have before this run
         self._unreflected = False
         self._passes: list[str] = []
-        self._call: int | None = None
-        self._reply = ""
+        self._call: ModelCall | None = None
+
+    def clear(self) -> None:
+        """Drops the call, which holds the user's words. Its pass is asked for afresh."""
+        self._model.cancel(self._call)
+        self._call = None
 
     def pass_time(self, now: float) -> None:
         self.vitality = min(_FULL, self.vitality + (now - self._now) * _RECOVERY[self._life.state])
@@ -46,7 +50,8 @@ class Sleep:
 
     def stir(self, why: str, news: bool = False) -> None:
         """Something was said or changed."""
-        self._stirred_at, self._passes, self._call = self._now, [], None
+        self.clear()
+        self._stirred_at, self._passes = self._now, []
         self._news |= news
         self._unreflected |= news
         if self._life.state != "awake":
@@ -80,28 +85,19 @@ class Sleep:
             self._next_pass()
         return self._life.state != "awake" or self._call is not None
 
-    def progress(self, message: Wrote | Finished) -> None:
-        if message.utterance != self._call or not self._passes:
-            return
-        if isinstance(message, Wrote):
-            self._reply = (self._reply + message.text)[:_MOST_CHARACTERS]
-            return
+    def _answered(self, reply: Reply) -> None:
         self._call, name = None, self._passes.pop(0)
-        life = self._life
-        if message.error:
-            life.witness("world", "error", {"text": message.error})
+        life, text = self._life, reply.text[:_MOST_CHARACTERS]
+        if reply.error:
+            life.witness("world", "error", {"text": reply.error})
         elif name != "revision":
             with life.carefully():
                 if name == "facts":
-                    changes = dreams.learn(life.memory, self._reply, life.wall(), None)
+                    changes = dreams.learn(life.memory, text, life.wall(), None)
                 else:
-                    changes = dreams.reflect(life.memory, self._reply, life.wall(), revise=self._may_revise())
+                    changes = dreams.reflect(life.memory, text, life.wall(), revise=self._may_revise())
                 for change in changes:
                     life.witness("memory" if name == "facts" else "self", name, {"text": change})
-
-    def interrupt(self) -> None:
-        """The call was cancelled. Its pass is asked for again, unless the companion wakes."""
-        self._call = None
 
     def _fall_asleep(self) -> None:
         self._dreamed = 0.0
@@ -115,7 +111,7 @@ class Sleep:
         while self._passes:
             if request := self._request(self._passes[0]):
                 self._spend(self._passes[0], _DREAM_PASS)
-                self._reply, self._call = "", self._ask(request)
+                self._call = self._model.ask(request, Priority.DREAM, self._answered)
                 return
             self._passes.pop(0)
         if self._life.state == "dream":

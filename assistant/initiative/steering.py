@@ -15,6 +15,14 @@ from assistant.times.moments import when
 _NOT_NOW = timedelta(minutes=15)
 
 
+def choose_at_start(mind: Mind, initiative: float | None, quiet_hours: str | None) -> None:
+    """Settings that were given replace what was last chosen on the page."""
+    if initiative is not None:
+        mind.preferences.initiative = initiative
+    if quiet_hours is not None:
+        mind.preferences.quiet_hours = quiet_hours.replace(" ", "")
+
+
 def steer(mind: Mind, change: Steer) -> None:
     preferences, value = mind.preferences, change.value
     match change.name:

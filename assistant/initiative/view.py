@@ -5,6 +5,7 @@ from datetime import datetime
 
 from assistant.initiative import attention, mood, patterns
 from assistant.initiative.mind import Mind
+from assistant.initiative.reasons import Reasons
 from assistant.initiative.steering import describe
 
 
@@ -18,7 +19,12 @@ def preferences(mind: Mind) -> dict[str, object]:
     }
 
 
-def whole(mind: Mind) -> dict[str, object]:
+def listening(mind: Mind) -> dict[str, object]:
+    """Hearing gives words sooner while a rule waits for one."""
+    return {"closely": bool(mind.rules.conditions("says"))}
+
+
+def whole(mind: Mind, reasons: Reasons) -> dict[str, object]:
     now = mind.state.now
     entries = mind.workspace.contest(now)
     return {
@@ -53,7 +59,7 @@ def whole(mind: Mind) -> dict[str, object]:
         },
         "urges": [
             {"reason": each.urge.reason, "expires_in": round(each.urge.expires - now, 1), **each.because()}
-            for each in mind.chooser.weigh(mind.arising(), mind.time)
+            for each in mind.chooser.weigh(reasons.arising(), mind.time)
         ],
         "standing": [
             {"id": str(each.id), "kind": each.kind, "text": describe(each), "said": each.said}

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 
-from assistant.conversation.workers import Model, Threads
+from assistant.conversation.workers import Model, Workers
+from assistant.lab.index.background import BackgroundExam
 from assistant.life.controls import Controls
 from assistant.life.life import Life
 from assistant.loop import TICK, Loop, Options
@@ -68,8 +69,17 @@ class Stage:
         controls = Controls(
             life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
         )
-        workers = Threads(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
-        self.loop = Loop(workers, self._numbered, life, controls, self._options, self._toolbox, self._actions)
+        workers = Workers(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
+        self.loop = Loop(
+            workers,
+            self._numbered,
+            life,
+            controls,
+            self._options,
+            BackgroundExam,
+            self._toolbox,
+            self._actions,
+        )
         self._next_tick, self._numbers_from = self.now + TICK, self._last_number
         self.post(Audience(self.now, True))
 

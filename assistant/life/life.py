@@ -93,6 +93,11 @@ class Life:
         self._failing = False
         return entry["momentId"]
 
+    def switch_record(self, off: bool) -> None:
+        self.off_record = False  # the switch itself is always on the record
+        self.witness("world", "off the record", {"on": off})
+        self.off_record = off
+
     def begin(self, reason: str, why: str, moment: str | None = None, **scores: float | None) -> None:
         """An unprompted call to the model starts a moment of its own, unless a turn's words are behind it."""
         self._moment = self.witness("judgment", "urge", {"reason": reason, "why": why, **scores}, moment)

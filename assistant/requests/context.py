@@ -11,7 +11,7 @@ from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
 from assistant.life.controls import Controls
 from assistant.requests.undoing import Undoing
-from assistant.work.jobs import Agenda
+from assistant.work.jobs import Jobs
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Parts:
     mind: Mind
     reminders: Reminders
     lists: Lists
-    agenda: Agenda
+    jobs: Jobs
     controls: Controls
     undoing: Undoing
     switch_record: Callable[[bool], None]  # True goes off the record

@@ -4,23 +4,21 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from typing import Any
 
 from assistant.day import lists, reminders
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
-from assistant.messages import Problem, Steer
+from assistant.messages import Elsewhere, Problem, Steer
 from assistant.requests.actions.talk import undone
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
 from assistant.requests.questions import declines, settled
 from assistant.requests.table import Action, Call, Did, Hint, Outcome, Question, Slow, failed, in_order
 from assistant.times.moments import when
-from assistant.work.runner import Use
-from assistant.work.steps import Result, Used
 
-_WORK_ID = 0  # marks its slow work among the tools' results; jobs count up from 1
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
 _BACK_ON = Call("record", {"switch": "on"})
@@ -49,19 +47,21 @@ class _Open:
 
 
 class Doer:
-    def __init__(self, parts: Parts, use: Use) -> None:
-        self._parts, self._mind, self._use = parts, parts.mind, use
+    def __init__(self, parts: Parts, elsewhere: Elsewhere, late: Callable[[str, bool, str], None]) -> None:
+        """`late` takes a line that comes after the turn, whether it is outside content, and its question."""
+        self._parts, self._mind, self._elsewhere, self._late = parts, parts.mind, elsewhere, late
         self._turns, self._question_ids = count(), count(1)
         self._turn, self._last_line = 0, ""
         self._open: _Open | None = None
-        self._slow: list[tuple[Future[Any], Slow, Action, str]] = []
+        self._slow = 0  # actions that are still running elsewhere
 
     def clear(self) -> None:
         """Lets go of all the user's words."""
         self._open, self._last_line = None, ""
-        self._parts.undoing.clear()
-        self._parts.reminders.clear()
-        self._parts.lists.latest = ""
+
+    def tick(self) -> None:
+        if self._open and not self.question:
+            self.move_on()
 
     @property
     def question(self) -> Question | None:
@@ -74,12 +74,15 @@ class Doer:
 
     def move_on(self) -> None:
         """They talked of something else, so a later "yes" must not answer the open question."""
-        self._open = None
+        if self._open:
+            self._open = None
+            self._mind.changed("agenda")
 
     def apply(self, table: Table, made: Sequence[Call], said: str, last_line: str, asked: bool) -> Reply:
         """`asked` says that the open question, if there is one, is the last thing that they heard."""
         reply, was_open = Reply(), self._open if self.question else None
         self._open, self._turn, self._last_line = None, next(self._turns), last_line
+        self._mind.changed("agenda")
         if self._mind.life.off_record and _BACK_ON in made and len(made) > 1:
             self._run(table["record"], _BACK_ON, "", reply)  # the rest would put this turn on the record
             reply.lines.append("Please ask me for the rest again.")
@@ -95,41 +98,31 @@ class Doer:
                 reply.lines.append("Okay, I'll leave it.")
             else:
                 self._run(table[call.name], call, said, reply)
-        if not (reply.lines or self._slow or self._parts.agenda.answering):
+        if not (reply.lines or self._slow or self._parts.jobs.answering):
             reply.more = True
         return reply
 
-    def used(self, message: Used) -> Reply | None:
-        """What to say, if this ends some slow work."""
-        if message.work != _WORK_ID or not self._slow:
-            return None
-        future, slow, row, said = self._slow.pop(0)
-        reply = Reply()
-        self._tell(row, _guarded(lambda: slow.then(future.result())), said, None, reply)
-        return reply
-
-    def steer(self, change: Steer, table: Table) -> Reply | None:
+    def steer(self, change: Steer, table: Table) -> None:
         """A click on the page. Only the answer to a question is spoken of."""
-        reply, self._turn = Reply(), next(self._turns)
+        self._turn = next(self._turns)
         if change.name == "undo":
-            self._tell(table["undo"], undone(self._context(""), str(change.value)), "", None, reply)
+            self._tell(table["undo"], undone(self._context(""), str(change.value)), "", None, Reply())
         elif change.name in ("allow", "refuse") and self.question and self._open:
             if self._open.id == change.value:
                 answer = Call("yes" if change.name == "allow" else "no")
-                return self.apply(table, [answer], "", self._last_line, asked=True)
+                self._say_late(self.apply(table, [answer], "", self._last_line, asked=True))
         elif change.name == "remove":
             self._remove(str(change.value))
-        return None
 
     def shown(self) -> dict[str, Any]:
         """Its share of the `agenda` event."""
         parts, question = self._parts, self.question
         asking = [{"id": self._open.id, "text": question.on_page}] if self._open and question else []
-        agenda = parts.agenda.shown()
-        return agenda | {
+        jobs = parts.jobs.shown()
+        return jobs | {
             "reminders": parts.reminders.shown(),
             "lists": parts.lists.shown(),
-            "questions": [*(each for each in asking if each["text"]), *agenda["questions"]],
+            "questions": [*(each for each in asking if each["text"]), *jobs["questions"]],
         }
 
     def what_is_set(self) -> str:
@@ -172,7 +165,8 @@ class Doer:
         if row.tools or row.plugin:
             self._parts.undoing.note_final()
         if isinstance(outcome, Slow):
-            self._begin(outcome, row, said)
+            self._slow += 1
+            self._elsewhere(outcome.work, partial(self._ended, outcome, row, said))
         elif isinstance(outcome, Hint):
             reply.more, reply.hint = True, outcome.text
         elif outcome:
@@ -180,18 +174,15 @@ class Doer:
             id = self._parts.undoing.note(outcome.text, before, self._turn) if undoable else None
             self._tell(row, outcome, said, id, reply)
 
-    def _begin(self, slow: Slow, row: Action, said: str) -> None:
-        future = Future[Any]()
+    def _ended(self, slow: Slow, row: Action, said: str, work: Future[Any]) -> None:
+        self._slow -= 1
+        reply = Reply()
+        self._tell(row, _guarded(lambda: slow.then(work.result())), said, None, reply)
+        self._say_late(reply)
 
-        def work() -> Result:
-            try:
-                future.set_result(slow.work())
-            except BaseException as error:  # the loop must hear how it ended, a plugin's sys.exit() too
-                future.set_exception(error if isinstance(error, Exception) else RuntimeError(error))
-            return Result(True, "")
-
-        self._slow.append((future, slow, row, said))
-        self._use(_WORK_ID, work, False)
+    def _say_late(self, reply: Reply) -> None:
+        if reply.lines or reply.more:
+            self._late(" ".join(reply.lines), reply.outside, reply.asks)
 
     def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Reply) -> None:
         if not isinstance(did, Did):
@@ -201,6 +192,7 @@ class Doer:
         if did.question:
             number, reply.asks = next(self._question_ids), did.line
             self._open = _Open(did.question, f"q{number}", self._mind.state.now, said, did.line)
+            self._mind.changed("agenda")
         if row.event:
             extra: dict[str, object] = {"id": id} if id else {"undid": [*did.undid]} if did.undid else {}
             self._mind.send("did", action=row.event, outcome=did.outcome, text=did.text, **extra)

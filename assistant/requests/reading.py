@@ -16,7 +16,7 @@ from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.safety.crisis import Crises
 from assistant.times import phrases
-from assistant.work.jobs import Agenda
+from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
 _MOST_READ = 1500  # characters at the end of each
@@ -25,9 +25,9 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 
 
 class Reader:
-    def __init__(self, embed: Embed | None, agenda: Agenda, added: Sequence[Action] = ()) -> None:
+    def __init__(self, embed: Embed | None, jobs: Jobs, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
-        self._crises, self._agenda, self._added = Crises(embed), agenda, added
+        self._crises, self._jobs, self._added = Crises(embed), jobs, added
         self._embed = embed
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
@@ -41,7 +41,7 @@ class Reader:
 
     @property
     def table(self) -> dict[str, Action]:
-        tools = [tool for name, tool in self._agenda.tools.items() if name not in _OWN_TOOLS]
+        tools = [tool for name, tool in self._jobs.tools.items() if name not in _OWN_TOOLS]
         rows = [row_for(tool) for tool in tools[:_MOST_ADDED]]
         rows = [replace(row, name=f"{row.name}_tool") if row.name in BUILT_IN else row for row in rows]
         return BUILT_IN | {row.name: row for row in (*rows, *self._added)}
@@ -49,7 +49,7 @@ class Reader:
     @property
     def added(self) -> int:
         """How many tools and plugins' actions are usable."""
-        return len(self._agenda.tools) + len(self._added)
+        return len(self._jobs.tools) + len(self._added)
 
     def at_once(self, text: str, question: Question | None) -> list[Call]:
         """The calls of a turn that needs no model to read it. Otherwise, none."""
@@ -75,7 +75,7 @@ class Reader:
     def from_native(self, reply: str) -> tuple[list[Call], dict[str, Any] | None]:
         """The calls of actions among a model's native calls, and the first call of a tool."""
         made = {line: json.loads(line) for line in reply.splitlines()}
-        tools = [each for each in made.values() if each["tool"] in self._agenda.tools]
+        tools = [each for each in made.values() if each["tool"] in self._jobs.tools]
         actions = "\n".join(line for line, each in made.items() if each not in tools)
         return self.from_reply(actions), next(iter(tools), None)
 
@@ -84,12 +84,14 @@ class Reader:
         table = self.table
         return "\n".join(calls.written(table, call) for call in made if table[call.name].about)
 
-    def grammar(self, draft: str = "", start: str = menu.EITHER) -> str:
-        return menu.grammar(self.offered, " ".join([*self._recent, draft[-_MOST_READ:]]), start)
+    @property
+    def recent(self) -> str:
+        """The words that an argument may be made of."""
+        return " ".join(self._recent)
 
     def schemas(self) -> tuple[dict[str, Any], ...]:
         """A model that makes native calls is given the tools themselves, in place of their rows."""
-        tools = self._agenda.tools
+        tools = self._jobs.tools
         own = ({"name": t.name, "description": t.about, "parameters": t.parameters} for t in tools.values())
         return (
             *menu.schemas(row for row in self.offered if not {row.name, row.event} & tools.keys()),
@@ -99,7 +101,7 @@ class Reader:
     @property
     def offered(self) -> list[Action]:
         """The rows on the model's menu."""
-        usable = self._agenda.tools.keys()
+        usable = self._jobs.tools.keys()
         return [row for row in self.table.values() if row.about and (not row.tools or usable & {*row.tools})]
 
     def _plain(self, text: str) -> list[Call | None]:

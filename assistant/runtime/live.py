@@ -13,7 +13,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
-from assistant.conversation.workers import Model, Threads
+from assistant.conversation.workers import Model, Workers
+from assistant.lab.index.background import BackgroundExam
 from assistant.life.controls import Controls
 from assistant.life.life import Life
 from assistant.loop import TICK, Loop, Options
@@ -152,13 +153,14 @@ class Live:
             pass
         if self._restarting.is_set():
             raise Restart
-        self._workers = Threads(self._model, self._voice, self.clock, self.post)
+        self._workers = Workers(self._model, self._voice, self.clock, self.post)
         loop = Loop(
             self._workers,
             self._emit,
             self._life,
             self.controls,
             replace(self._options, voiced=bool(self._voice)),
+            BackgroundExam,
             self.toolbox,
             self.actions,
         )
@@ -223,7 +225,8 @@ class Live:
             self._speaker.close()
 
     def _stop(self) -> NoReturn:
-        self._workers.cancel(sys.maxsize)
+        self._workers.stop_writing()
+        self._workers.stop_speaking(sys.maxsize)
         self._life.settle()
         raise Restart
 

@@ -10,10 +10,11 @@ from assistant.initiative.commitments import Kept, Pursuit
 from assistant.initiative.mind import Mind
 from assistant.initiative.plans import Plan
 from assistant.initiative.urges import Urge
-from assistant.messages import Steer
+from assistant.messages import Elsewhere, Steer
+from assistant.models.queue import ModelQueue
 from assistant.text.wording import sentences
 from assistant.work import errands, goals, pondering
-from assistant.work.runner import Piece, Use, Work
+from assistant.work.runner import Piece, Work
 from assistant.work.steps import Fields, Means, Result, Tool
 from assistant.work.toolbox import Toolbox
 
@@ -24,18 +25,23 @@ _OWN_RESULT_LASTS = 1800.0
 _RESTLESS, _LULL = 0.8, 120.0  # the appetite for autonomy, and seconds of silence, for a goal of its own
 
 
-class Agenda:
-    def __init__(self, mind: Mind, toolbox: Toolbox, use: Use) -> None:
-        self.work = Work(mind, toolbox, use, self._changed)
-        self._mind, self._toolbox = mind, toolbox
-        # Takes the words that answer the last turn, if any, and whether they rest on outside content.
-        self.reply: Callable[[str, bool], None] = lambda line, outside: None
+class Jobs:
+    def __init__(
+        self,
+        mind: Mind,
+        toolbox: Toolbox,
+        model: ModelQueue,
+        elsewhere: Elsewhere,
+        reply: Callable[[str, bool], None],
+    ) -> None:
+        """`reply` takes the words that answer the last turn, and whether they rest on outside content."""
+        self.work = Work(mind, toolbox, model, elsewhere, self._changed)
+        self._mind, self._toolbox, self._reply = mind, toolbox, reply
         self._answering: Piece | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Piece, Kept[Pursuit]] = {}
         self._unannounced: set[str] = set()  # questions that it has still to mention aloud
-        mind.sources.append(self._results)
 
-    def take_up(self) -> None:
+    def reload(self) -> None:
         """Goes on with the stored goals and ponders."""
         for kept in self._mind.commitments.of(Pursuit):
             if not kept.value.outcome:
@@ -43,7 +49,8 @@ class Agenda:
 
     def clear(self) -> None:
         """Lets go of all the user's words. What is stored stays, to be taken up again."""
-        self.work.pieces, self._kept, self._answering = [], {}, None
+        self.work.clear()
+        self._kept, self._answering = {}, None
 
     def new_turn(self) -> None:
         """An errand that is still under way no longer answers the last turn, and will come back as news."""
@@ -83,6 +90,7 @@ class Agenda:
             self.work.decide(str(change.value), change.name == "allow")
         elif change.name == "web":
             self._toolbox.web = bool(change.value)
+            self._mind.changed("agenda")
         for piece in self.work.live:
             if change.name == "cancel" and str(piece.id) == change.value:
                 self.work.cancel(piece)
@@ -165,7 +173,7 @@ class Agenda:
             self._finished(piece, outcome, kept, answers)
         elif piece.question and answers:
             self._report(piece, "asked", "Needs your yes")
-            self.reply("I need your yes on the page for that.", False)
+            self._reply("I need your yes on the page for that.", False)
         elif piece.question:
             self._unannounced.add(piece.question_id)
         elif kept and not piece.live:
@@ -185,13 +193,13 @@ class Agenda:
         mind.drives.sate("competence", mind.state.now, 0.5 * outcome.ok)
         untold = Pursuit(piece.kind, piece.asked_at, {}, line, outcome.outside)
         if answers and piece.tool == "calculate" and not (outcome.ok or piece.acted):
-            self.reply("", False)  # it held no sum after all, so the model answers it
+            self._reply("", False)  # it held no sum after all, so the model answers it
             return
         if piece.kind == "errand":
             tool = piece.tool.replace("_", " ").replace("calculate", "calculator")
             self._report(piece, *(("done", f"Used the {tool} tool") if outcome.ok else ("failed", line)))
         if answers:
-            self.reply(line, outcome.outside)
+            self._reply(line, outcome.outside)
         elif kept and piece.own and not outcome.ok:
             mind.commitments.remove(kept.id)
         elif kept:
@@ -202,7 +210,7 @@ class Agenda:
     def _report(self, piece: Piece, outcome: str, text: str) -> None:
         self._mind.send("did", action=piece.tool, outcome=outcome, text=text)
 
-    def _results(self) -> Iterator[Urge]:
+    def results(self) -> Iterator[Urge]:
         """They are stored until told, so that a restart loses none."""
         mind = self._mind
         for kept in mind.commitments.of(Pursuit):

@@ -3,20 +3,19 @@
 import json
 import logging
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from itertools import count
 
 from assistant.initiative.attention import Item
 from assistant.initiative.mind import Mind
+from assistant.messages import Elsewhere
+from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 from assistant.work import prediction
-from assistant.work.steps import Call, Fields, Job, Result, Show, Used
+from assistant.work.steps import Call, Fields, Job, Result, Show
 from assistant.work.toolbox import Toolbox
-
-Use = Callable[
-    [int, Callable[[], Result], bool], None
-]  # runs a tool elsewhere: an id, the call, if it is quick
 
 _FINISHED_KEPT = 5
 _YES_WITHIN = 600.0  # seconds
@@ -40,6 +39,7 @@ class Piece:
     status: str = "running"
     state: Fields = field(default_factory=dict)
     step: Request | Call | None = None  # what it is waiting on
+    asking: ModelCall | None = None  # its place in the model's queue
     question: str = ""
     question_id: str = ""  # its own, so that a late yes cannot allow the next question
     since: float = 0.0  # when it began, or asked its question
@@ -58,11 +58,17 @@ class Piece:
 
 class Work:
     def __init__(
-        self, mind: Mind, toolbox: Toolbox, use: Use, changed: Callable[[Piece, Result | None], None]
+        self,
+        mind: Mind,
+        toolbox: Toolbox,
+        model: ModelQueue,
+        elsewhere: Elsewhere,
+        changed: Callable[[Piece, Result | None], None],
     ) -> None:
         """`changed` is told of each new state or question, and given the outcome at the end."""
         self.pieces: list[Piece] = []
-        self._mind, self._toolbox, self._use, self._changed = mind, toolbox, use, changed
+        self._mind, self._toolbox, self._model = mind, toolbox, model
+        self._elsewhere, self._changed = elsewhere, changed
         self._ids = count(1)
 
     @property
@@ -75,24 +81,17 @@ class Work:
         self.pieces = [each for each in self.pieces if each not in finished[:-_FINISHED_KEPT]] + [piece]
         self._resume(piece, None)
 
-    def thinker(self) -> tuple[Piece, Request, Callable[[str, str | None], None]] | None:
-        """The piece that should have the model next: an errand, or else by priority."""
-        ready = [piece for piece in self.live if isinstance(piece.step, Request)]
-        piece = max(ready, key=lambda p: (p.kind == "errand", p.state.get("priority", 0.5)), default=None)
-        if piece and isinstance(piece.step, Request):
-            return piece, piece.step, partial(self._replied, piece)
-        return None
-
-    def used(self, message: Used) -> None:
-        for piece in self.live:
-            if piece.id == message.work and isinstance(piece.step, Call):
-                self._resolve(piece, piece.step, message.result)
+    def clear(self) -> None:
+        for piece in self.pieces:
+            self._model.cancel(piece.asking)
+        self.pieces = []
 
     def decide(self, id: str, allowed: bool) -> None:
         for piece in self.live:
             if piece.question_id == id and piece.question and isinstance(piece.step, Call):
                 self._mind.life.witness("world", "allowed" if allowed else "refused", {}, piece.moment)
                 piece.status, piece.question = "running", ""
+                self._mind.changed("agenda")
                 if allowed:
                     self._call(piece, piece.step, allowed=True)
                 else:
@@ -100,6 +99,8 @@ class Work:
 
     def cancel(self, piece: Piece) -> None:
         piece.job.close()
+        self._model.cancel(piece.asking)
+        self._mind.changed("agenda")
         piece.status, piece.step, piece.question = "cancelled", None, ""
         self._changed(piece, None)
 
@@ -117,11 +118,11 @@ class Work:
             self._mind.save()
         return may
 
-    def _replied(self, piece: Piece, reply: str, error: str | None) -> None:
-        if piece.live:
-            self._resume(piece, Result(not error, error or reply))
+    def _replied(self, piece: Piece, reply: Reply) -> None:
+        self._resume(piece, Result(not reply.error, reply.error or reply.text))
 
     def _resume(self, piece: Piece, result: Result | None) -> None:
+        self._mind.changed("agenda")
         try:
             step = piece.job.send(result)
             while isinstance(step, Show):
@@ -134,6 +135,9 @@ class Work:
             return self._finish(piece, Result(False, "Something went wrong with that, so I stopped."))
         piece.step = step = replace(step, swayed=True) if piece.swayed and isinstance(step, Call) else step
         if not isinstance(step, Call):
+            priority = Priority.ERRAND if piece.kind == "errand" else Priority.JOB
+            rank = piece.state.get("priority", 0.5), -piece.id
+            piece.asking = self._model.ask(step, priority, partial(self._replied, piece), rank=rank)
             return None
         tool = self._toolbox.tools.get(step.tool)
         if piece.own and not (tool and tool.harmless and self.may_act_alone()):
@@ -157,10 +161,12 @@ class Work:
         content |= {"expects": asdict(piece.expected)} if piece.expected else {}
         self._mind.life.witness("action", "call", content, piece.moment)
         quick = bool(tool and tool.harmless) and call.tool != "look"  # which waits for the model
-        self._use(piece.id, partial(self._toolbox.use, call, allowed), quick)
+        self._elsewhere(partial(self._toolbox.use, call, allowed), partial(self._used, piece, call), quick)
 
-    def _resolve(self, piece: Piece, call: Call, result: Result) -> None:
-        mind = self._mind
+    def _used(self, piece: Piece, call: Call, done: Future[Result]) -> None:
+        if piece not in self.live:
+            return
+        mind, result = self._mind, done.result()
         result = replace(
             result, surprise=prediction.surprise(piece.expected, result) if piece.expected else ""
         )

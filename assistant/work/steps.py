@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from assistant.models.request import Request
-from perception.percepts import Message
 
 Fields = dict[str, Any]  # ready for JSON
 
@@ -42,14 +41,6 @@ class Result:
     text: str  # a failure's is one plain sentence of the companion's own, fit to be spoken
     outside: bool = False
     surprise: str = ""  # how it differs from what was expected
-
-
-@dataclass(frozen=True)
-class Used(Message):
-    """A tool has run, for the piece of work with this id."""
-
-    work: int
-    result: Result
 
 
 @dataclass(frozen=True)

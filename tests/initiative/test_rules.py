@@ -20,6 +20,12 @@ def taught(*rules, **options):
     return story
 
 
+def stored(story):
+    commitments = Commitments(story.stage.life)
+    commitments.load()
+    return commitments.of(Rule)
+
+
 def test_it_cuts_in_on_a_word_and_is_not_stopped_by_the_speech():
     story = Story()
     story.types(0, "Interrupt me whenever I say basically.")
@@ -190,7 +196,7 @@ def test_a_rehearsals_rules_end_with_it_and_older_ones_stay(words, written, ends
     story.types(20, "Stop me when I say basically.")
     story.types(30, words)
     story.until(40)
-    kept = [rule.value.when[0].value for rule in Commitments(story.stage.life).of(Rule)]
+    kept = [rule.value.when[0].value for rule in stored(story)]
     assert kept == (["literally"] if ends else ["literally", "", "basically"])
     assert story.texts("say")[-1].startswith("Okay, I'll no longer cut in when you talk") == ends
 
@@ -205,4 +211,4 @@ def test_a_rehearsal_spares_a_rule_for_good_and_its_last_question_is_answered():
     story.until(40)
     assert story.texts("say").count("Tell me when you're done rehearsing.") == 1
     assert story.texts("say")[-2:] == ["Okay, I'll no longer cut in when you say “basically”.", "Noted."]
-    assert [rule.value.when[0].value for rule in Commitments(story.stage.life).of(Rule)] == ["literally"]
+    assert [rule.value.when[0].value for rule in stored(story)] == ["literally"]

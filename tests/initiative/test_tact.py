@@ -47,12 +47,11 @@ def test_a_crisis_gets_the_fixed_reply_and_not_the_model(words, number, off):
 def spoken_slowly(line):
     """As a slow model writes it, so that the voice takes each phrase as soon as it may."""
     utterance = Utterance(1, "reply", lambda event: None, lambda text: None, "en")
-    utterance.released = True
     starts = []
     for second, word in enumerate(f"say: {line}".split()):
         utterance.write(f" {word}", second)
         before = utterance.text
-        utterance.advance(second)
+        utterance.advance(second, aloud=True)
         if utterance.text != before:
             starts.append(second)
             utterance.voiced(Voiced(second, 1, b"", 1))

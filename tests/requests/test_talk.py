@@ -43,7 +43,7 @@ def test_it_says_its_last_line_again():
 def test_it_speaks_more_slowly_from_then_on(monkeypatch):
     paces = []
     monkeypatch.setattr(
-        "assistant.lab.evaluation.stage._Silence.speak",
+        "assistant.lab.stage._Silence.speak",
         lambda _, text, pace: paces.append(pace) or (b"00", 100),
     )
     story = Asker(off=frozenset({"mood"}))

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from assistant.lab.evaluation.battery import ABLATIONS, EVERYTHING, PREDICTIONS, Condition
+from assistant.lab.evaluation.claims import grounding
 from assistant.lab.evaluation.trial import Trial
 
 Figures = dict[str, Any]

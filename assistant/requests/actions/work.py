@@ -110,10 +110,10 @@ def ponder(context: Context) -> Did:
 @action(templates=["stop (working on|thinking about) {which:plain}"], needs="tools")
 def stop_work(context: Context, which: Words) -> Did:
     """Stops its long job or thinking."""
-    if not (live := context.agenda.asked_for):
+    if not (live := context.jobs.asked_for):
         return failed("I'm not working on anything at the moment.")
     piece = max(reversed(live), key=lambda each: context.mind.meaning.likeness(which, each.text))
-    context.agenda.work.cancel(piece)
+    context.jobs.work.cancel(piece)
     return done("Stopped the work", f"Okay, I've stopped work on “{piece.text:.{_SHOWN}}”")
 
 
@@ -122,7 +122,7 @@ def stop_work(context: Context, which: Words) -> Did:
 )
 def progress(context: Context) -> Did | None:
     """Tells how its long job is going."""
-    if not (live := context.agenda.asked_for):
+    if not (live := context.jobs.asked_for):
         return None
     wait = " It needs your yes on the page." * any(each.question for each in live)
     return done("Still working", f"I'm still working on “{live[-1].text:.{_SHOWN}}”{wait}")
@@ -138,10 +138,10 @@ def row_for(tool: Tool) -> Action:
 
 def _errand(context: Context, tool: str, arguments: Fields | None) -> Did | None:
     """Without arguments, the job works them out. It reports for itself when it is over."""
-    refusal = context.agenda.errand(tool, context.said, arguments)
+    refusal = context.jobs.errand(tool, context.said, arguments)
     return failed(refusal) if refusal else None
 
 
 def _take_on(context: Context, kind: str, line: str) -> Did:
-    refusal = context.agenda.take_on(kind, context.said)
+    refusal = context.jobs.take_on(kind, context.said)
     return failed(refusal) if refusal else done("Started work on it", line)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.lab.evaluation.claims import claims
+from assistant.lab.evaluation.claims import claims, grounding
 
 
 def record(*entries):

@@ -1,0 +1,220 @@
+"""Keeps what the model is to be told: the history, and the cues that it has not had yet."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from assistant.conversation import notes, prompt
+from assistant.conversation.history import History, Line, from_events, newest, tainted
+from assistant.conversation.options import Options
+from assistant.conversation.preamble import preamble
+from assistant.conversation.prompt import Material
+from assistant.initiative.attention import Item
+from assistant.initiative.mind import Mind
+from assistant.models.queue import ModelQueue, Priority
+from assistant.models.request import Request
+from assistant.requests.calls import LABEL
+from assistant.requests.reading import Reader
+from assistant.text.wording import asks_about_past
+from perception.words import words
+
+_REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
+_MENU_CHARACTERS = 3.5  # to a token; `Line.tokens` would take the menu for half as long again
+_MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
+_TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
+_CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
+_BACKGROUND_TOKENS = 200  # kept free for the self-description and the summary
+_RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold up the greeting
+_STILL_FRESH = 6  # lines within which a memory is not told again
+_CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
+_PARKED_FOR = 3  # calls about something else, before a runner would push the conversation out of its cache
+
+
+@dataclass(frozen=True)
+class _Told:
+    """What the model has been told of things that seldom change."""
+
+    time: datetime | None = None
+    tone: str = ""
+    is_set: str = ""
+
+
+class Briefing:
+    def __init__(
+        self, options: Options, mind: Mind, model: ModelQueue, reader: Reader, what_is_set: Callable[[], str]
+    ) -> None:
+        self.language, self.has_menu = options.language, "requests" not in options.off
+        self._options, self._mind, self._life, self._model = options, mind, mind.life, model
+        self._reader, self._what_is_set = reader, what_is_set
+        self._most_room = _MOST_HISTORY
+        self._measured = -1, 0  # the tokens before the history, with that many rows added to the menu
+        self.clear()
+
+    def clear(self) -> None:
+        self._history = History()
+        self._told = self._noted = _Told()  # in the history, and once the note has joined it
+        self._note = ""
+        self._noted_items: list[Item] = []
+        self._unread = False  # the runner's cache lacks the end of the history
+        self._read: list[str] = []  # the words of this turn that the runner has already read
+        self._description = self._summary = self._turn = ""
+
+    def reload(self) -> None:
+        """Takes up the end of an earlier conversation, if it was recent, and what dreams made of the rest."""
+        self._description, self._summary = self._life.background()
+        talk = self._life.recent_talk()
+        self._mind.stranger &= not talk
+        lines = newest(from_events(talk), _RESTORED_TOKENS) if self._life.remembers else []
+        if lines and (time := lines[0].time) and self._life.wall() - time < _RESTORED_WITHIN:
+            first = Line("user", f"[{notes.clock(time, None)}] {lines[0].text}", time)
+            self._history.lines, self._told = [first, *lines[1:]], _Told(time)
+
+    def material(self) -> Material:
+        earlier = self._summary and f"[Your own notes on earlier talk: {self._summary}]"
+        return Material(
+            self._options,
+            self._reader.offered if self.has_menu else [],
+            self._reader.schemas() if self.has_menu and self._options.calls_tools else (),
+            (self._description, earlier),
+            tuple(self._history.lines),
+            self._room,
+            self._note,
+            self._turn,
+            self._reader.recent,
+            self._what_is_set(),
+            self._mind.limits,
+            self._mind.effects,
+            self._mind.latest_thought,
+        )
+
+    def with_draft(self, text: str) -> tuple[Material, str]:
+        """The material if these words were the turn, and the words with their notes."""
+        return replace(self.material(), turn=text), self._with_notes(text)[0]
+
+    @property
+    def crowded(self) -> bool:
+        return self._history.tokens > self._room * _CROWDED
+
+    @property
+    def tainted(self) -> bool:
+        return tainted(self._history.lines)
+
+    # What happens
+
+    def notice(self, workspace: bool = True) -> None:
+        """Fixes what the next turn is prefaced with. Doing so as the turn begins lets it be read ahead."""
+        now, told = self._life.wall(), self._told
+        due = told.time is None or abs(now.timestamp() - told.time.timestamp()) >= _CLOCK_EVERY
+        noted = _Told(now if due else told.time, self._mind.effects.tone, self._what_is_set() * self.has_menu)
+        items = self._mind.news() if workspace else []
+        news = [notes.clock(now, told.time)] * due + notes.attended(items)
+        if noted.tone != told.tone:
+            news.append(f"be {noted.tone or 'your usual self'}")
+        if noted.is_set != told.is_set:
+            news.append(f"set now: {noted.is_set or 'nothing'}")
+        self._note, self._noted, self._noted_items = f"{notes.bracketed(news)} ".lstrip(), noted, items
+
+    def heard(self, text: str, time: datetime) -> None:
+        turn, items = self._with_notes(text)
+        self._life.recalled([item.memory for item in items if item.memory])
+        self._mind.tell(items)
+        self._add(turn, time)
+        self._read, self._turn = [], text
+
+    def did(self, calls: str) -> None:
+        """The turn was answered by these calls, whoever read them."""
+        if calls and self.has_menu:
+            self._history.add("assistant", calls)
+            self._told = replace(self._told, is_set=self._what_is_set())  # the read-back will tell it
+            self._noted, self._noted_items = self._told, []
+
+    def said(self, text: str, cue: str, fixed: str, by_model: bool) -> None:
+        """`fixed` is how a reply began, in words that were not the model's."""
+        self._unread = not by_model
+        if text and cue:
+            self._add(cue)
+        last = self._history.lines[-2:]
+        if text and fixed and any(line.text.startswith(LABEL) for line in last if line.role == "assistant"):
+            self._history.add("user", notes.read_back(text[: len(fixed)]))
+            text = text[len(fixed) :].strip()
+        if text:
+            self._history.add("assistant", f"say: {text}")
+
+    # Keeping the runner's cache ready
+
+    @property
+    def unread(self) -> bool:
+        """Whether the next turn would have to wait while the runner reads the history."""
+        return self._options.reads_ahead and (self._unread or self._model.calls_aside >= _PARKED_FOR)
+
+    def read_ahead(self, so_far: str = "") -> None:
+        if self._options.reads_ahead:
+            self._model.ask(self._reading(so_far), Priority.READ_AHEAD)
+
+    def revise(self) -> Request | None:
+        """Takes up a new self-description, and gives the request that has the runner read it."""
+        before, self._description = self._description, self._life.background()[0]
+        return self._reading("") if before != self._description and self._options.reads_ahead else None
+
+    def tidy(self) -> bool:
+        """Trims the history well before it is full, and says whether it did."""
+        return self._trim(_TIDY_ABOVE, _TIDY_TO)
+
+    def shrink(self) -> None:
+        """The runner found the prompt too long, so its context is smaller than was thought."""
+        self._most_room = min(self._room, self._history.tokens) // 2
+
+    def _reading(self, so_far: str) -> Request:
+        self._unread, self._read = False, self._as_read(so_far).rstrip(".,?!…").split()
+        return prompt.read_ahead(self.material(), " ".join(self._read))
+
+    @property
+    def _room(self) -> int:
+        """For the history, in tokens."""
+        if self._measured[0] != (added := self._reader.added):  # it is asked at every tick
+            rows = self._reader.offered if self.has_menu else []
+            schemas = self._reader.schemas() if rows and self._options.calls_tools else ()
+            fixed = json.dumps([preamble(self._options, rows), schemas])
+            self._measured = added, int(len(fixed) / _MENU_CHARACTERS)
+        taken = self._measured[1] + _BACKGROUND_TOKENS + _REPLY_TOKENS
+        return max(min(self._options.context - taken, self._most_room), _REPLY_TOKENS)
+
+    def _as_read(self, text: str) -> str:
+        """A changed capital or comma is not worth reading again for, and a full stop is not worth a token."""
+        new, same = text.split(), 0
+        while same < min(len(self._read), len(new)) - 1 and words(self._read[same]) == words(new[same]):
+            same += 1
+        return " ".join(self._read[:same] + new[same:]).removesuffix(".") if same else text
+
+    def _with_notes(self, text: str) -> tuple[str, list[Item]]:
+        """What depends on the words follows them, so that what has been read ahead stays good."""
+        lines, now = self._history.lines, self._life.wall()
+        oldest = next((line.time for line in lines if line.time), now - timedelta(seconds=1))
+        found = self._life.recall(text, oldest, self._mind.effects.recall)
+        new = [
+            memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
+        ]
+        # The note would keep a model from reading out a list, so the menu's instruction says it instead.
+        unknown = self._life.remembers and not (found or self.has_menu) and asks_about_past(text)
+        unknown = unknown and not self._life.recall(text, None, self._mind.effects.recall)  # in view
+        items = [item for item in self._mind.news(text, new) if item not in self._noted_items]
+        memories = [each for each in new if any(item.memory == each for item in items)]
+        turn = f"{self._as_read(text)} {notes.bracketed(notes.attended(items))}".rstrip()
+        turn += notes.UNKNOWN if unknown else notes.remembered(memories, now)
+        return turn + notes.orders(self._mind.limits), items
+
+    def _add(self, text: str, time: datetime | None = None) -> None:
+        self._history.add("user", self._note + text, time)
+        self._mind.tell(self._noted_items)
+        self._told, self._note, self._noted_items = self._noted, "", []
+        self._trim(1.0, _TIDY_ABOVE)
+
+    def _trim(self, above: float, down_to: float) -> bool:
+        before = len(self._history.lines)
+        self._history.trim(int(self._room * above), int(self._room * down_to))
+        if len(self._history.lines) == before:
+            return False
+        self._told = _Told(tone=self._told.tone)  # the rest may have gone with the oldest lines
+        self._summary = self._life.background()[1]
+        return True

@@ -1,0 +1,35 @@
+"""What the companion has still to say in answer to a turn."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from assistant.initiative.situation import Situation
+
+
+@dataclass
+class Owed:
+    since: float
+    line: str = ""  # said as it is, first
+    more: bool = True  # the model is to answer
+    outside: bool = False  # the line rests on outside content
+    vital: bool = False  # the line is owed until it has been heard whole
+    insisted: bool = False
+    reads: str = ""  # how the model is to read the turn for requests, as `prompt.reply` takes it
+    question: str = ""  # the part of the turn that is left for the model
+    hint: str = ""  # a note to the model on how to answer it
+    asks: str = ""  # the part of the line that is an action's question
+
+
+class LateAnswers:
+    """The results of slow work, each waiting for whatever is owed before it."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self.waiting: deque[Owed] = deque()
+
+    def clear(self) -> None:
+        self.waiting.clear()
+
+    def add(self, line: str, outside: bool, question: str = "") -> None:
+        """With no words, the answer is left to the model."""
+        self.waiting.append(Owed(self._situation.now, line, more=not line, outside=outside, asks=question))

@@ -1,0 +1,51 @@
+"""An unprompted line of the model's is spoken only once it is whole, and if nothing is against it by then."""
+
+from dataclasses import replace
+
+from assistant.conversation.utterance import Utterance
+from assistant.initiative import tact, urges
+from assistant.initiative.commitments import Subject
+from assistant.initiative.mind import Mind
+from assistant.initiative.threshold import COMPANY, Verdict
+from assistant.initiative.urges import Urge
+from assistant.text.wording import sentences, stems
+
+_MOST_SENTENCES = 2  # nobody asked for more
+
+
+def vetted(line: Utterance, begun_on: Verdict | None, mind: Mind) -> Verdict | None:
+    """The grounds for speaking the line, or None if it is held. One that followed a thought began on none."""
+    mind.state.thought_at = mind.state.now
+    urge = begun_on.urge if begun_on else urges.offered(mind.state)
+    verdict = mind.chooser.verdict(urge, mind.time)
+    _mend(line, urge)
+    bar = verdict.bar if "initiative" not in mind.off or verdict.bar == COMPANY else None
+    against = bar or (line.text and _objection(line.text, verdict, mind))
+    if line.text and not against:
+        return begun_on or replace(verdict, bar=None)
+    if line.text:
+        mind.hold(line.text, against or "", verdict)
+    if begun_on and not bar:
+        mind.chooser.spend(urge)
+    return None
+
+
+def _mend(line: Utterance, urge: Urge) -> None:
+    if len(written := sentences(line.text)) > _MOST_SENTENCES:
+        line.reword(" ".join(written[:_MOST_SENTENCES]))
+    if line.pretended:
+        line.reword(line.text.replace(tact.NOT_DONE, ""))
+    if urge.subject and not stems(urge.subject) & stems(line.text):
+        line.reword(urge.line)
+
+
+def _objection(text: str, verdict: Verdict, mind: Mind) -> str | None:
+    if any(mind.meaning.about(text, each.value.words) for each in mind.commitments.of(Subject)):
+        return "you asked to drop that subject"
+    if "initiative" in mind.off:
+        return None
+    offered = verdict.urge.key == "offered"
+    if offered and mind.taciturn:
+        return "it is not the moment for small talk"
+    against = mind.chooser.objection(verdict.urge, text)
+    return against or (verdict.against if offered and not verdict.passes else None)
