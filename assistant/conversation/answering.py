@@ -165,7 +165,7 @@ class Answering:
         if made or tool:
             return self._carry_out(made)
         if owed.reads == "deeds":  # it pretended, and then found nothing on the menu to do
-            return self._say_only(tact.CANNOT)
+            return self._say_only(tact.NOT_DONE if self._reader.ruled_out(written) else tact.CANNOT)
         return self._read_again("")
 
     def _just_set(self, call: Call) -> bool:
@@ -176,6 +176,7 @@ class Answering:
 
     def _say_only(self, line: str) -> None:
         line = f"{self._unsaid} {line}".strip()
+        self._reader.answered([])
         self._unread, self._talk.owed = [], Owed(self._state.now, line, more=False)
         self._floor.end_line()
 
@@ -192,6 +193,7 @@ class Answering:
             mind.take_as_talk(each.turn, each.spoken)
         if for_good:
             self._unread = []
+            self._reader.answered([])
             if not (talk.owed and talk.owed.asks):  # else they have yet to hear the question
                 self._doer.move_on()
         if fresh and (verdict := self._reasons.to_cut_in()):
@@ -206,6 +208,7 @@ class Answering:
         if not self._cutting_in:
             self._floor.end_line()
         self._unread, talk.owed = [], None
+        self._reader.answered(made)
         self._last_made, self._last_made_at = made, self._state.now
         reply = self._doer.apply(table, made, said, self._addressing.last_line, self._addressing.asked)
         self._addressing.asked = False
@@ -218,7 +221,8 @@ class Answering:
             reply.more = False
         if reply.lines or not reply.more:
             self._briefing.did("" if self._forgot else self._reader.written(made))
-        lines = " ".join([line, *reply.lines]).strip().replace(". Okay, I", ". I")
+        lines = " ".join([line, *reply.lines]).strip()
+        lines = lines.replace(". Okay, I", ". I").replace(". Okay, your", ". Your")
         if lines or reply.more:
             owed = Owed(self._state.now, lines, reply.more, vital=reply.vital)
             talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)

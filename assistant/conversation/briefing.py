@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from assistant.conversation import notes, prompt
 from assistant.conversation.history import History, Line, from_events, newest, tainted
@@ -70,7 +71,9 @@ class Briefing:
             first = Line("user", f"[{notes.clock(time, None)}] {lines[0].text}", time)
             self._history.lines, self._told = [first, *lines[1:]], _Told(time)
 
-    def material(self) -> Material:
+    def material(self, draft: str = "") -> Material:
+        """`draft` is a turn that may not be over."""
+        is_set = self._what_is_set()
         earlier = self._summary and f"[Your own notes on earlier talk: {self._summary}]"
         return Material(
             self._options,
@@ -80,17 +83,18 @@ class Briefing:
             tuple(self._history.lines),
             self._room,
             self._note,
-            self._turn,
+            draft or self._turn,
             self._reader.recent,
-            self._what_is_set(),
+            partial(self._reader.shortlist, bool(is_set), draft),
+            is_set,
             self._mind.limits,
             self._mind.effects,
             self._mind.latest_thought,
         )
 
-    def with_draft(self, text: str) -> tuple[Material, str]:
-        """The material if these words were the turn, and the words with their notes."""
-        return replace(self.material(), turn=text), self._with_notes(text)[0]
+    def with_notes(self, text: str) -> str:
+        """The words as they would go into the history."""
+        return self._with_notes(text)[0]
 
     @property
     def crowded(self) -> bool:

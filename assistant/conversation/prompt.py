@@ -3,6 +3,7 @@
 The start of the prompt stays the same, so that a runner can keep it cached.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -19,6 +20,7 @@ from assistant.initiative.mood import Effects
 from assistant.initiative.urges import Urge
 from assistant.models.request import ChatMessage, Request
 from assistant.requests import menu
+from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Action
 from assistant.text.wording import needs_little
 
@@ -30,8 +32,10 @@ _REMARK_TOKENS = 48
 _THOUGHT_TOKENS = 48
 _SENTENCES = 2  # of a remark, and of a reply where nothing was asked that needs more
 _READING = 1 / 3  # of the temperature, where a turn is read: chance must not choose a deed
-# Where "do:" and "say:" are about as likely, the turn is nearly always talk, unless the answer then agrees.
-_DEED_BIAS = {"either": -1.5, "again": 2.5}
+# These are added to the logit of "do". A small model leans to it for talk, and away from it for a loose rule.
+_MOST_BIAS = 1.5  # either way, by how like a request the turn is
+_BIAS_PER_LEAD, _LEAD_IN_DOUBT = 10.0, 0.07  # of the shortlist
+_AFTER_AGREEING = 2.5
 _LOOSER = 0.2  # added to the temperature for what is not an answer
 
 # A small model copies its last thought unless each cue points somewhere new.
@@ -60,6 +64,7 @@ class Material:
     note: str  # the cues that come before whatever is added next
     turn: str  # the user's latest
     recent: str  # the user's words that a call's arguments may be made of
+    shortlist: Callable[[], Shortlist]  # for that turn; only a reading needs it
     is_set: str  # the reminders and lists, in a few words
     limits: list[Limit]
     mood: Effects
@@ -147,13 +152,23 @@ def _answer(material: Material, turn: str, last: str, reads: str) -> Request:
         return replace(request, opening="", sentences=None, tools=material.schemas)
     start = menu.DEEDS if reads == "deeds" else menu.EITHER
     start = rf'"thought: " [^\n]+ "\n" ({start})' if reflects else start
+    shortlist = material.shortlist() if material.options.steerable else Shortlist()
+    if reads == "deeds" and not shortlist.sure:  # the model has claimed a deed, so the shortlist may be wrong
+        shortlist = Shortlist()
+    rows = [row for row in material.rows if row.name not in shortlist.ruled_out]
     return replace(
         request,
         opening="",
-        grammar=menu.grammar(material.rows, f"{material.recent} {turn}", start),
-        deed_bias=_DEED_BIAS.get(reads, 0.0) * material.options.steerable,
+        grammar=menu.grammar(rows, f"{material.recent} {turn}", start, must_choose=shortlist.has_action),
+        deed_bias=_deed_bias(reads, shortlist.lead) * material.options.steerable,
         temperature=request.temperature * _READING,
     )
+
+
+def _deed_bias(reads: str, lead: float) -> float:
+    if reads == "either":
+        return min(max(_BIAS_PER_LEAD * (lead - _LEAD_IN_DOUBT), -_MOST_BIAS), _MOST_BIAS)
+    return _AFTER_AGREEING if reads == "again" else 0.0
 
 
 def _unprompted(material: Material, cue: str, max_tokens: int, opening: str) -> Request:

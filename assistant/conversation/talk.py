@@ -72,8 +72,9 @@ class Talk:
     # Starting a line
 
     def draft(self, text: str) -> None:
-        self._start(Move.DRAFT, "reply", prompt.draft(*self._briefing.with_draft(text)))
-        self.draft_of = text
+        request = prompt.draft(self._briefing.material(text), self._briefing.with_notes(text))
+        line = self._start(Move.DRAFT, "reply", request)
+        line.wary, self.draft_of = bool(request.deed_bias), text
 
     def release_draft(self) -> None:
         assert self._floor.line
@@ -85,6 +86,7 @@ class Talk:
         assert owed
         request = prompt.reply(self._briefing.material(), owed) if owed.more else None
         line = self._start(Move.SPEAK, "reply", request, owed.line)
+        line.wary = bool(request and request.deed_bias) and owed.reads == "either"
         line.grounds, self._paying = {"outside": True} if owed.outside else {}, owed
 
     def remark(self, verdict: Verdict) -> None:
@@ -114,7 +116,7 @@ class Talk:
         self._floor.give(move, line)
         line.begin_with(fixed)
         if request:
-            line.unchecked, line.wary = bool(self._mind.limits), request.deed_bias < 0
+            line.unchecked = bool(self._mind.limits)
             priority = Priority.DRAFT if move is Move.DRAFT else Priority.LINE
             then, each = partial(self._written, line), partial(self._wrote, line)
             self._call, self._request = self._model.ask(request, priority, then, each), request

@@ -61,17 +61,21 @@ def menu(rows: Sequence[Action]) -> str:
     return "\n".join(filter(None, ["Actions:", *map(_entry, rows), "Examples:", *map(_examples, rows)]))
 
 
-def grammar(rows: Iterable[Action], said: str, start: str = EITHER) -> str:
-    """In llama.cpp's GBNF. An argument that must be the user's can be spelt only from their words."""
+def grammar(rows: Iterable[Action], said: str, start: str = EITHER, must_choose: bool = False) -> str:
+    """In llama.cpp's GBNF. An argument that must be the user's can be spelt only from their words.
+
+    With `must_choose`, the first call has to be one of the rows.
+    """
     theirs = words_of(said)[-_MOST_WORDS:]
     spellings = dict.fromkeys(form for word in theirs for form in (word, word.lower()))
     words = [word for word in spellings if word.isprintable() and not {*word} & {'"', "\\"}]
+    or_other = "" if must_choose else " | other"
     calls = [f'"{row.name}(" {_arguments(row.parameters)} ")"' for row in rows if row.about]
     return "\n".join(
         [
             f"root ::= {start}",
             r'talk ::= "say: " [^a-z \t\r\n] [^\x00]*',
-            rf'deeds ::= (deed "\n"){{0,{MOST_CALLS - 1}}} (deed | other)',
+            rf'deeds ::= deed ("\n" deed){{0,{MOST_CALLS - 1}}} ("\n" other)?{or_other}',
             f'deed ::= "{LABEL} " ({" | ".join(calls)})',
             # Asked for what is not on the menu, the model makes up a name. Denied that, it picks a real one.
             f'other ::= "{LABEL} " [a-z_]{{2,24}} [ (]',
@@ -123,7 +127,7 @@ def _arguments(parameters: Sequence[Parameter], first: bool = True) -> str:
     if each.choices:
         value = f"({' | '.join(_literal(json.dumps(choice)) for choice in each.choices)})"
     rest = f'(", " {value})*' if each.many else _arguments(parameters[1:], first=False)
-    return f"({comma}{value} {rest}){'' if each.choices and not each.default and first else '?'}"
+    return f"({comma}{value} {rest}){'' if each.choices and not each.default else '?'}"
 
 
 def _literal(text: str) -> str:

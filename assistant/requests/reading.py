@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from assistant.memory.recollection import Embed
@@ -11,6 +12,7 @@ from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.questions import wants_a_time
+from assistant.requests.shortlist import Shortlist, Shortlister
 from assistant.requests.sifting import sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
@@ -19,6 +21,8 @@ from assistant.times import phrases
 from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
+_ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
+_FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
 _MOST_READ = 1500  # characters at the end of each
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
@@ -28,16 +32,38 @@ class Reader:
     def __init__(self, embed: Embed | None, jobs: Jobs, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
-        self._embed = embed
+        self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
+        self._unanswered: list[str] = []  # the latest turns, which are read as one
+        self._acted: deque[list[str]] = deque(maxlen=_ACTED_WITHIN)  # for each answer, its actions
 
     def clear(self) -> None:
         self._recent.clear()
+        self._unanswered.clear()
+        self._shortlist.cache_clear()
         self._templates[1].clear()
 
     def hear(self, text: str) -> None:
         self._recent.append(text[-_MOST_READ:])
+        self._unanswered = [*self._unanswered, self._recent[-1]][-_RECENT_TURNS:]
+
+    def answered(self, made: Sequence[Call]) -> None:
+        """The turns so far have led to these calls, or to none."""
+        self._unanswered = []
+        self._acted.append([call.name for call in made])
+
+    def shortlist(self, anything_set: bool, draft: str = "") -> Shortlist:
+        """Words that follow up on a deed, such as "and butter", are like nothing by themselves."""
+        found = self._shortlist(" ".join([*self._unanswered, draft[-_MOST_READ:]]).strip())
+        lately = {name for names in self._acted for name in names}
+        if not (lately or anything_set):
+            return found
+        events = {*_FOLLOW_UPS, *(row.event for row in BUILT_IN.values() if row.name in lately)}
+        if found.sure and "extend" not in found.ruled_out:  # the model would move it, and get the sum wrong
+            events.remove("move")
+        follow = {row.name for row in BUILT_IN.values() if row.event in events}
+        return replace(found, ruled_out=found.ruled_out - follow - {"yes"})
 
     @property
     def table(self) -> dict[str, Action]:
@@ -69,8 +95,13 @@ class Reader:
 
     def from_reply(self, reply: str, pushed: bool = False) -> list[Call]:
         table = self.table
-        made = sifted(table, calls.parsed(table, reply), self._recent, self._embed, pushed)
+        unlikely = self.shortlist(anything_set=False).ruled_out
+        made = sifted(table, calls.parsed(table, reply), self.recent, unlikely, pushed)
         return [call for call in made if call.name == "crisis"][:1] or calls.merged(made)
+
+    def ruled_out(self, reply: str) -> bool:
+        """Whether the model named a real action, which the grammar stopped short since it was not listed."""
+        return reply.strip().removeprefix(calls.LABEL).strip(" (") in self.table
 
     def from_native(self, reply: str) -> tuple[list[Call], dict[str, Any] | None]:
         """The calls of actions among a model's native calls, and the first call of a tool."""

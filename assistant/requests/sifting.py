@@ -1,9 +1,8 @@
 """Drops the calls that a small model adds unasked, before anything is done."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from assistant.memory.recollection import Embed
 from assistant.requests.calls import Table, grounded
 from assistant.requests.table import UNSURE, Call
 from assistant.times import phrases
@@ -12,21 +11,6 @@ _AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
 _ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
 _IMPOSSIBLE = ("contact", "transact", "control")
 _SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
-# A doubtful reminder stands only if one of their last turns is somewhat like one of these.
-_ASKING = [
-    "remind me about something",
-    "set a reminder",
-    "don't let me forget",
-    "set an alarm",
-    "wake me up",
-    "start a timer",
-    "check on me later",
-    "give me a nudge",
-    "erinnere mich an etwas",
-    "rappelle-moi quelque chose",
-    "recuérdame algo",
-]
-_SOMEWHAT_LIKE = 0.3  # cosine; none of 84 real requests for a reminder without a time was below it
 
 
 @dataclass(frozen=True)
@@ -36,21 +20,21 @@ class _Checked:
 
 
 def sifted(
-    table: Table, written: list[Call], turns: Sequence[str], embed: Embed | None, pushed: bool
+    table: Table, written: list[Call], said: str, unlikely: Collection[str], pushed: bool
 ) -> list[Call]:
     """The calls that stand, held to the user's words.
 
+    `unlikely` names the actions that nothing they said was like asking for.
     `pushed` says that the model was made to lean towards a deed, after it had agreed to something. It then
     finds one in plain talk too, so only a change that is wholly in their words counts.
     """
-    said = " ".join(turns)
     checked = [_checked(table, call, said) for call in written]
     checked[1:] = [each for each in checked[1:] if each.call.name not in _AFTERTHOUGHTS]
     if pushed:
         checked = [each for each in checked if not (each.invented or each.call.name in _ONLY_TELL)]
     refused = any(call.name in _IMPOSSIBLE for call in written)
     doubtful = [e for e in checked if e.call.name in _SCHEDULES and (refused or _lacks_its_time(e))]
-    if doubtful and embed and turns and (embed([*turns]) @ embed(_ASKING).T).max() < _SOMEWHAT_LIKE:
+    if all(name in unlikely for name in _SCHEDULES):
         checked = [each for each in checked if each not in doubtful]
     sound = [each.call for each in checked if not each.invented]
     return [each.call for each in checked if not any(_replaces(other, each) for other in sound)]

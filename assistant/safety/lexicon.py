@@ -33,8 +33,9 @@ def _spelt_out(word: str) -> str:
 
 
 class Lexicon:
-    def __init__(self, name: str) -> None:
-        self.source = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    def __init__(self, file: str | Path) -> None:
+        """A bare name is that of a file beside this one."""
+        self.source = (Path(__file__).parent / file).read_text(encoding="utf-8")
         self.entries: dict[str, list[str]] = {}
         for heading, body in re.findall(r"(?m)^\[(.+)\]\n([^[]*)", re.sub(r"(?m)^#.*", "", self.source)):
             found = (entry.strip() for entry in re.split(r"[|\n]", body))

@@ -7,6 +7,7 @@ from assistant.initiative.commitment_kinds import Condition, Limit, Reaction, Ru
 from assistant.initiative.commitments import MOST, Kept
 from assistant.initiative.faces import LOOKS
 from assistant.initiative.mood import PRESETS
+from assistant.requests.calls import words_of
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Did, When, Words, action, done, failed
 from assistant.text.person import yours
@@ -16,6 +17,7 @@ from assistant.times import phrases
 Trigger = Literal["says", "mentions", "talks", "silent", "looks", "is", "mood", "returns", "does"]
 
 _LISTED = 5  # rules read aloud; the page has them all
+_VERB_WITHIN = 3  # words before a habit
 _FITS = 0.3  # likeness of the words to the rule that they take back
 _UNHEARD = {"um", "umm", "uh", "er", "erm", "ah"}  # Whisper leaves these out
 _FACES = {  # other words for the camera's labels
@@ -66,7 +68,7 @@ def interrupt_after(context: Context, length: When) -> Did:
 )
 def interrupt_if(context: Context, habit: Words) -> Did:
     """Interrupts them if they ramble, or talk in some other way."""
-    return _teach(context, [("does", habit)], Reaction("cut_in"))
+    return _teach(context, [("does", _with_its_verb(habit, context.said))], Reaction("cut_in"))
 
 
 @action(
@@ -79,7 +81,8 @@ def interrupt_if(context: Context, habit: Words) -> Did:
 )
 def whenever(context: Context, trigger: Trigger, detail: str, tell: Words, *also: str) -> Did:
     """Tells them something each time that they say, look or are something."""
-    line = yours(tell.removeprefix("to "))
+    words = tell or detail * (trigger == "returns")  # which has no detail
+    line = yours(words.removeprefix("to "))
     line = line and line[0].upper() + line[1:] + "." * line[-1].isalnum()
     pairs = [(trigger, detail), *zip(also[::2], also[1::2], strict=False)]
     cuts_in = not line and any(each in ("says", "talks", "does") for each, _ in pairs)
@@ -204,6 +207,12 @@ def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
         dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
         return done(f"Okay, I'll no longer cut in {dropped}.")
     return None
+
+
+def _with_its_verb(habit: str, said: str) -> str:
+    """It must complete "if I…", and a model shortens "get too technical" to "technical"."""
+    before = words_of(folded(said).partition(folded(habit))[0])[-_VERB_WITHIN:] if habit else []
+    return " ".join([*before[before.index("i") + 1 :], habit]) if "i" in before else habit
 
 
 def _teach(context: Context, triggers: list[tuple[str, str]], reaction: Reaction) -> Did:

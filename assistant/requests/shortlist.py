@@ -1,0 +1,69 @@
+"""Narrows the menu to the actions that a turn could be asking for, by its likeness to examples.
+
+A small model picks badly among fifty actions, and well among five. The shortlist never chooses a deed: the
+model still says whether there is one, which it is, and with what words.
+"""
+
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from assistant.memory.recollection import Embed
+from assistant.safety.lexicon import Lexicon
+from assistant.safety.likeness import Likeness
+from assistant.text.wording import sentences
+
+EXAMPLES = Lexicon(Path(__file__).with_name("examples.txt"))
+_HEADINGS = [*EXAMPLES.entries]
+_NO_DEED = np.isin(_HEADINGS, ["talk", "contact", "transact", "control", "look_up"])
+# A score is about 1 for a copy of an example. To stay on the list, an action needs:
+_BESIDE_TALK = 0.35  # this share of what the headings with no deed score together,
+_BESIDE_BEST = 0.55  # and this share of the best action's score,
+_CLEAR = 0.3  # unless it has this much, as a second request in the same turn may.
+_TALK = -0.2  # lead
+_SURE = 0.45  # lead, either way
+_PART, _STEP = 8, 4  # words; speech may hold two requests and no full stop
+_MOST_PARTS = 6  # sentences, and as many pieces of them, at a few milliseconds each
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """As it stands, it rules nothing out."""
+
+    ruled_out: frozenset[str] = frozenset()
+    lead: float = _TALK  # of the likeliest action over talk: about 1 for a sure request, and -1 for sure talk
+    has_action: bool = False  # it lists one, and is not clearly talk: a call must then be from the list
+
+    @property
+    def sure(self) -> bool:
+        return abs(self.lead) >= _SURE
+
+
+class Shortlister:
+    def __init__(self, embed: Embed | None) -> None:
+        self._likeness = Likeness(embed, EXAMPLES, _HEADINGS) if embed else None
+
+    def __call__(self, text: str) -> Shortlist:
+        if not self._likeness:
+            return Shortlist()
+        wholes = [*dict.fromkeys([text, *sentences(text)[-_MOST_PARTS:]])]
+        pieces = [piece for sentence in sentences(text) for piece in _pieces(sentence)][-_MOST_PARTS:]
+        scores = np.array([self._likeness(each) for each in (*wholes, *pieces)])
+        best, no_deed = scores[:, ~_NO_DEED].max(axis=1), scores[:, _NO_DEED].sum(axis=1)
+        counts = best >= np.maximum(_CLEAR, no_deed)  # a part of the turn counts only if it clearly asks
+        counts[0] = True
+        kept = scores[0] >= max(_BESIDE_TALK * no_deed[0], min(_BESIDE_BEST * best[0], _CLEAR))
+        kept[scores[counts].argmax(axis=1)] = True
+        has_action = bool(kept[~_NO_DEED].any())
+        ruled_out = frozenset(compress(_HEADINGS, ~kept if has_action else ~_NO_DEED))
+        # A piece is left out of this, since it may have lost the "my wife" of "my wife stops me when…".
+        lead = float((best - no_deed)[: len(wholes)][counts[: len(wholes)]].max())
+        return Shortlist(ruled_out, lead, has_action and lead > _TALK)
+
+
+def _pieces(sentence: str) -> list[str]:
+    words = sentence.split()
+    starts = range(0, len(words) - _STEP, _STEP) if len(words) > _PART + 1 else ()
+    return [" ".join(words[at : at + _PART]) for at in starts]

@@ -1,0 +1,75 @@
+"""The shortlist, with the real embedder, and what the model's grammar is then allowed."""
+
+import pytest
+from asker import Asker
+
+from assistant.initiative import tact
+from assistant.models.embedder import Embedder
+from assistant.requests.actions import BUILT_IN
+from assistant.requests.shortlist import EXAMPLES, Shortlister
+
+ALWAYS_OFFERED = {"crisis", "answer"}
+
+
+@pytest.fixture(scope="module")
+def embed():
+    return Embedder(lambda *_: None)
+
+
+@pytest.fixture(scope="module")
+def shortlist(embed):
+    return Shortlister(embed)
+
+
+def test_every_action_that_needs_no_tool_has_examples():
+    wanted = {name for name, row in BUILT_IN.items() if row.about and not row.tools} - ALWAYS_OFFERED
+    assert wanted <= EXAMPLES.entries.keys() <= {*BUILT_IN, "talk"}
+
+
+@pytest.mark.parametrize(
+    ("words", "kept", "ruled_out"),
+    [
+        ("is sugar on my grocery list", {"list_has"}, {"remind", "forget"}),
+        ("let my bank know i will be in oslo from the 2nd", {"contact"}, {"remind", "note"}),
+        ("my physio session starts at 4", set(), {"remind", "alarm"}),
+        ("who painted the night watch oh and start a timer for the beans", {"timer"}, {"quiet"}),
+        ("ricordami di comprare i fiori domani", {"remind"}, {"cancel"}),
+    ],
+)
+def test_it_keeps_what_a_turn_could_be_asking_for(shortlist, words, kept, ruled_out):
+    found = shortlist(words).ruled_out
+    assert not kept & found
+    assert ruled_out <= found
+
+
+def test_without_an_embedder_nothing_is_ruled_out():
+    assert not Shortlister(None)("my physio session starts at 4").ruled_out
+
+
+def test_the_grammar_and_the_bias_follow_the_shortlist(embed):
+    story = Asker(embed=embed, steerable=True)
+    story.ask("my physio session starts at 4", "say: Good luck.")
+    story.ask("i want to be woken around seven", 'do: alarm("seven")')
+    talk, request = story.readings
+    assert ('"alarm("' in talk.grammar, '"alarm("' in request.grammar) == (False, True)
+    assert '"crisis("' in talk.grammar
+    assert talk.deed_bias < 0 < request.deed_bias
+
+
+def test_words_that_follow_up_on_a_deed_keep_its_action(embed):
+    story = Asker(embed=embed, steerable=True)
+    story.ask("also paprika", "say: A fine spice.")
+    story.ask("Add rice to my shopping list.")
+    story.ask("how tall is everest", "say: Very.")
+    story.ask("Who wrote Emma?", "say: Austen.")
+    story.ask("how tall is everest", "say: Very.")
+    assert ['"list_add("' in each.grammar for each in story.readings[1:]] == [True, True, False]
+
+
+def test_a_promise_about_a_plan_that_was_only_mentioned_sets_nothing(embed):
+    story = Asker(embed=embed, steerable=True)
+    assert (
+        story.ask("i have tea with my gran at 4", "say: I'll remind you at 4.", "do: remind(")
+        == tact.NOT_DONE
+    )
+    assert '"remind("' not in story.readings[-1].grammar
