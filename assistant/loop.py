@@ -1,4 +1,4 @@
-"""The assistant thread. It takes one message at a time, never waits for anything, and never reads a clock.
+"""The assistant thread. It takes one message at a time, and never reads a clock or waits for a worker.
 
 `Loop.handle` is the whole story, and the methods below it tell each step in turn.
 """
@@ -267,7 +267,7 @@ class Loop:
             self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
         elif self._talk.owes or self._jobs.answering or model.holds(Priority.READ_AHEAD):
             return
-        elif self._briefing.unread and model_up:
+        elif self._briefing.uncached and model_up:
             self._briefing.read_ahead()
         elif working:
             self._sleep.stir("it has work to do")
@@ -336,7 +336,7 @@ class Loop:
         self._sleep.clear()
         self._exam.stop("It stopped for going off the record. Ask again afterwards.")
         self._life.switch_record(off)
-        if not off:  # or it could repeat on the record what it was told off it
+        if not off:  # what was said off the record is dropped, so that it cannot be repeated on it
             self._forget(done=True)
 
     def _forget(self, done: bool) -> None:

@@ -91,7 +91,7 @@ class Answering:
                 talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
             return
         self._take_up([*earlier, _Unread(turn, spoken)])
-        if drafted and not line:
+        if drafted and not (line or earlier):
             talk.release_draft()
         elif not self._cutting_in:
             talk.answer()
@@ -131,6 +131,7 @@ class Answering:
 
     def _take_up(self, unread: list[_Unread]) -> None:
         self._unread, self._said = unread, " ".join(each.turn.text for each in unread)
+        self._reader.take_up(self._said)
 
     def _may_read_again(self, current: Utterance) -> bool:
         """Once: a model that begins by saying it did something has shown that something was asked for."""

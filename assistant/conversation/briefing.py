@@ -57,7 +57,7 @@ class Briefing:
         self._told = self._noted = _Told()  # in the history, and once the note has joined it
         self._note = ""
         self._noted_items: list[Item] = []
-        self._unread = False  # the runner's cache lacks the end of the history
+        self._uncached = False  # the runner's cache lacks the end of the history
         self._read: list[str] = []  # the words of this turn that the runner has already read
         self._description = self._summary = self._turn = ""
 
@@ -135,7 +135,7 @@ class Briefing:
 
     def said(self, text: str, cue: str, fixed: str, by_model: bool) -> None:
         """`fixed` is how a reply began, in words that were not the model's."""
-        self._unread = not by_model
+        self._uncached = not by_model
         if text and cue:
             self._add(cue)
         last = self._history.lines[-2:]
@@ -148,9 +148,9 @@ class Briefing:
     # Keeping the runner's cache ready
 
     @property
-    def unread(self) -> bool:
+    def uncached(self) -> bool:
         """Whether the next turn would have to wait while the runner reads the history."""
-        return self._options.reads_ahead and (self._unread or self._model.calls_aside >= _PARKED_FOR)
+        return self._options.reads_ahead and (self._uncached or self._model.calls_aside >= _PARKED_FOR)
 
     def read_ahead(self, so_far: str = "") -> None:
         if self._options.reads_ahead:
@@ -170,7 +170,7 @@ class Briefing:
         self._most_room = min(self._room, self._history.tokens) // 2
 
     def _reading(self, so_far: str) -> Request:
-        self._unread, self._read = False, self._as_read(so_far).rstrip(".,?!…").split()
+        self._uncached, self._read = False, self._as_read(so_far).rstrip(".,?!…").split()
         return prompt.read_ahead(self.material(), " ".join(self._read))
 
     @property
@@ -201,7 +201,7 @@ class Briefing:
         ]
         # The note would keep a model from reading out a list, so the menu's instruction says it instead.
         unknown = self._life.remembers and not (found or self.has_menu) and asks_about_past(text)
-        unknown = unknown and not self._life.recall(text, None, self._mind.effects.recall)  # in view
+        unknown = unknown and not self._life.recall(text, None, self._mind.effects.recall)  # nor lately
         items = [item for item in self._mind.news(text, new) if item not in self._noted_items]
         memories = [each for each in new if any(item.memory == each for item in items)]
         turn = f"{self._as_read(text)} {notes.bracketed(notes.attended(items))}".rstrip()

@@ -21,7 +21,7 @@ class Display:
 
     def clear(self) -> None:
         self.thoughts.clear()
-        self.showing["partial"] = ""
+        self.show("partial", "")
         self._fields.pop("agenda", None)  # the pages drop theirs, so the next is sent even if it is the same
         self.changed("agenda")
 

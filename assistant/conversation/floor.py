@@ -37,6 +37,7 @@ MOVES = {
         Move.NO_TURN: State.FREE,
         Move.TURN: State.FREE,
         Move.DRAFT: State.DRAFTING,
+        Move.CONSIDER: State.CONSIDERING,
         Move.SPEAK: State.SPEAKING,  # the answer to a typed turn
         Move.CUT_IN: State.CUTTING_IN,
     },

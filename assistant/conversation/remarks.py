@@ -14,7 +14,10 @@ _MOST_SENTENCES = 2  # nobody asked for more
 
 
 def vetted(line: Utterance, begun_on: Verdict | None, mind: Mind) -> Verdict | None:
-    """The grounds for speaking the line, or None if it is held. One that followed a thought began on none."""
+    """The grounds for speaking the line, or None if it is held.
+
+    `begun_on` is None for a line that the model added after a thought.
+    """
     mind.state.thought_at = mind.state.now
     urge = begun_on.urge if begun_on else urges.offered(mind.state)
     verdict = mind.chooser.verdict(urge, mind.time)

@@ -48,7 +48,7 @@ class Talk:
         self._call: ModelCall | None = None
         self._request: Request | None = None  # until it has had its one rewrite
         self._verdict: Verdict | None = None  # what it rests on, if it is a remark
-        self._paying: Owed | None = None  # what it answers, if it is a reply
+        self._answers: Owed | None = None  # what it answers, if it is a reply
 
     def clear(self) -> None:
         self.cut()
@@ -79,7 +79,7 @@ class Talk:
     def release_draft(self) -> None:
         assert self._floor.line
         self._floor.give(Move.SPEAK, self._floor.line)
-        self.draft_of, self._paying = None, self.owed
+        self.draft_of, self._answers = None, self.owed
 
     def answer(self) -> None:
         owed = self.owed
@@ -87,7 +87,7 @@ class Talk:
         request = prompt.reply(self._briefing.material(), owed) if owed.more else None
         line = self._start(Move.SPEAK, "reply", request, owed.line)
         line.wary = bool(request and request.deed_bias) and owed.reads == "either"
-        line.grounds, self._paying = {"outside": True} if owed.outside else {}, owed
+        line.grounds, self._answers = {"outside": True} if owed.outside else {}, owed
 
     def remark(self, verdict: Verdict) -> None:
         urge = verdict.urge
@@ -128,7 +128,7 @@ class Talk:
         self._model.cancel(self._call)
         if self._voice:
             self._voice.stop_speaking(number)
-        self.draft_of = self._call = self._request = self._verdict = self._paying = None
+        self.draft_of = self._call = self._request = self._verdict = self._answers = None
         self._display.end_thought()
 
     # While the model writes it
@@ -184,9 +184,9 @@ class Talk:
             self._mind.hold(line.worded, f"it breaks your limit: {checks.describe(broken[0])}")
             move = Move.SPEAK if self._floor.spoken_line else Move.CONSIDER
             fixed = self.owed.line if self.owed and line.reason == "reply" else ""
-            grounds = self._verdict, self._paying
+            grounds = self._verdict, self._answers
             self._start(move, line.reason, prompt.rewriting(request, line.worded, limits), fixed)
-            self._request, (self._verdict, self._paying) = None, grounds
+            self._request, (self._verdict, self._answers) = None, grounds
             return False
         if broken:
             line.reword(checks.mended(line.worded, limits) or ("Okay." if line.reason == "reply" else ""))
@@ -248,11 +248,11 @@ class Talk:
         words, all_words = len(heard.split()), len(line.text.split())
         if urge and urge.done and (dismissed or words >= min(_GIST, all_words / 2)):
             self._mind.settle(urge)
-        asks = bool(self._paying and self._paying.asks and not line.worded)
+        asks = bool(self._answers and self._answers.asks and not line.worded)
         self._addressing.spoke(heard, self._state.now, asked=asks and all_words - words <= _CLOSING_WORDS)
         if is_reply:
             self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
-            if self._paying is owed and not (owed and owed.vital and heard != line.text):
+            if self._answers is owed and not (owed and owed.vital and heard != line.text):
                 self.owed = None
 
     def _share_thoughts(self, line: Utterance) -> None:

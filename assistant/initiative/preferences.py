@@ -43,7 +43,7 @@ class Preferences(BaseModel):
 
 
 def kept(life: Life) -> tuple[Preferences, Callable[[], None]]:
-    """The stored manner, and a function that stores it again."""
+    """The stored preferences, and a function that stores them again."""
     preferences = Preferences()
     with life.carefully():
         try:

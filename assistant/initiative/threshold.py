@@ -18,7 +18,7 @@ _COST = 0.6  # of cutting in, and at first of following a line or an ignored rem
 # The rest are in seconds.
 _SETTLE = 1.0  # after someone arrives, in case they speak first
 _AFTER_TALK = 30.0  # over which the cost of following a line falls to nothing
-_AFTER_IGNORED = (60.0, 450.0, 1800.0, 3600.0)  # likewise, by remarks ignored in a row; so never for good
+_AFTER_IGNORED = (60.0, 450.0, 1800.0, 3600.0)  # likewise, by remarks ignored in a row; it always runs out
 _LIVELY = 6.0  # between thoughts while someone is reading them
 _THINK_LEAST, _THINK_AFTER_CHANGE, _THINK_MOST = 15.0, 150.0, 3600.0
 

@@ -37,7 +37,7 @@ _SMALL_TALK = {
 @dataclass(frozen=True)
 class Urge:
     reason: str
-    key: str  # the occasion, which is acted on once
+    key: str  # the occasion, which is acted on once; it outlasts forgetting, so it has none of their words
     aim: str  # for the page, as are the percepts
     percepts: tuple[str, ...]
     value: float
@@ -69,7 +69,7 @@ def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
         0.8,
         state.present_since + _GREETING_LASTS,
         "connection",
-        cue="" if state.company else f"[The user {who} in one sentence.]",  # the model knows too much
+        cue="" if state.company else f"[The user {who} in one sentence.]",  # it might be indiscreet
         line="Hello.",
         personal=False,
     )
@@ -120,7 +120,7 @@ def correction(state: Situation, earlier: str, moment: str | None) -> Urge:
     earlier = TO_KEEP.sub("", earlier)
     return Urge(
         "correction",
-        f"correction {earlier}",
+        f"correction {hash(earlier)}",
         "to point out a contradiction",
         (f"you once said “{earlier}”", "what you just said differs"),
         0.85,

@@ -83,7 +83,7 @@ def second_pass(memory: Memory) -> Request | None:
 def reflect(memory: Memory, reply: str, time: datetime, revise: bool = True) -> list[str]:
     """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
     lines, changes = _talk(memory), []
-    preferences = "".join(re.findall(r"Manner:(.*)", reply)[:1])
+    manner = "".join(re.findall(r"Manner:(.*)", reply)[:1])
     summary = re.sub(r"Manner:.*", "", reply)
     talk = " ".join(lines)
     kept = [s for s in sentences(summary.strip().removeprefix("Summary:")) if _mostly_from(s, talk)][:2]
@@ -91,7 +91,7 @@ def reflect(memory: Memory, reply: str, time: datetime, revise: bool = True) -> 
         memory.summary = summary
         changes.append(f"Summary: {summary}")
     wishes = " ".join(line for line in lines if _WISH.search(folded(line)))
-    for new in sentences(preferences)[:1] if revise else []:
+    for new in sentences(manner)[:1] if revise else []:
         current = [s for latest in memory.descriptions()[-1:] for s in sentences(latest.text)]
         others = [s for s in current if _overlap(s, new) < _SAME]
         repeats = any(_negated(s) == _negated(new) for s in current if s not in others)

@@ -59,7 +59,7 @@ class ModelQueue:
         self._running: ModelCall | None = None
         self._number, self._text = 0, ""  # of the running call
         self._failures, self._retry_at = 0, 0.0
-        self.calls_aside = 0  # since the last one that had the conversation in its prompt
+        self.calls_aside = 0  # that have ended since the last one that had the conversation in its prompt
 
     @property
     def failing(self) -> bool:
@@ -99,7 +99,7 @@ class ModelQueue:
 
     def clear(self) -> None:
         self._stop()
-        self._calls = []
+        self._calls, self._text = [], ""
 
     def serve(self, least: Priority, now: float, may_start_background: bool) -> None:
         """Gives the model to the most urgent call, if that is at least as urgent as `least`."""
@@ -112,7 +112,7 @@ class ModelQueue:
         self._stop()
         if best and (may_start_background or best.priority >= Priority.ERRAND):
             self._running, self._number, self._text = best, self._number + 1, ""
-            self.calls_aside = 0 if best.request.prefix else self.calls_aside + 1
+            self.calls_aside *= not best.request.prefix
             self._writer.write(self._number, best.request)
 
     def take(self, message: Wrote | Finished, now: float) -> None:
@@ -125,6 +125,7 @@ class ModelQueue:
             return
         self._running = None
         self._calls.remove(call)
+        self.calls_aside += not call.request.prefix
         if call.priority not in _UNNOTICED:
             self._note_health(message, call.request, now)
         if call.then:

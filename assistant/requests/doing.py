@@ -25,7 +25,7 @@ _BACK_ON = Call("record", {"switch": "on"})
 
 
 @dataclass
-class Reply:
+class Readback:
     """What is to be said for a turn's calls."""
 
     lines: list[str] = field(default_factory=list)
@@ -78,9 +78,9 @@ class Doer:
             self._open = None
             self._mind.changed("agenda")
 
-    def apply(self, table: Table, made: Sequence[Call], said: str, last_line: str, asked: bool) -> Reply:
+    def apply(self, table: Table, made: Sequence[Call], said: str, last_line: str, asked: bool) -> Readback:
         """`asked` says that the open question, if there is one, is the last thing that they heard."""
-        reply, was_open = Reply(), self._open if self.question else None
+        reply, was_open = Readback(), self._open if self.question else None
         self._open, self._turn, self._last_line = None, next(self._turns), last_line
         self._mind.changed("agenda")
         if self._mind.life.off_record and _BACK_ON in made and len(made) > 1:
@@ -106,7 +106,7 @@ class Doer:
         """A click on the page. Only the answer to a question is spoken of."""
         self._turn = next(self._turns)
         if change.name == "undo":
-            self._tell(table["undo"], undone(self._context(""), str(change.value)), "", None, Reply())
+            self._tell(table["undo"], undone(self._context(""), str(change.value)), "", None, Readback())
         elif change.name in ("allow", "refuse") and self.question and self._open:
             if self._open.id == change.value:
                 answer = Call("yes" if change.name == "allow" else "no")
@@ -152,7 +152,7 @@ class Doer:
     def _context(self, said: str) -> Context:
         return Context(**vars(self._parts), said=said, last_line=self._last_line)
 
-    def _run(self, row: Action, call: Call, said: str, reply: Reply) -> None:
+    def _run(self, row: Action, call: Call, said: str, reply: Readback) -> None:
         if row.name == "answer":
             reply.more, reply.part = True, call.arguments.get("question", "")
             return
@@ -176,15 +176,15 @@ class Doer:
 
     def _ended(self, slow: Slow, row: Action, said: str, work: Future[Any]) -> None:
         self._slow -= 1
-        reply = Reply()
+        reply = Readback()
         self._tell(row, _guarded(lambda: slow.then(work.result())), said, None, reply)
         self._say_late(reply)
 
-    def _say_late(self, reply: Reply) -> None:
+    def _say_late(self, reply: Readback) -> None:
         if reply.lines or reply.more:
             self._late(" ".join(reply.lines), reply.outside, reply.asks)
 
-    def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Reply) -> None:
+    def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Readback) -> None:
         if not isinstance(did, Did):
             return
         if did.question and self._open:  # one question at a time, or an answer could go to the wrong one

@@ -35,27 +35,30 @@ class Reader:
         self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
-        self._unanswered: list[str] = []  # the latest turns, which are read as one
+        self._reading = ""  # the turns that are being read, as one
         self._acted: deque[list[str]] = deque(maxlen=_ACTED_WITHIN)  # for each answer, its actions
 
     def clear(self) -> None:
         self._recent.clear()
-        self._unanswered.clear()
+        self._reading = ""
         self._shortlist.cache_clear()
         self._templates[1].clear()
 
     def hear(self, text: str) -> None:
         self._recent.append(text[-_MOST_READ:])
-        self._unanswered = [*self._unanswered, self._recent[-1]][-_RECENT_TURNS:]
+
+    def take_up(self, said: str) -> None:
+        self._reading = said[-_MOST_READ:]
 
     def answered(self, made: Sequence[Call]) -> None:
-        """The turns so far have led to these calls, or to none."""
-        self._unanswered = []
+        """What was being read has led to these calls, or to none."""
         self._acted.append([call.name for call in made])
 
     def shortlist(self, anything_set: bool, draft: str = "") -> Shortlist:
         """Words that follow up on a deed, such as "and butter", are like nothing by themselves."""
-        found = self._shortlist(" ".join([*self._unanswered, draft[-_MOST_READ:]]).strip())
+        found = self._shortlist(draft[-_MOST_READ:] or self._reading)
+        if found.has_action and "yes" not in found.ruled_out:  # it may agree to anything that was offered
+            return Shortlist()
         lately = {name for names in self._acted for name in names}
         if not (lately or anything_set):
             return found

@@ -22,8 +22,8 @@ _NO_DEED = np.isin(_HEADINGS, ["talk", "contact", "transact", "control", "look_u
 _BESIDE_TALK = 0.35  # this share of what the headings with no deed score together,
 _BESIDE_BEST = 0.55  # and this share of the best action's score,
 _CLEAR = 0.3  # unless it has this much, as a second request in the same turn may.
-_TALK = -0.2  # lead
-_SURE = 0.45  # lead, either way
+_TALK = -0.2  # at or below this lead, the turn is clearly talk
+_SURE = 0.45  # a lead this large, either way, is seldom wrong
 _PART, _STEP = 8, 4  # words; speech may hold two requests and no full stop
 _MOST_PARTS = 6  # sentences, and as many pieces of them, at a few milliseconds each
 

@@ -9,7 +9,7 @@ from assistant.initiative.commitments import Kept, Pursuit
 from assistant.initiative.mind import Mind
 
 _MOST = 50  # deeds that can still be undone
-_SETTINGS = ("quiet_from", "quiet_until", "pace")  # of the manner, which requests change
+_SETTINGS = ("quiet_from", "quiet_until", "pace")  # the preferences that requests change
 
 
 @dataclass(frozen=True)

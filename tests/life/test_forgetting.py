@@ -35,7 +35,7 @@ def test_nothing_in_the_loop_keeps_their_words():
     story.ask(f"Remind me about {WORD} in 1 minute.")
     story.says(story.stage.now + 90, f"and then there was the {WORD}")
     story.until(story.stage.now + 100)
-    story.ask(f"Remind me about {WORD}.")
+    story.ask(f"dont let me forget the {WORD}", f'do: remind("", "{WORD}")')
     outside = story, story.model, story.events, story.stage
     assert paths_to_the_word(story.stage.loop, outside)
     story.stage.loop.handle(Forgetting(story.stage.now, done=False))

@@ -66,6 +66,22 @@ def test_words_that_follow_up_on_a_deed_keep_its_action(embed):
     assert ['"list_add("' in each.grammar for each in story.readings[1:]] == [True, True, False]
 
 
+def test_a_turn_that_is_read_a_third_time_keeps_its_shortlist(embed):
+    story = Asker(embed=embed, steerable=True)
+    story.ask(
+        "i need reminding about the gutters", "say: Got it.", ["say: I", "'ll remind you."], "do: remind()"
+    )
+    assert story.did == [("remind", "asked")]
+    assert ['"remind("' in each.grammar for each in story.readings] == [True] * 3
+
+
+def test_a_yes_may_agree_to_any_action_and_is_not_pushed_towards_one(embed):
+    story = Asker(embed=embed, steerable=True)
+    story.ask("yes please that would be great", "say: Here goes.")
+    assert '"remind("' in story.readings[0].grammar
+    assert story.readings[0].deed_bias < 0
+
+
 def test_a_promise_about_a_plan_that_was_only_mentioned_sets_nothing(embed):
     story = Asker(embed=embed, steerable=True)
     assert (
