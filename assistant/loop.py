@@ -305,11 +305,14 @@ class Loop:
 
     def _least_urgent_call(self) -> Priority:
         """Background work gives way to the user at once."""
-        if self._floor.state is not State.FREE or self._talk.owes or self._state.typing:
+        floor, errand = self._floor.state, self._model.holds(Priority.ERRAND)
+        if floor is State.SPEAKING and not (errand or self._state.typing):
+            return Priority.SECOND_LOOK  # a line is written long before it has been spoken
+        if floor is not State.FREE or self._talk.owes or self._state.typing:
             return Priority.READ_AHEAD
-        if self._jobs.answering or self._state.silence < _BEFORE_WORK:
+        if self._jobs.answering:
             return Priority.ERRAND
-        return min(Priority)
+        return Priority.SECOND_LOOK if self._state.silence < _BEFORE_WORK else min(Priority)
 
     def _show(self) -> None:
         line = self._floor.line
@@ -354,7 +357,8 @@ class Loop:
     def view(self) -> dict[str, object]:
         """The mind, for the inspection page."""
         extras = {"vitality": self._sleep.vitality, "examination": self._exam.shown()}
-        return view.whole(self._mind, self._reasons) | extras
+        reading = self._talk.owes or self._mind.plans.reading
+        return view.whole(self._mind, self._reasons) | extras | {"reading": reading}
 
 
 def _woken_by(verdict: Verdict) -> str:

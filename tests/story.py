@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from assistant.initiative import plans, revising
 from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.record.home import Home
@@ -19,6 +20,8 @@ class Script:
         self.replies = list(replies)
         self.requests = []
         self.reads = {}  # for a turn with these words, the `do:` lines that it gives
+        self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
+        self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""
@@ -29,7 +32,14 @@ class Script:
         self.requests.append(request)
         if not request.max_tokens:
             return
-        if "Yes" in request.choices:
+        if (task := request.messages[0]["content"]) in (plans.TASK, revising.TASK):
+            said, known = (
+                request.messages[-1]["content"],
+                self.plans if task == plans.TASK else self.revisions,
+            )
+            reply = next((found for words, found in known.items() if words in said), "other")
+            reply = reply(said) if callable(reply) else reply
+        elif "Yes" in request.choices:
             reply = self.judge(request)
         elif request.background and not (request.opening.startswith(("say:", "thought:")) or request.choices):
             reply = self.dream(request)

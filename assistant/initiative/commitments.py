@@ -33,6 +33,13 @@ class Sequel:
 
 
 @dataclass(frozen=True)
+class Unread:
+    """A turn that may make or change a plan, and that the model has yet to read."""
+
+    time: datetime
+
+
+@dataclass(frozen=True)
 class Alarm:
     reminder: Reminder
     due: datetime
@@ -54,6 +61,7 @@ _KINDS: dict[type, str] = {
     Rule: "rule",
     Limit: "limit",
     Plan: "follow_up",
+    Unread: "unread",
     Subject: "subject",
     Sequel: "sequel",
     Alarm: "reminder",
@@ -98,7 +106,8 @@ class Commitments:
 
     def add(self, value: T, said: str, moment: str | None = None, again: bool = False) -> Kept[T]:
         """It takes the place of an equal one. Without a moment, it comes from the latest turn."""
-        self.remove(*(each.id for each in self.all if each.value == value and type(value) is not Sequel))
+        if type(value) not in (Sequel, Unread):  # these differ by their words
+            self.remove(*(each.id for each in self.all if each.value == value))
         kind, said = _KINDS[type(value)], said[:_MOST_SAID].encode(errors="replace").decode()
         moment = moment or self._life.turn
         data = _CODECS[kind].dump_json(value).decode()

@@ -14,7 +14,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.initiative.plans import stated
+from assistant.initiative.clauses import stated
 from assistant.memory.recollection import Embed, Recollection
 from assistant.text.wording import stems, terms
 from assistant.times.lengths import numbers

@@ -4,29 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
 
-from assistant.initiative import plans, revising
-from assistant.initiative.commitments import MOST, Commitments
+from assistant.initiative.commitments import Commitments
 from assistant.initiative.plans import Plan
 from assistant.initiative.situation import Situation
 from assistant.initiative.urges import LONG_ABSENCE, Urge
-from assistant.memory.recollection import Embed
 
 _WORTH_ASKING = timedelta(days=3)  # after it is over
 _SHORTEST = timedelta(minutes=15)  # someone who was away at its start, and is back this long after, has been
-
-
-def hear(commitments: Commitments, text: str, time: datetime, embed: Embed | None) -> None:
-    revised = False
-    for kept in commitments.of(Plan):
-        if (plan := revising.revise(kept.value, text, time, embed)) != kept.value:
-            revised = True
-            commitments.remove(kept.id)
-            if plan:
-                commitments.add(plan, f"{kept.said} {text}")
-    for plan in [] if revised else plans.notice(text, time, embed):
-        known = commitments.of(Plan)
-        if len(known) < MOST and not any(plans.same(plan, kept.value) for kept in known):
-            commitments.add(plan, plan.said)
 
 
 def urges(commitments: Commitments, state: Situation, time: datetime, may_ask: bool) -> Iterator[Urge]:

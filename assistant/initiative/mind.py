@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from assistant.initiative import chooser, feelings, follow_ups, judgement, preferences, urges
+from assistant.initiative import chooser, feelings, judgement, preferences, urges
 from assistant.initiative.attention import Item, Workspace
 from assistant.initiative.commitment_kinds import Limit
 from assistant.initiative.commitments import Commitments
@@ -13,6 +13,7 @@ from assistant.initiative.drives import Drives
 from assistant.initiative.faces import Faces
 from assistant.initiative.meaning import Meaning
 from assistant.initiative.mood import Effects, Mood
+from assistant.initiative.plan_reader import PlanReader
 from assistant.initiative.rehearsal import Rehearsal
 from assistant.initiative.rules import Rules
 from assistant.initiative.situation import Situation
@@ -65,6 +66,7 @@ class Mind:
         self.time = life.wall()
         self.faces = Faces(life, self.state, self.preferences, self.save, self.commitments, self.workspace)
         self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood)
+        self.plans = PlanReader(self.commitments, self.meaning, model)
         self._judge = judgement.Judge(self.state, self.rules, self.chooser, life, model)
         self._was_quiet = False
         self.clear()
@@ -81,6 +83,7 @@ class Mind:
         self.taciturn = False  # no small talk until they speak again
         self._considered: Considered | None = None
         self._corrections.clear()
+        self.plans.clear()
         self.commitments.clear()
 
     def wake(self) -> None:
@@ -111,6 +114,8 @@ class Mind:
             self._was_quiet = quiet
             self.changed("manner")
         self.faces.tick()
+        if "follow-ups" not in self.off:
+            self.plans.tick()
         self._run_rules()
 
     # What it perceives
@@ -174,7 +179,7 @@ class Mind:
 
     def notice_plans(self, text: str) -> None:
         if "follow-ups" not in self.off and not self.life.off_record:
-            follow_ups.hear(self.commitments, text, self.time, self.life.embed)
+            self.plans.hear(text, self.time)
 
     def end_turn(self) -> None:
         self.rules.end_turn()

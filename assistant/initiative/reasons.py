@@ -41,7 +41,7 @@ class Reasons:
 
     def _follow_ups(self) -> Iterator[Urge]:
         mind = self._mind
-        if "follow-ups" not in mind.off and mind.commitments.all:
+        if "follow-ups" not in mind.off and mind.commitments.all and not mind.plans.reading:
             may_ask = Limit("questions") not in mind.limits
             yield from follow_ups.urges(mind.commitments, self._state, mind.time, may_ask)
 

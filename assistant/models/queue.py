@@ -17,12 +17,13 @@ class Priority(IntEnum):
     EXAM = 1
     DREAM = 2
     JOB = 3
-    ERRAND = 4  # a job that the user is waiting on
+    SECOND_LOOK = 4  # at a turn that has been answered
+    ERRAND = 5  # a job that the user is waiting on
     # These are about the present moment, so a newer one that is as urgent replaces them.
-    READ_AHEAD = 5
-    DRAFT = 6
-    JUDGEMENT = 7  # of a turn that is still going
-    LINE = 8  # an answer, a remark or a thought
+    READ_AHEAD = 6
+    DRAFT = 7
+    JUDGEMENT = 8  # of a turn that is still going
+    LINE = 9  # an answer, a remark or a thought
 
 
 _UNNOTICED = (Priority.DREAM, Priority.READ_AHEAD)  # the user is not told when these fail

@@ -6,7 +6,6 @@ import webbrowser
 from contextlib import ExitStack, closing, suppress
 from functools import cache, partial
 
-from assistant.initiative import plans
 from assistant.life.life import Life
 from assistant.record.home import Home
 from assistant.runtime.live import Live, Restart, wall
@@ -96,8 +95,6 @@ def _add_life(
     life = Life(home, parts.embedder(), wall, Lane("memory"), "memory" not in chosen.off, chosen.identified)
     exits.enter_context(closing(life))
     Crises(life.embed)  # the first is slow to make, so it is made while the model loads
-    if life.embed:
-        plans.warm(life.embed)
     live.use_life(life)
     server.inspect(live.controls)
 

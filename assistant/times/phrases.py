@@ -9,6 +9,7 @@ from datetime import date, datetime, timedelta
 from assistant.times.amounts import FRACTIONS, ROUGHLY, UNITS
 from assistant.times.clocks import PARTS
 from assistant.times.days import Day
+from assistant.times.lengths import DAY
 from assistant.times.moments import later, wall
 from assistant.times.resolving import ending, resolve
 from assistant.times.said import Said, read
@@ -16,12 +17,13 @@ from assistant.times.schedules import Schedule, Unclear, exactly, following, rep
 from assistant.times.words import LANGUAGES, in_english, number
 
 __all__ = [
-    "Schedule", "Unclear", "end", "exactly", "figures", "following", "is_time", "length", "mentions_time",
-    "period", "repeats", "schedule",
+    "Schedule", "Unclear", "appointment", "end", "exactly", "figures", "following", "is_time", "length",
+    "mentions_time", "period", "repeats", "schedule",
 ]  # fmt: skip
 
 _LONGEST_PHRASE = 300  # characters
 _ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
+_EARLIEST = 7  # hour at which an appointment is taken to be in the morning
 _POMODORO = 25 * 60.0
 _BETWEEN_FIGURES = str.maketrans(":./,-", "     ")
 
@@ -34,6 +36,28 @@ def schedule(said: str, now: datetime, *, waking: bool = False, near: datetime |
     """
     found = resolve(_phrase(said, now.date(), moving=near is not None), now, waking=waking, near=near)
     return found if found.days else replace(found, at=later(now, found.at.timestamp() - now.timestamp()))
+
+
+def appointment(said: str, now: datetime, *, evening: bool, near: datetime | None = None) -> datetime | None:
+    """When something starts, if the phrase says so to the minute. `near` is as for `schedule`.
+
+    A bare "at 3" is never in the small hours, and "at 8" is after noon if it is a thing of the `evening`.
+    """
+    found = _phrase(said, now.date(), moving=near is not None)
+    if near and found.length and found.lead != "in":  # "delayed half an hour"
+        found = replace(found, length=None, shift=found.length)
+    delay = (found.length or found.shift or 0) % DAY or (near and found.shift)
+    if found.cycle or not (found.clock or found.same_time or delay):
+        return None
+    if found.clock:
+        hours, near = found.clock.choices(found.part), None if found.day else near
+        if len(hours) > 1 and (evening or hours[0] < _EARLIEST):
+            found = replace(found, part="evening" if evening else "afternoon")
+        found = replace(found, until=None)  # "at 2 until 4"
+    try:
+        return resolve(found, now, near=near).at
+    except Unclear:
+        return None
 
 
 def length(said: str) -> float | None:

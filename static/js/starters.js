@@ -11,6 +11,7 @@ import { typeOnly } from "./switches.js";
 const WORK = "Stay quiet for 50 minutes. Check on me in 25 minutes. Check on me in 50 minutes.";
 const ALOUD = "Stop me when I talk for over a minute.";
 const IN_WRITING = "Stop me when I say “basically”."; // typed words take no time
+const POLL_MS = 1000; // while the model reads the turn
 
 const rule = () => (microphone.state === "on" ? ALOUD : IN_WRITING);
 const showRule = () => (byId("rehearse").querySelector("small").textContent = rule().slice(0, -1));
@@ -24,8 +25,9 @@ function begin(inviting = false) {
 
 /** The invitation made a promise, so the page says whether it was really kept as a follow-up. */
 async function readBack() {
-  const { standing } = await request("/inspect/mind");
-  const plan = standing.findLast(({ kind }) => kind === "follow_up");
+  let mind;
+  while ((mind = await request("/inspect/mind")).reading) await new Promise((go) => setTimeout(go, POLL_MS));
+  const plan = mind.standing.findLast(({ kind }) => kind === "follow_up");
   showNotice("worry", plan?.text ?? "That was not kept as a follow-up. “Remind me…” with a time is surer.");
 }
 

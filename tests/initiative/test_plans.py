@@ -1,114 +1,123 @@
+"""What code makes of the model's reading of a turn. `bench.plans` measures the reading itself."""
+
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.initiative.plans import notice, same
-from assistant.initiative.revising import revise
-from assistant.models.embedder import Embedder
+from assistant.initiative import plans, revising
+from assistant.initiative.meaning import Meaning
 
 NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 
 
-@pytest.fixture(scope="module")
-def embed():
-    return Embedder(lambda *_: None)
+def plan(name, when, part="day"):
+    [found] = plans.found(f"{part}: how {name} went | {when}", f"{name} is {when}", NOW)
+    return found
 
 
 @pytest.mark.parametrize(
-    ("text", "subject", "ask_from"),
+    ("when", "part", "ask_from"),
     [
-        ("my interview is at 3", "your interview", "Tue 16:00"),
-        ("I'm seeing the doctor at half ten", "seeing the doctor", "Tue 11:30"),
-        ("got my driving test tomorrow morning", "your driving test", "Wed 12:00"),
-        ("presenting to the board in an hour", "presenting to the board", "Tue 10:10"),
-        ("Mum's operation is on Friday", "your mum's operation", "Fri 18:00"),
-        ("I have an exam tomorrow. It's at 9.", "your exam", "Wed 10:00"),
-        ("Dinner with my sister tonight.", "dinner with your sister", "Wed 00:00"),
-        ("okay so the call with Priya is at two and i haven't slept", "the call with Priya", "Tue 15:00"),
-        ("I have a three hour exam at 9", "your three hour exam", "Tue 12:00"),
-        ("i did not sleep my exam is at nine can you help", "your exam", "Tue 10:00"),
+        ("at 3", "day", "Tue 16:00"),
+        ("at half ten", "day", "Tue 11:30"),
+        ("in an hour", "day", "Tue 10:10"),
+        ("tomorrow morning", "day", "Wed 12:00"),
+        ("tomorrow at 9", "day", "Wed 10:00"),
+        ("tomorrow at 9", "evening", "Wed 22:00"),
+        ("tomorrow at 9am", "evening", "Wed 10:00"),
+        ("on Friday", "day", "Fri 18:00"),
+        ("on Friday", "evening", "Sat 00:00"),
+        ("tonight", "day", "Wed 00:00"),
+        ("next week", "day", "Sun 18:00"),
+        ("morgen um 10", "day", "Wed 11:00"),
     ],
 )
-def test_a_plan_is_noticed_with_or_without_an_embedder(text, subject, ask_from, embed):
-    for each in (embed, None) if "presenting" not in text else (embed,):
-        [plan] = notice(text, NOW, each)
-        assert (plan.subject, f"{plan.ask_from:%a %H:%M}") == (subject, ask_from)
+def test_a_plan_is_asked_about_once_it_is_surely_over(when, part, ask_from):
+    found = plan("my exam", when, part)
+    assert (found.subject, f"{found.ask_from:%a %H:%M}") == ("your exam", ask_from)
+
+
+def test_a_bare_hour_is_not_in_the_small_hours():
+    [found] = plans.found("day: how your exam went | at 3", "my exam is at 3", NOW.replace(hour=18))
+    assert f"{found.starts:%a %H:%M}" == "Wed 15:00"
 
 
 @pytest.mark.parametrize(
-    ("text", "subject"),
+    ("said", "reply"),
     [
-        ("Biscuit goes in for his operation tomorrow", "the operation"),
-        ("they've put me down for an MRI on friday", "the MRI"),
-        ("Grandad's funeral takes place on Saturday", "the funeral"),
+        ("my interview was at 3", "past"),
+        ("my interview is at 3", "day: how your exam went | at 3"),
+        ("my interview is at 3", "day: how your interview went | at 4"),
+        ("my interview is at 3", "day: how your appointment went | at 3"),
+        ("my interview is at 3", "day: how your interview went | my interview"),
+        ("my interview is at 3", "Sure! You have an interview at 3."),
+        ("my interview was last Tuesday at 3", "day: how your interview went | last Tuesday at 3"),
+        ("my interview was yesterday", "day: how your interview went | yesterday"),
+        ("I have a class every Tuesday at 6", "day: how your class went | every Tuesday at 6"),
+        ("I'm going to bed at 11", "evening: how your bed going to bed went | 11"),
     ],
 )
-def test_a_clear_occasion_is_a_plan_in_any_shape_of_sentence(text, subject, embed):
-    assert [plan.subject for plan in notice(text, NOW, embed)] == [subject]
+def test_a_reading_that_is_not_their_words_or_not_to_come_is_no_plan(said, reply):
+    assert plans.found(reply, said, NOW) == []
 
 
-def test_an_occasion_is_known_by_its_meaning(embed):
-    assert [plan.subject for plan in notice("My biopsy is at 2", NOW, embed)] == ["your biopsy"]
+def test_a_turn_can_hold_two_plans():
+    reply = "day: how your exam went | at 9\nevening: how the gig went | at 8\nday: how the gig went | at 9"
+    found = plans.found(reply, "my exam is at 9 and the gig is at 8", NOW)
+    assert [(each.subject, each.starts.hour) for each in found] == [("your exam", 9), ("the gig", 20)]
+
+
+def test_only_the_part_of_a_turn_that_holds_a_time_is_read():
+    said = plans.timed(f"{'and on it goes ' * 100}my exam is at nine {'and on it goes ' * 20_000}")
+    assert "my exam is at nine" in said
+    assert len(said) < 400
+    assert plans.timed("I have 3 cats") == plans.timed("") == ""
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("hours", "said", "reply", "starts"),
     [
-        "my interview was at 3",
-        "I get up at 7",
-        "the shop closes at 5",
-        "do i have an exam tomorrow",
-        "If I had an exam tomorrow I'd be worried",
-        "I don't have a meeting today",
-        "Be quiet until 3",
-        "Remind me to call the dentist at 4",
-        "I think we move the launch to March and tell the customers next week",
-        "I'll wash my interview shirt tonight",
-        "The party shop closes at 5",
-        "I'm going to bed at 11",
-        "I have a class every Tuesday at 6",
-        pytest.param("my at 3 " * 12_500, id="huge"),
+        (1, "I'm so nervous about the interview", "unchanged", "Wed 15:00"),
+        (1, "my sister's interview was cancelled", "someone else's", "Wed 15:00"),
+        (1, "It went well", "outcome", "Wed 15:00"),
+        (1, "the interview got pushed to 4", "moved: to 4", "Wed 16:00"),
+        (1, "the interview got pushed to 4", "moved: to 5", "Wed 15:00"),
+        (1, "the interview is delayed by half an hour", "moved: half an hour", "Wed 15:30"),
+        (1, "the interview is put back two days", "moved: two days", "Fri 15:00"),
+        (1, "they rebooked it for Thursday at 9", "moved: Thursday at 9", "Thu 09:00"),
+        (1, "the interview is tomorrow", "moved: tomorrow", "Wed 15:00"),
+        (0, "Sorry, I meant 2", "moved: 2", "Wed 14:00"),
+        (1, "the interview is put off for ages", "moved: for ages", None),
+        (1, "They called the interview off", "Cancelled.", None),
+        (32, "the interview was brutal", "outcome", None),
+        (32, "I had a sandwich", "unrelated", "Wed 15:00"),
     ],
 )
-def test_other_talk_of_time_is_no_plan(text, embed):
-    assert notice(text, NOW, embed) == []
+def test_a_later_turn_keeps_moves_or_ends_a_plan(hours, said, reply, starts):
+    revised = revising.revised(
+        reply, plan("my interview", "tomorrow at 3"), said, NOW + timedelta(hours=hours)
+    )
+    assert (revised and f"{revised.starts:%a %H:%M}") == starts
 
 
 @pytest.mark.parametrize(
-    ("hours", "text", "starts"),
+    ("hours", "text", "subject"),
     [
-        (1, "I'm so nervous about the interview", "Wed 15:00"),
-        (1, "my sister's interview was cancelled", "Wed 15:00"),
-        (1, "I hope the interview isn't cancelled", "Wed 15:00"),
-        (1, "It went well", "Wed 15:00"),
-        (1, "the interview got pushed to 4", "Wed 16:00"),
-        (1, "the interview is delayed by half an hour", "Wed 15:30"),
-        (1, "The interview was cancelled but they rebooked it for Thursday at 11", "Thu 11:00"),
-        (0, "Sorry, I meant 2", "Wed 14:00"),
-        (1, "They called the interview off", None),
-        (32, "the interview was brutal", None),
-        (32, "It went well", None),
-        (32, "I had a sandwich", "Wed 15:00"),
+        (1, "They called the exam off", "your exam"),
+        (1, "I had a sandwich", None),
+        (0, "Sorry, I meant 2", "your exam"),
+        (32, "It went well", "your interview"),
     ],
 )
-def test_a_later_turn_keeps_moves_or_ends_a_plan(hours, text, starts, embed):
-    [plan] = notice("My interview is tomorrow at 3", NOW, embed)
-    for each in (embed, None):
-        revised = revise(plan, text, NOW + timedelta(hours=hours), each)
-        assert (revised and f"{revised.starts:%a %H:%M}") == starts
+def test_a_turn_is_read_against_a_plan_that_it_names_or_that_is_in_mind(hours, text, subject):
+    known = [plan("my interview", "tomorrow at 3"), plan("my exam", "on Friday")]
+    found = revising.concerned(known, text, NOW + timedelta(hours=hours), Meaning(None))
+    assert (found and found[0].subject) == subject
 
 
 def test_one_event_mentioned_twice_is_one_plan():
-    [first], [again], [other], [later] = (
-        notice(text, NOW, None)
-        for text in (
-            "I have a dentist appointment tomorrow",
-            "I'm seeing the dentist tomorrow at 2",
-            "My exam is tomorrow",
-            "I'm seeing the dentist on Friday",
-        )
-    )
-    assert same(first, again)
-    assert not same(first, other)
-    assert not same(first, later)
+    first = plan("my dentist appointment", "tomorrow")
+    assert plans.same(first, plan("seeing the dentist", "tomorrow at 2"))
+    assert not plans.same(first, plan("my exam", "tomorrow"))
+    assert not plans.same(first, plan("seeing the dentist", "on Friday"))
