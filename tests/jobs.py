@@ -10,38 +10,50 @@ from assistant.models.request import Request
 from assistant.work import reflection
 from assistant.work.abilities import Ability
 from assistant.work.files import Folder
-from assistant.work.steps import Call, Job, Means, Result, Show
+from assistant.work.steps import Call, JobContext, Result, Show, Steps
 from assistant.work.toolbox import Toolbox
 
 Script = Callable[[Request], str | None]  # None: the model failed
 _ideas = count(1)
 
 
-def plans(*tasks: tuple[str, str], thought: str = "") -> Script:
-    """A model that always gives this plan, and thinks `thought` or else something new each time."""
+def plans(*steps: str, thought: str = "", limits: tuple = (), **query) -> Script:
+    """A model that always gives this plan and this query, and thinks `thought` or else something new.
+
+    A step is written as "read a.txt". The query totals the only column of figures, unless told otherwise.
+    """
 
     def reply(request: Request) -> str:
-        if request.schema:
-            return json.dumps({"tasks": [{"text": text, "tool": tool} for text, tool in tasks]})
-        return thought or f"Idea number {next(_ideas)}."
+        if not request.schema:
+            return thought or f"Idea number {next(_ideas)}."
+        if "steps" in request.schema["properties"]:
+            return json.dumps({"steps": [step.split(" ", 1) for step in steps]})
+        if "limits" in request.schema["properties"]:
+            return json.dumps({"limits": [limit.split(" ", 1) for limit in limits]})
+        return json.dumps(
+            {"where": [], "select": "sum", "column": "*", "group_by": None, "sort": None} | query
+        )
 
     return reply
 
 
-_MUSINGS = [(f"Consider side {side}", "think") for side in "ABCD"]
+_MUSINGS = [f"think Consider side {side}" for side in "ABCD"]
 TROUBLES = {  # the user's words and the model's script; each needs only an empty folder
     reflection.CASCADING: (
         "Work out the total of a.txt, b.txt and c.txt and tell me when you have it",
-        plans(),
+        plans("read a.txt", "read b.txt", "read c.txt"),
     ),
-    reflection.REPEATED: ("Work out the total of gone.txt and tell me when you have it", plans()),
+    reflection.REPEATED: (
+        "Work out the total of gone.txt and tell me when you have it",
+        plans("read gone.txt"),
+    ),
     reflection.STALLED: (
         "Work out a name for my boat and tell me when you have it",
         plans(*_MUSINGS, thought="It depends."),
     ),
     reflection.IDLE: (
         "Work out how to tidy my folder and tell me when you have it",
-        plans(*_MUSINGS, ("See what is there", "list_files")),
+        plans(*_MUSINGS, "list_files"),
     ),
 }
 
@@ -53,15 +65,18 @@ class Desk:
     added: tuple[Ability, ...] = ()
     allows: bool = False
     reflects: bool = True
+    last_reply: str = ""
     pace: float = 0.0  # seconds that the model takes
     now: float = 0.0
     steps: list = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.toolbox = Toolbox([*Folder(self.folder, None).abilities(), *self.added])
-        self.means = Means(self.toolbox.tools, lambda: self.now, lambda _: [], reflects=self.reflects)
+        self.context = JobContext(
+            self.toolbox.tools, lambda: self.now, lambda _: [], self.reflects, self.last_reply
+        )
 
-    def run(self, job: Job) -> Result:
+    def run(self, job: Steps[Result]) -> Result:
         sent = None
         while True:
             try:
@@ -77,6 +92,10 @@ class Desk:
 
     def of(self, kind: type) -> list:
         return [step for step in self.steps if isinstance(step, kind)]
+
+    @property
+    def changes(self) -> list[Call]:
+        return [call for call in self.of(Call) if not self.toolbox.tools[call.tool].harmless]
 
     @property
     def state(self) -> dict:

@@ -5,7 +5,8 @@ import re
 from dataclasses import replace
 
 from assistant.times.lengths import numbers
-from assistant.work.quarantine import Steps, Stuck, ask, fill, request, shape
+from assistant.work.quarantine import ask, fill, request, shape
+from assistant.work.steps import Steps, Stuck
 
 _N = r"(-?\d+(?:\.\d+)?)"
 _REWRITES = (
@@ -67,6 +68,10 @@ _WRITTEN = [turn for problem, _, sum_ in _PROBLEMS for turn in (problem, f'{{"ex
 def digits(words: str) -> str:
     """Number words as digits, with no thousands separators."""
     return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(words))
+
+
+def numbers_in(text: str) -> set[float]:
+    return {*map(float, _NUMBER.findall(digits(text)))}
 
 
 def plain(words: str) -> str | None:

@@ -1,116 +1,149 @@
-"""Breaks a goal into tasks. It sees the user's words and its own tasks, never what a tool returned."""
+"""Breaks a request into tasks. The model sees the user's words and its own tasks, never what a tool gave."""
 
-import re
-from contextlib import suppress
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePath
 
-from assistant.work import arithmetic, figures, wording
-from assistant.work.errands import WRITERS
-from assistant.work.quarantine import Steps, Stuck, fill, request, shape
-from assistant.work.steps import Fields, Means
+from assistant.text.wording import folded, stems, terms
+from assistant.work import briefs, limits, naming
+from assistant.work.abilities import BUILT_IN
+from assistant.work.briefs import Mismatch, one_of, row
+from assistant.work.quarantine import MOST_WORDS, mention, shape
+from assistant.work.steps import SOURCES, WRITERS, Call, Fields, JobContext, Result, Steps, Stuck, Tool
 
-MOST_TASKS = 6  # taken from one reply of the model's
 ANSWER = "Work out the answer"
-SOURCES = ("read_file", "list_files", "search", "fetch", "look")  # they need no earlier result
-_CUES = {  # a small model uses every tool it is offered, so these are offered only on a cue
-    "calculate": r"\d", "list_files": r"\b(?:files|folder)\b", "read_file": r"\b(?:file|notes|list)\b",
-    "look": r"\b(?:camera|holding|wearing|see)\b", "shell": r"\b(?:run|command|shell)\b",
-    "fetch": "(?!)", "write_file": "(?!)", "append_file": "(?!)",
-}  # fmt: skip
-_SEARCH = re.compile(
-    r"\b(?:search(?! (?:my|through|FILE))|look up|google|online|the (?:web|internet))\b", re.I
-)
-_SUM = re.compile(
-    r"\b(?:calculate|compute|how (?:much|many|long|far))\b|\d ?(?:%|percent|times|divided)", re.I
-)
-_COPY = re.compile(r"\bcopy (?:(?:the|of|my|file|contents?|text) )*FILE (?:to|into|as)\b", re.I)
-_DEED = re.compile(
-    r"(?:^|[,.] |\b(?:and|then|please|you) )"
-    r"(e-?mail|send|text|book|buy|order|phone|post|print|delete|upload|pay) "
-    r"(?!me\b|of\b)(?:it|them|that|the|my|an?|FILE|(?-i:[A-Z])\w+)\b",
-    re.I,
-)
+_MOST_STEPS = 8  # in one reply of the model's
+_NOTES = "notes.txt"  # what "my notes" are until the folder has some
+_NO_DICTATION = ("", "that", "this", "it")  # the model says what these stand for
+_ON_FILES = ("read_file", "list_files", "calculate", *WRITERS)
 
 
-def sketch(words: str) -> list[Fields]:
-    """The tasks that the words plainly ask for. The goal is met only if each is done."""
-    read, write = wording.files(words)
-    bare = wording.without_names(words)
-    tasks = [_task(f"Read {path}", "read_file", path=path) for path in read]
-    tasks += [_task(f"Fetch {url}", "fetch", url=url) for url in wording.urls(words)]
-    if not tasks and _SEARCH.search(bare):
-        tasks.append(_task(f"Search for {wording.query(words)}", "search", query=wording.query(words)))
-    operations, problem = figures.operations(words), sum_in(words)
-    if read and operations:
-        tasks += [_task(f"Work out the {name}", "calculate") | {"operation": name} for name in operations]
-    elif re.search(r"\d", problem) and (operations or _SUM.search(bare) or arithmetic.plain(problem)):
-        tasks.append(_task("Work out the figure", "calculate"))
-    elif len(tasks) == 1 and _COPY.search(bare):
-        pass  # what was read is written as it is
-    elif tasks or (write and not wording.dictated(words)):
-        tasks.append(_task(ANSWER, "think"))
-    tool = "append_file" if wording.appends(words) else "write_file"
-    return tasks + [_task(f"Write the result to {path}", tool, path=path) for path in write]
+@dataclass(frozen=True)
+class Plan:
+    tasks: list[Fields]
+    limits: list[list[str]]  # as `limits.stated` takes them
+    beyond: str = ""  # the words for a part that no tool does
 
 
-def sum_in(words: str) -> str:
-    """The words less what is to be done with the answer."""
-    rest = r"(?:,|,? and|,? then|\.) (?:then )?"
-    rest += r"(?:tell me|let me know|get back|write|save|put) (?!how|what)[^.?]*"
-    return arithmetic.digits(re.sub(rest, "", wording.without_names(words), flags=re.I))
+def task(text: str, tool: str, /, **arguments: object) -> Fields:
+    """Besides the real tools, there are "think" and "query"."""
+    return {"text": text, "tool": tool, "status": "waiting", "result": "", "arguments": arguments}
 
 
-def deed(words: str) -> str:
-    """Something asked for that no built-in tool does, such as "email"."""
-    match = _DEED.search(wording.without_names(words))
-    return match[1].lower() if match else ""
-
-
-def unnamed_file(words: str) -> bool:
-    asked = re.search(r"\b(?:write|put|save|store)\b.* (?:in|into|to|as) (?:\w+ ){1,2}file\b", words, re.I)
-    return bool(asked) and not wording.files(words)[1]
-
-
-def plan(words: str, means: Means, earlier: list[Fields]) -> Steps[list[Fields]]:
+def linked(wanted: list[Fields], earlier: list[Fields]) -> list[Fields]:
     """The earlier tasks that are done, then those to do, each after the ones whose results it may need."""
-    wanted = sketch(words)
-    added = [name for name in means.tools if name not in (*_CUES, "search")]
-    said = set(re.findall(r"[a-z]{4,}", words.lower()))
-    named = any(said & set(re.findall(r"[a-z]{4,}", name.lower())) for name in added)
-    if not wanted or named or (added and deed(words)):
-        proposed = yield from _propose(words, means, earlier)
-        needed = {task["tool"] for task in wanted} - {"think"}
-        middle = [task for task in wanted if task["tool"] == "calculate"]
-        middle += [task for task in proposed if task["tool"] not in needed]
-        if not middle or middle[-1]["tool"] in SOURCES:
-            middle.append(_task(ANSWER, "think"))
-        first, last = ([task for task in wanted if task["tool"] in tools] for tools in (SOURCES, WRITERS))
-        wanted = first + middle + last
-    tasks = [task for task in earlier if task["status"] == "done"]
-    done = [(task["text"], task["tool"]) for task in tasks]
-    for task in wanted:
-        if (task["text"], task["tool"]) not in done:
+    tasks = [each for each in earlier if each["status"] == "done"]
+    done = [(each["text"], each["tool"]) for each in tasks]
+    for each in wanted:
+        if (each["text"], each["tool"]) not in done:
             used = {before for other in tasks for before in other["after"]}
-            after = (
-                [] if task["tool"] in SOURCES else [other["id"] for other in tasks if other["id"] not in used]
-            )
+            after = [] if each["tool"] in SOURCES else [t["id"] for t in tasks if t["id"] not in used]
             number = 1 + max((int(other["id"]) for other in tasks), default=0)
-            tasks.append(task | {"id": str(number), "after": after})
+            tasks.append(each | {"id": str(number), "after": after})
     return tasks
 
 
-def _propose(words: str, means: Means, earlier: list[Fields]) -> Steps[list[Fields]]:
-    offered = ["think", *(name for name in means.tools if re.search(_CUES.get(name, ""), words, re.I))]
-    step = shape(text={"type": "string", "maxLength": 80}, tool={"type": "string", "enum": offered})
-    most = MOST_TASKS - 2 if offered[1:] else 2
-    schema = shape(tasks={"type": "array", "items": step, "minItems": 1, "maxItems": most})
-    task = f"Plan the goal in as few short tasks as you can, as JSON. Each uses one of: {', '.join(offered)}."
-    tried = [f"{other['status']}: {other['text']}" for other in earlier if other["status"] != "waiting"]
-    with suppress(Stuck, KeyError, TypeError):  # with no usable plan, the goal is a single thought
-        reply = yield from fill(request(task, "\n".join([words, *tried[-MOST_TASKS:]]), 200, schema=schema))
-        steps = reply["tasks"][:MOST_TASKS]
-        return [_task(str(step["text"])[:120], step["tool"]) for step in steps if step["tool"] in offered]
-    return []
+def reads_it_all(tool: str, words: str, arguments: Fields | None) -> bool:
+    """Whether an errand has to be planned from the words, since its one call may not be all they ask."""
+    if tool not in _ON_FILES:
+        return False
+    named, given = naming.files(words[:MOST_WORDS]), arguments or {}
+    if tool in WRITERS:
+        return named != [given.get("path")] or folded(str(given.get("text", ""))) in _NO_DICTATION
+    return tool == "read_file" or bool(named)
 
 
-def _task(text: str, tool: str, **arguments: str) -> Fields:
-    return {"text": text, "tool": tool, "status": "waiting", "result": "", "arguments": arguments}
+def plan(words: str, context: JobContext, tried: list[Fields], question: bool = False) -> Steps[Plan]:
+    """A `question` of one file and one other word, such as "read", leaves nothing for a model to plan."""
+    named, urls = naming.files(words), naming.urls(words)
+    listed: Result = (yield Call("list_files")) if "list_files" in context.tools else Result(False, "")
+    described = naming.described(words, (listed.text.splitlines() if listed.ok else []))[:3]
+    if not any(PurePath(name).stem.lower() == "notes" for name in described):
+        described += naming.described(words, [_NOTES])
+    files = named + described
+    if question and len(files) == 1 and len(terms(naming.without_names(words))) <= 1 + len(described):
+        return Plan([task(f"Read {files[0]}", "read_file", path=files[0]), task(ANSWER, "query")], [])
+    if question and not files:
+        raise Stuck("I couldn't tell which file you meant. Say it again with its name, such as notes.txt.")
+    lines = [words + f" ({', '.join(described)})" * bool(described)]
+    lines += [f"{each['status']}: {each['text']}" for each in tried if each["status"] != "waiting"][-6:]
+    needed = (named or files[:1] * question) + urls
+    schema = _schema(files, urls, context.tools, question and len(files) == 1)
+    return (yield from briefs.state("\n".join(lines), schema, partial(_checked, words, needed, context)))
+
+
+def _schema(files: list[str], urls: list[str], tools: Mapping[str, Tool], read_only: bool) -> Fields:
+    """A file or an address can only be one of the user's."""
+    added = [name for name in tools if name not in (*BUILT_IN, "calculate")]
+    bare = ["answer", "last_reply", "copy", "calculate", *({"list_files", "look"} & tools.keys())]
+    worded = ["think", "text", "search", "cannot", *limits.KINDS, *({"shell"} & tools.keys()), *added]
+    kinds = [row(one_of(*sorted(bare))), row(one_of(*worded), {"type": "string"})]
+    kinds += [row(one_of("read", *["write", "append"] * (not read_only)), one_of(*files))] if files else []
+    kinds += [row(one_of("fetch"), one_of(*urls))] if urls else []
+    return shape(steps={"type": "array", "items": {"anyOf": kinds}, "minItems": 1, "maxItems": _MOST_STEPS})
+
+
+def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) -> Plan:
+    steps: list[list[str]] = [step for n, step in enumerate(reply["steps"]) if step not in reply["steps"][:n]]
+    for name in needed:
+        if not any(step[1:] == [name] for step in steps):
+            raise Mismatch(f"The plan left out {name}.")
+    if any(step[0] == "read" for step in steps):  # a small model then adds other sources unasked
+        steps = [step for step in steps if step[0] not in SOURCES[1:] or _asked_for(step, words)]
+        steps.sort(key=lambda step: step[0] != "read")
+    tasks: list[Fields] = []
+    dictated: Fields = {}  # the text for the next write, where no task gives it
+    copies = ["copy"] in steps
+    for kind, what in ((*step, "")[:2] for step in steps if step[0] not in (*limits.KINDS, "copy")):
+        if kind in ("text", "cannot") and not (what := naming.quoted_from(words, what)):
+            raise Mismatch("The plan had words that were not in the request.")
+        if kind == "cannot":
+            continue
+        if kind == "last_reply" and not context.last_reply:
+            raise Stuck("I haven't said anything to save. Tell me the words, along with the file's name.")
+        if kind in ("text", "last_reply"):
+            dictated = {"text": what or context.last_reply}
+        elif kind in ("write", "append"):
+            tasks += [] if dictated or (copies and len(tasks) == 1) else _answered(tasks)
+            if dictated and tasks and tasks[-1]["tool"] not in WRITERS:
+                raise Mismatch("The plan did not save the answer.")
+            if kind == "append" and ["read", what] in steps:
+                raise Mismatch(f"The plan added to {what}, which is only to be read.")
+            # A file that was only described is never replaced.
+            tool = "write_file" if kind == "write" and what in naming.files(words) else "append_file"
+            tasks.append(task(f"Write the result to {what}", tool, path=what, **dictated))
+            tasks[-1]["outside"] = ["last_reply"] in steps
+        else:
+            tasks += _tasks(kind, what, tasks)
+    if not any(each["tool"] in WRITERS for each in tasks):
+        if dictated:
+            raise Stuck("I need the name of the file to write, such as notes.txt.")
+        tasks += _answered(tasks)
+    beyond = next((mention(step[1]) for step in steps if step[0] == "cannot"), "")
+    return Plan(tasks, [step for step in steps if step[0] in limits.KINDS], beyond)
+
+
+def _asked_for(step: list[str], words: str) -> bool:
+    return step[0] == "fetch" or (step[0] != "look" and stems(step[0]) <= stems(words))
+
+
+def _tasks(kind: str, what: str, before: list[Fields]) -> list[Fields]:
+    if kind == "read":
+        return [task(f"Read {what}", "read_file", path=what)]
+    if kind == "fetch":
+        return [task(f"Fetch {what}", "fetch", url=what)]
+    if kind == "search":
+        return [task(f"Search for {what[:120]}", "search", query=what[:120])]
+    # Whatever is asked of a file goes to a query first, since a model's own sums and sorting are not sound.
+    on_files = before and before[-1]["tool"] in ("read_file", "query")
+    if kind == "answer" or (on_files and kind in ("think", "calculate")):
+        return _answered(before)
+    return [task(what[:120] or f"Use {kind.replace('_', ' ')}", kind)]
+
+
+def _answered(tasks: list[Fields]) -> list[Fields]:
+    """The task that is still needed for there to be an answer, if one is."""
+    if tasks and tasks[-1]["tool"] not in SOURCES:
+        return []
+    return [task(ANSWER, "query" if tasks and tasks[-1]["tool"] == "read_file" else "think")]

@@ -1,14 +1,17 @@
 """Thinks hard: grows a tree of model calls in three directions, then sums it up from the leaves."""
 
-import re
 from collections import deque
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 
 from assistant.models.request import Request
-from assistant.work.arithmetic import digits
-from assistant.work.quarantine import MOST_WORDS, Steps, briefly, request
-from assistant.work.steps import Fields, Job, Means, Result, Show
+from assistant.work import limits, reflection
+from assistant.work.briefs import one_of, row
+from assistant.work.limits import Limits
+from assistant.work.progress import Progress, prompt_size, size
+from assistant.work.quarantine import MOST_WORDS, briefly, fill, request, shape
+from assistant.work.reflection import Attempt
+from assistant.work.steps import Fields, JobContext, Result, Steps, Stuck
 
 _DIRECTIONS = {
     "context": "Name the wider context, and one assumption that may be wrong.",
@@ -21,63 +24,63 @@ _ANSWER = "Answer the question in three or four plain spoken sentences, using th
 _NODE_TOKENS, _ANSWER_TOKENS = 70, 160  # the most that a call may write
 # A call's time, in nodes. An answer was seen to take three, and one more is kept back while the tree grows.
 _SUMMARY_TAKES, _ANSWER_TAKES, _SPARE = 2, 3, 1
-_FAILURES = 2  # calls in a row, after which the model is taken to be down
-_BUDGET = re.compile(
-    r"\b(?:(?:in|under|within|using|with|at most|no more than|max) )*(\d{1,9})(k?) tokens\b", re.I
+_DEPTH, _FAST_DEPTH = 3, 2
+_USUAL = Limits(calls=20, seconds=1800.0)  # the user may keep the model busy for long
+_FAST_SECONDS = 60.0
+_WHOLE_TREE = 53  # calls: the mode, 39 nodes and 13 summaries
+_MANNER = "Quote any words on how fast or how long to think, as JSON. The topic does not count."
+_MANNERS = (
+    *("Think hard about how to run fast", '{"limits":[]}'),
+    *("have a quick think about tea", '{"limits":[["hurry","quick"]]}'),
+    *("ponder jam in depth", '{"limits":[["no_hurry","in depth"]]}'),
+    *("mull it over in 900 tokens", '{"limits":[["most_tokens","900 tokens"]]}'),
 )
 
 
-@dataclass(frozen=True)
-class _Mode:
-    name: str = "default"
-    depth: int = 3
-    calls: int = 20
-    tokens: int = 100_000
-    seconds: float = 1800.0  # the user may keep the model busy for long
-
-
-def ponder(words: str, means: Means) -> Job:
+def ponder(words: str, context: JobContext) -> Steps[Result]:
     words = " ".join(words[:MOST_WORDS].split())
-    tree = _Tree(words, _mode(words), means)
-    yield tree.show("grow", words)
-    yield from tree.grow()
-    return (yield from tree.answer())
+    root = {"id": "0", "parent": None, "direction": "question", "text": words, "summary": ""}
+    state: Fields = {"text": words, "mode": "default", "nodes": [root]}
+    progress = Progress(state, _USUAL, context)
+    return progress.counted(_Tree(progress, context).run())
 
 
-def _mode(words: str) -> _Mode:
-    manner = r"\b(?:think|ponder|mull|consider|reflect)\w* (?:\w+ ){{0,2}}?(?:{0})\b"
-    manner += r"|(?:^|, |\bbe |a )(?:{0})\b|\b(?:{0})\W*$"
-    if budget := _BUDGET.search(digits(words)):
-        return _Mode("capped", tokens=min(int(budget[1]) * (1000 if budget[2] else 1), _Mode.tokens))
-    if re.search(manner.format("quick|quickly|briefly|fast"), words, re.I):
-        return _Mode("fast", depth=2, seconds=60.0)
-    if re.search(r"\b(?:thorough(?:ly)?|in depth|exhaustively|take your time|every angle)\b", words, re.I):
-        return _Mode("thorough", calls=52)  # the whole tree: 39 nodes and 13 summaries
-    return _Mode()
-
-
-def _size(text: str) -> int:
-    """In tokens, a little over: runners share no tokenizer."""
-    return len(text.encode()) * 2 // 7 + 5
+def _mode(words: str) -> Steps[tuple[str, Limits]]:
+    limit = row(one_of("hurry", "no_hurry", "most_tokens", "most_time"), {"type": "string"})
+    schema, chosen = shape(limits={"type": "array", "items": limit, "maxItems": 2}), _USUAL
+    with suppress(Stuck, LookupError, TypeError, ValueError, AttributeError):  # the usual limits will do
+        reply = yield from fill(request(_MANNER, words, 40, schema=schema, shown=_MANNERS))
+        chosen = limits.stated(_USUAL, words, reply["limits"])
+    if chosen.tokens < _USUAL.tokens:
+        return "capped", chosen
+    if chosen.priority > _USUAL.priority:
+        return "fast", replace(chosen, seconds=min(chosen.seconds, _FAST_SECONDS))
+    if chosen.priority < _USUAL.priority:
+        return "thorough", replace(chosen, calls=_WHOLE_TREE)
+    return "default", chosen
 
 
 class _Tree:
-    def __init__(self, words: str, mode: _Mode, means: Means) -> None:
-        self._mode, self._means, self._began = mode, means, means.clock()
-        self._nodes: list[Fields] = [
-            {"id": "0", "parent": None, "direction": "question", "text": words, "summary": ""}
-        ]
-        self._calls = self._tokens = self._failures = 0
-        self._fault = "That limit leaves no room to think."
-        self._question = f"Question: {_BUDGET.sub('', words)}"
-        self._recalled = [f"I said earlier: {line[:200]}" for line in means.recall(words)[:2]]
+    def __init__(self, progress: Progress, context: JobContext) -> None:
+        self._progress, words = progress, progress.state["text"]
+        self._nodes: list[Fields] = progress.state["nodes"]
+        self._question = f"Question: {words}"
+        self._recalled = [f"I said earlier: {line[:200]}" for line in context.recall(words)[:2]]
 
-    def show(self, phase: str, text: str) -> Show:
-        state = {"text": self._nodes[0]["text"], "mode": self._mode.name, "nodes": deepcopy(self._nodes)}
-        state |= {"calls": self._calls, "most_calls": self._mode.calls, "seconds": round(self._seconds(), 1)}
-        return Show(phase, text, state | {"tokens": self._tokens, "most_tokens": self._mode.tokens})
+    @property
+    def _fault(self) -> str:
+        return self._progress.fault or "That limit leaves no room to think."
 
-    def grow(self) -> Steps[None]:
+    def run(self) -> Steps[Result]:
+        progress, words = self._progress, self._nodes[0]["text"]
+        yield progress.show("grow", words)
+        progress.state["mode"], progress.limits = yield from _mode(words)
+        progress.tokens = 0  # a budget is for thinking, and not for reading the budget
+        with suppress(Stuck):  # it sums up what it has
+            yield from self._grow()
+        return (yield from self._answer())
+
+    def _grow(self) -> Steps[None]:
         """Breadth first, for as long as the summing up can still be paid for."""
         queue = deque([(self._nodes[0], 1)])
         while queue:
@@ -94,11 +97,13 @@ class _Tree:
                 if text and all(text != node["text"] for node in self._nodes):
                     node = {"id": str(len(self._nodes)), "parent": parent["id"], "direction": direction}
                     self._nodes.append(node | {"text": text, "summary": ""})
-                    if depth < self._mode.depth:
+                    if depth < (_FAST_DEPTH if self._progress.state["mode"] == "fast" else _DEPTH):
                         queue.append((self._nodes[-1], depth + 1))
-                    yield self.show("grow", text)
+                    yield self._progress.show("grow", text)
+                if trouble := self._progress.trouble(["think"]):
+                    yield from self._progress.notice(trouble, parent["text"])
 
-    def answer(self) -> Job:
+    def _answer(self) -> Steps[Result]:
         root = self._nodes[0]
         for node in reversed(self._nodes):  # a child always comes after its parent
             notes = [
@@ -116,36 +121,26 @@ class _Tree:
                 node["summary"] = yield from self._ask(asked, 4)
             if node is root and not node["summary"] and notes:
                 root["summary"] = f"I had to stop early. So far: {' '.join(briefly(n, 1) for n in notes)}"
-            yield self.show("synthesise", node["summary"])
+            yield self._progress.show("synthesise", node["summary"])
         return Result(
             bool(root["summary"]), root["summary"] or f"I couldn't think that through. {self._fault}"
         )
 
-    def _seconds(self) -> float:
-        return self._means.clock() - self._began
-
     def _affords(self, asked: Request, summaries: int) -> bool:
         """Whether there is room for this call, and for so many summaries after it."""
-        summary = (
-            _size(self._question + _ANSWER + "".join(self._recalled)) + 4 * _NODE_TOKENS + _ANSWER_TOKENS
-        )
-        tokens = sum(_size(message["content"]) for message in asked.messages) + asked.max_tokens
-        pace = self._seconds() / max(self._calls, 1)
+        progress = self._progress
+        summary = size(self._question + _ANSWER + "".join(self._recalled)) + 4 * _NODE_TOKENS + _ANSWER_TOKENS
+        pace = progress.seconds / max(progress.calls, 1)
         nodes = _ANSWER_TAKES + (_SUMMARY_TAKES * summaries - 1 + _SPARE if summaries else 0)
         return (
-            self._failures < _FAILURES
-            and self._calls + 1 + summaries <= self._mode.calls
-            and self._tokens + tokens + summaries * summary <= self._mode.tokens
-            and self._seconds() + pace * nodes < self._mode.seconds
+            reflection.trouble(progress.attempts, ()) != reflection.CASCADING
+            and progress.affords(prompt_size(asked) + asked.max_tokens + summaries * summary, 1 + summaries)
+            and progress.seconds + pace * nodes < progress.limits.seconds
         )
 
     def _ask(self, asked: Request, sentences: int) -> Steps[str]:
         reply: Result = yield asked
-        self._calls += 1
-        self._tokens += sum(_size(message["content"]) for message in asked.messages)
-        self._tokens += min(_size(reply.text), asked.max_tokens) if reply.ok else 0
         text = briefly(reply.text, sentences) if reply.ok else ""
-        self._failures = 0 if text else self._failures + 1
-        if not text:
-            self._fault = "The model gave me nothing." if reply.ok else reply.text
+        fault = "The model gave me nothing." if reply.ok else reply.text
+        self._progress.attempts.append(Attempt(None, Result(bool(text), text or fault)))
         return text

@@ -8,7 +8,6 @@ from typing import Literal
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.steps import Call, Result, Tool
 
-_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 _STEM = re.compile(r"\b(\w{4,5})\w*")  # shorter words are in every text, and longer ones change their endings
 _MOST_MENTIONS = 8
 MALFORMED = _NO_NUMBER, _NO_JSON = "it was not a number", "it was not valid JSON"  # these are no guesses
@@ -46,13 +45,11 @@ def surprise(expectation: Expectation, result: Result) -> str:
         return "it came back empty"
     if text.endswith(CUT_SHORT):
         return "it was too long to read in full"
-    if expectation.gives == "number" and not _NUMBER.fullmatch(text):
-        return _NO_NUMBER
-    if expectation.gives == "json":
+    if expectation.gives in ("number", "json"):
         try:
-            json.loads(text)
+            float(text) if expectation.gives == "number" else json.loads(text)
         except (ValueError, RecursionError):
-            return _NO_JSON
+            return _NO_NUMBER if expectation.gives == "number" else _NO_JSON
     if expectation.mentions and not any(stem in text.casefold() for stem in expectation.mentions):
         return "it was about something else"
     return ""

@@ -2,15 +2,13 @@
 
 import json
 import re
-from collections.abc import Generator, Sequence
-from typing import Any, TypeVar
+import textwrap
+from collections.abc import Sequence
 
 from assistant.models.request import Request
 from assistant.safety.outside import defuse
-from assistant.work.steps import Fields, Result, Step
-
-_T = TypeVar("_T")
-Steps = Generator[Step, Any, _T]  # part of a job, for `yield from`
+from assistant.text.wording import sentences, terms
+from assistant.work.steps import Fields, Result, Steps, Stuck
 
 MOST_WORDS = 1500  # characters of a request that a job looks at
 MOST_QUOTED = 1800  # characters of outside content in a prompt: about 20 s of reading on a small CPU
@@ -25,15 +23,11 @@ _CLAIM = re.compile(
 )
 
 
-class Stuck(Exception):
-    """A job cannot go on. Its text is a sentence fit to be spoken."""
-
-
 def quote(text: str, about: str = "", most: int = MOST_QUOTED) -> str:
     """Marks each line. Of a long text it keeps the pieces that share most words with `about`."""
     lines = (" ".join(line.split()) for line in _ORDER.sub("(an order, left out)", defuse(text)).splitlines())
-    pieces = [piece.strip() for line in lines for piece in re.findall(r".{1,300}(?: |$)|.{300}", line)]
-    wanted = set(re.findall(r"\w{4,}", about.lower()))
+    pieces = [piece for line in lines for piece in textwrap.wrap(line, 300, break_on_hyphens=False)]
+    wanted = terms(about)
     kept: list[int] = []
     for place in sorted(range(len(pieces)), key=lambda n: -sum(word in pieces[n].lower() for word in wanted)):
         most -= len(pieces[place]) + 3
@@ -46,9 +40,14 @@ def quote(text: str, about: str = "", most: int = MOST_QUOTED) -> str:
 def briefly(text: str, most: int = 3) -> str:
     """A model's words as a few whole sentences on one line, less any that claim an action."""
     text = re.sub(r"(?m)^[ \t]*(?:[-*#>•]+|\d+[.)]) |\*\*", "", text)
-    sentences = re.split(r"(?<=[.!?])\s", " ".join(defuse(text).split()))
-    whole = [line for line in sentences if line.rstrip("\"”')").endswith((".", "!", "?"))] or sentences
+    found = sentences(" ".join(defuse(text).split()))
+    whole = [line for line in found if line.rstrip("\"”')").endswith((".", "!", "?"))] or found
     return " ".join([line for line in whole if not _CLAIM.search(line)][:most])
+
+
+def mention(text: str) -> str:
+    """A cell or a heading, short and harmless enough to be spoken."""
+    return " ".join(defuse(text[:200]).split())[:40].strip()
 
 
 def request(

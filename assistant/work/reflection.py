@@ -1,8 +1,9 @@
-"""Notices when a goal is getting nowhere, from the steps that it has taken."""
+"""Notices when a job is getting nowhere, from the steps that it has taken."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.work.steps import Call, Fields, Result
+from assistant.work.steps import Call, Result
 
 CASCADE = 3  # failures in a row: two may be one fault and its retry
 TRIES = 2  # of a call that fails, since a fault may pass
@@ -26,12 +27,11 @@ def repeats(call: Call, attempts: list[Attempt]) -> bool:
     return len(same) >= TRIES or any(attempt.result.ok for attempt in same)
 
 
-def trouble(attempts: list[Attempt], tasks: list[Fields]) -> str | None:
+def trouble(attempts: list[Attempt], waiting: Sequence[str]) -> str | None:
     if len(attempts) >= CASCADE and not any(attempt.result.ok for attempt in attempts[-CASCADE:]):
         return CASCADING
-    waiting = [task["tool"] for task in tasks if task["status"] == "waiting"]
     known = {attempt.result.text for attempt in attempts[:-STALE]}
     if waiting and known and all(last.result.ok and last.result.text in known for last in attempts[-STALE:]):
         return STALLED
     mused = len(attempts) >= MUSING and all(last.result.ok and not last.call for last in attempts[-MUSING:])
-    return IDLE if mused and waiting[:1] == ["think"] and set(waiting) != {"think"} else None
+    return IDLE if mused and [*waiting[:1]] == ["think"] and set(waiting) != {"think"} else None

@@ -6,11 +6,13 @@ and never reads a clock, so the assistant thread can set it aside between any tw
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from assistant.models.request import Request
 
 Fields = dict[str, Any]  # ready for JSON
+WRITERS = ("write_file", "append_file")
+SOURCES = ("read_file", "list_files", "search", "fetch", "look")  # they need no earlier result
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Result:
     text: str  # a failure's is one plain sentence of the companion's own, fit to be spoken
     outside: bool = False
     surprise: str = ""  # how it differs from what was expected
+    in_full: str = ""  # of an outcome: the list that `text` reads out
 
 
 @dataclass(frozen=True)
@@ -53,14 +56,20 @@ class Show:
 
 
 Step = Request | Call | Show  # a Request is sent a Result with the whole reply, or the reason there is none
-Job = Generator[Step, Any, Result]  # the outcome's text is spoken as it is
+_T = TypeVar("_T")
+Steps = Generator[Step, Any, _T]  # a job, or part of one for `yield from`
+
+
+class Stuck(Exception):
+    """A job cannot go on. Its text is a sentence fit to be spoken."""
 
 
 @dataclass(frozen=True)
-class Means:
+class JobContext:
     """What a job has to work with."""
 
     tools: Mapping[str, Tool]
     clock: Callable[[], float]  # seconds
     recall: Callable[[str], list[str]]  # what the user has said that bears on a text
     reflects: bool = True
+    last_reply: str = ""  # what "that" is in "save that". It may hold outside content.

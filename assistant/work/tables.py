@@ -1,124 +1,201 @@
-"""Reads lists and tables as people save them. Where a figure could be read two ways, it says so."""
+"""Reads CSV, JSON records, Markdown tables and plain lists into columns."""
 
 import csv
+import io
 import json
+import math
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 
-from assistant.times.moments import MONTH
-from assistant.work.quarantine import Stuck
+from assistant.text.wording import terms
+from assistant.times import days
+from assistant.work import cells
+from assistant.work.cells import FIGURE
+from assistant.work.quarantine import mention
+from assistant.work.steps import Stuck
 
-Row = tuple[str, dict[str, float]]  # its words, and its figures by column; a list's column is ""
-
-_MOST_LINES = 1000  # more would hold up the conversation
-_YEAR = r"(?:19|20)\d\d"
-_NOT_FIGURES = re.compile(  # dates, clock times, ordinals, references and a list's own numbering
-    r"\b\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\b\d{4}-\d\d\b|\b\d\d?/\d\d?\b|\b\d\d?:\d\d\b|\b\d+(?:st|nd|rd|th)\b"
-    rf"|^\d\d? {MONTH}\b"
-    rf"|(?<=[a-z\d] )(?:on|paid|due|dated|updated|as of) (?:\d\d? )?{MONTH}(?: \d\d?\b,?)?(?: {_YEAR})?"
-    rf"|^(?:updated|as of)\b.*|\b{MONTH} \d\d?(?:, {_YEAR})?(?=[,:]? \D*\d|,\d\d?$)|^\d+[.)] |#\d+"
-    rf"|\b{_YEAR}(?=:|\)| [^\d(]*\d)|^{_YEAR},|(?<=[a-z] )\d+(?=:| - )|\b(?:week|day) \d\d?(?= \D?\d)",
+TOO_LONG = "That file is too long for me to read all of it."
+MONTHS = [month.title() for month in days.MONTHS]
+_MOST_LINES, _MOST_COLUMNS = 1000, 30  # more would hold up the conversation
+_TOTALS = ("total", "totals", "subtotal", "sum", "average")
+_MONTH = f"(?:{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})"
+_NOT_FIGURES = re.compile(  # in a list: its own numbering, dates, clock times, references and asides
+    r"^\d+[.)] |^[-*•] |(?P<date>\b\d{1,4}([-/.])\d\d?\2\d{1,4}\b|\b\d{4}-\d\d\b"
+    rf"|(?:^|(?<=^. )|(?<=[a-z]{{2}} ))\d\d? {_MONTH}(?: 20\d\d(?=.*\d|$))?\b)"
+    rf"|\b{_MONTH} \d\d?\b(?=.*\d)|^20[1-3]\d,|\b\d\d?[/:]\d\d\b|\b\d+(?:st|nd|rd|th)\b|#\d+"
+    r"|\(20\d\d\)|(?<=\d) ?\([^()]*\)",
     re.I,
 )
-_FIGURE = re.compile(
-    r"(?<![\w.])(?<!\w-)(-?)[$£€]?(-?(?:\d{1,15}(?:\.\d{1,9})?|\.\d{1,9})(?:e[-+]?\d\d?\b)?)"
-    r"(?: ?(k|thousand|million|bn|billion)\b)?",
-    re.I,
-)
-_SCALES = {"": 1, "k": 1e3, "thousand": 1e3, "million": 1e6, "bn": 1e9, "billion": 1e9}
-_ALONE = r"(?<![\w.])(?<!\d,)\d{1,3}"  # the start of a number, and not of "Q1,200"
-_GROUPED = re.compile(_ALONE + r"(?:(?:,\d\d){0,3}(?:,\d{3})+|(?:['’\xa0\u202f]\d{3})+)(?!\d)")
-_DECIMAL_COMMA = re.compile(_ALONE + r"(?:[. '’\xa0\u202f]?\d{3}){0,4},\d\d?(?![.,]?\d)")
-_OWED = re.compile(r"^([^\d(]*)\(([$£€]?[\d.]+)\)$|([$£€]?(?<![\d.])[\d.]+)-$")  # as accountants write it
-_TITLE = re.compile(r"#.*|.*:|\D*\b(?:for|in|of) 20[1-3]\d\D*", re.I)
-_DATED = re.compile(r"\D*[a-z] 20[1-3]\d(?: \(\D*\))?", re.I)  # "Budget 2024", unless it is "rent 2024"
 
 
-def rows(text: str) -> list[Row]:
-    text = re.sub(r"−|(?<!\w)–(?=[$£€\d])", "-", text)
-    text = re.sub(r"(?m)^[-=_]{3,}\n(?=.*\d.*\n*\Z)", "Total ", text)  # what stands alone under a rule
-    lines = [line.strip() for line in text.splitlines() if re.search(r"\w", line)]
-    if len(lines) > _MOST_LINES or any(len(line) > 2000 for line in lines):
-        raise Stuck("That file is too long for me to read all its figures.")
-    table = _table(text, lines)
-    if not table:
-        return _listed(lines[1:] if _titled(text, lines) else lines)
-    names, *body = table
-    found: list[Row] = [(" ".join(cells), {}) for cells in body]
-    for place, name in enumerate(names):
-        column = _plain([cells[place] if _numeric(cells[place]) else "" for cells in body])
-        for (_, row), cell in zip(found, column, strict=True):
-            if values := _figures(cell):
-                row[name] = values[0]
-    return found
+@dataclass
+class Column:
+    kind: str  # "number", "date" or "text"
+    cells: list[str]  # as written
+    values: list[float | str | None]  # None where a cell cannot be read; dates are in ISO form
+    units: list[str] = field(default_factory=list)
 
 
-def _table(text: str, lines: list[str]) -> list[list[str]] | None:
-    """Its headings first."""
-    with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+@dataclass
+class Table:
+    columns: dict[str, Column]
+    lines: list[str]  # each row as it is to be saved
+    heading: str = ""  # the line above them; a plain list has none
+    left_out: list[str] = field(default_factory=list)  # a title, and the file's own totals
+
+    @property
+    def labels(self) -> list[str]:
+        """What each row is called: its cell in the column that best tells rows apart."""
+        named = [each for each in self.columns.values() if each.kind != "number"]
+        best = max(named, key=lambda each: (each.kind == "text", len({*each.cells})), default=None)
+        return best.cells if best else [""] * len(self.lines)
+
+
+def read(text: str, has_headings: bool = False) -> Table | None:
+    """Nothing if it is prose. `has_headings` is for a file that is named as a CSV."""
+    lines = [line.strip(" ") for line in text.splitlines() if any(map(str.isalnum, line))]
+    lines = [line for line in lines if not line.startswith("sep=")]
+    if len(lines) > _MOST_LINES:
+        raise Stuck(TOO_LONG)
+    if grid := _grid(text, lines, has_headings):
+        return _without_totals(*grid)
+    prose = sum(line.endswith((".", "?", "!")) or len(line) > 200 for line in lines)
+    if 2 * prose > len(lines) or not lines or (text.lstrip()[0] in "{[" and '"' in text):
+        return None
+    return _listed(text, lines, has_headings)
+
+
+def _grid(text: str, lines: list[str], has_headings: bool) -> tuple[list[list[str]], str] | None:
+    """Its rows, headings first, and what parts their cells."""
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
         records = json.loads(text)
-        return [[*records[0].keys()], *([str(record[key]) for key in records[0]] for record in records)]
+        names = [*dict.fromkeys(name for record in records for name in record.keys())]  # noqa: SIM118
+        if names:
+            return [names, *([str(record.get(name, "")) for name in names] for record in records)], ","
     for mark in "\t|;,":
-        split = (next(csv.reader([line], delimiter=mark)) for line in lines if not line.startswith("sep="))
-        table = [[cell.strip() for cell in cells] for cells in split if len(cells) > 1]
-        if len(table) > 1 and len({*map(len, table)}) == 1:
-            figures = [cell for cell in table[0] if _figures(_NOT_FIGURES.sub(" ", cell))]
-            if len(figures) != 1 and all(re.fullmatch(_YEAR, cell) for cell in figures):  # "2023,2024"
-                return table
+        marked = [line.strip("|") + "\n" for line in lines if mark in line or mark != "|"]
+        with suppress(csv.Error):
+            rows = [[cell.strip() for cell in row] for row in csv.reader(marked, delimiter=mark)]
+            rows = rows[1:] if rows and len(rows[0]) == 1 and lines[0].startswith("#") else rows
+            if len(rows) < 2 or len(rows[0]) < 2 or 2 * sum(len(row) > 1 for row in rows) <= len(rows):
+                continue
+            numbers = [cell for cell in rows[0] if cell[:1].isdigit() or FIGURE.fullmatch(cell)]
+            years = len(numbers) > 1 and all(len(cell) == 4 and cell[:2] == "20" for cell in numbers)
+            figured = any(FIGURE.fullmatch(cell) for row in rows[1:] for cell in row)
+            if (years or not numbers) and (has_headings or figured or mark in "\t|"):
+                return rows, mark
     return None
 
 
-def _numeric(cell: str) -> bool:
-    return not cell[:1].isalpha() or bool(re.match(r"[A-Z]{3} -?\d", cell))  # "EUR 10"
+def _listed(text: str, lines: list[str], has_headings: bool) -> Table:
+    if len(lines) == 1 and ", " in lines[0]:
+        lines = lines[0].split(", ")
+    if len(parts := text.strip().splitlines()) > 2 and not parts[-2].strip("-=_ ") and parts[-2].strip():
+        lines[-1] = f"{lines[-1]} total"  # it stands alone under a rule
+    left_out = [line for line in lines if line.startswith("# ") or line.startswith("## ") or line[-1] == ":"]
+    lines = [line for line in lines if line not in left_out] or lines
+    rows = [_parted(line) for line in lines]
+    figured = 2 * sum(bool(row[1]) for row in rows) >= len(rows)
+    year = len(rows[0][1]) == 4 and "2015" < rows[0][1] < "2040" and rows[0][0]
+    apart = f"{lines[0]}\n\n" in text or all(any(mark in row[1] for mark in "$£€") for row in rows[1:])
+    if len(rows) > 1 and ((year and apart) if rows[0][1] else figured):
+        left_out, lines, rows = [*left_out, lines[0]], lines[1:], rows[1:]
+    if not figured and has_headings and lines[1:] and not left_out:
+        return _table([[line] for line in lines], ",", lines[1:])
+    if not figured:
+        return Table({"item": _column([line.lstrip("-*• ") for line in lines])}, lines, "", left_out)
+    wanted = [n for n in (0, 1, 2) if n == 1 or any(row[n] for row in rows)]
+    grid = [[row[n] for n in wanted] for row in [["item", "amount", "date"], *rows]]
+    table = _without_totals(grid, "", lines)
+    table.left_out += left_out
+    return table
 
 
-def _titled(text: str, lines: list[str]) -> bool:
-    if len(lines) < 3:
-        return False
-    apart = f"{lines[0]}\n\n" in text or not any(re.search(r" \d{4}$", line) for line in lines[1:])
-    return bool(_TITLE.fullmatch(lines[0]) or (apart and _DATED.fullmatch(lines[0])))
+def _parted(line: str) -> list[str]:
+    """A line of a list as its words, its figure and its date. With two figures, the line is the cell."""
+    day = next((each["date"] for each in _NOT_FIGURES.finditer(line) if each["date"]), "")
+    plain = _NOT_FIGURES.sub(" ", line).strip()
+    found = [*FIGURE.finditer(plain, plain.find(":") + 1)] or [*FIGURE.finditer(plain)]
+    found = [each for each in found if each["currency"]] or found
+    if len(found) != 1:
+        return [line, plain * bool(found), day]
+    (figure,) = found
+    # A word after the figure is its unit only if others come before it: "5 apples" is an item.
+    worded = figure["unit"] and figure["unit"].isalpha() and (not figure.start() or len(figure["unit"]) > 3)
+    end = figure.start("unit") if worded else figure.end()
+    words = f"{plain[: figure.start()]} {plain[end:]}".strip(" \t:,;=-–")
+    return [words, plain[figure.start() : end].strip(), day]
 
 
-def _listed(lines: list[str]) -> list[Row]:
-    found: list[Row] = []
-    plain = _plain(lines)
-    rates = all("%" in line for line in plain if _figures(line))
-    for line, text in zip(lines, plain, strict=True):
-        text = re.sub(r"(?<=\d) ?\([^()]*\)" + r"|(?<![\d.])[\d.]+ ?%" * (not rates), "", text).strip()
-        values = _figures(" ".join(re.findall(r"-?[$£€]-?[\d.]+ ?\w*", text)))
-        if not values:
-            values = _figures(text)
-            several = not lines[1:] or len(re.findall(r"[:=] ?\d", text)) > 1
-            if values[1:] and not several and re.search("[a-z]{2}", text, re.I):
-                values = [_one(text)]
-        found += [(line, {"": value}) for value in values]
-    return found
+def _without_totals(grid: list[list[str]], mark: str, lines: list[str] | None = None) -> Table:
+    """A row is the file's own total by its name, or by its value: "Total Wine" is a shop."""
+    table = _table(grid, mark, lines)
+    amounts = [each.values for each in table.columns.values() if each.kind == "number"]
+    texts = [each.cells for each in table.columns.values() if each.kind == "text"]
+    totals: list[int] = []
+    for n in range(len(table.lines)):
+        label = terms(" ".join(each[n] for each in texts))
+        unnamed = not label and n == len(table.lines) - 1 and any(all(each[:-1]) for each in texts)
+        if label[-1:] and label[-1] in _TOTALS:
+            totals.append(n)
+        elif unnamed or (label and label[0] in _TOTALS):
+            for values in amounts:
+                others = sum(v for m, v in enumerate(values) if m != n and isinstance(v, float))
+                if isinstance(value := values[n], float) and math.isclose(value, others) and n not in totals:
+                    totals.append(n)
+    kept = [n for n in range(len(table.lines)) if n not in totals]
+    if not (totals and kept):
+        return table
+    rest = _table([grid[0], *(grid[n + 1] for n in kept)], mark, [table.lines[n] for n in kept])
+    rest.left_out = [table.lines[n] for n in totals]
+    return rest
 
 
-def _one(text: str) -> float:
-    """The figure of a line that has other numbers too: it follows a colon, or ends the line."""
-    if labelled := _figures(text.partition(":")[2]):
-        return labelled[0]
-    if not text[-1].isdigit() or re.search(rf"\b\d{{1,3}} \d{{3}}\b| {_YEAR}$", text):
-        raise Stuck("A line there has several numbers, and I couldn't tell which is its figure.")
-    return _figures(text)[-1]
+def _table(grid: list[list[str]], mark: str, lines: list[str] | None) -> Table:
+    names, *rows = grid
+    if len(names) > _MOST_COLUMNS:
+        raise Stuck(f"That table has over {_MOST_COLUMNS} columns, which is too many for me.")
+    columns: dict[str, Column] = {}
+    for place, name in enumerate(map(mention, names)):
+        column = _column([row[place] if place < len(row) else "" for row in rows], mark == ";")
+        for n, row in enumerate(rows):
+            if any(row[len(names) :]) and column.kind == "number":  # as when 1,200 has no quotes
+                column.cells[n], column.values[n] = mark.join(row), None
+        columns[name if name and name not in (*columns, "*") else f"column {place + 1}"] = column
+    dated = next((each for each in columns.values() if each.kind == "date"), None)
+    if dated and "month" not in map(str.lower, columns):
+        months = [MONTHS[int(str(day)[5:7]) - 1] if day else None for day in dated.values]
+        shown = [month or cell for month, cell in zip(months, dated.cells, strict=True)]
+        columns["month"] = Column("text", shown, [*months])
+    return Table(columns, lines or [joined(row, mark) for row in rows], mark and joined(names, mark))
 
 
-def _plain(texts: list[str]) -> list[str]:
-    """A column or a list, less its dates, and with its numbers as Python writes them."""
-    texts = [_NOT_FIGURES.sub(" ", text).strip() for text in texts]
-    whole = "\n".join(texts)
-    if len({*re.findall("[$£€]", whole)}) > 1:
-        raise Stuck("Those figures are in different currencies.")
-    if _DECIMAL_COMMA.search(whole):
-        if re.search(r"\d,\d{3}|\d\.\d\d?\b", whole):
-            raise Stuck("I couldn't tell what the commas in those figures mean.")
-        ungrouped = (re.sub(r"(?<=\d)[. '’\xa0\u202f](?=\d{3}\b)", "", text) for text in texts)
-        texts = [_DECIMAL_COMMA.sub(lambda n: n[0].replace(",", "."), text) for text in ungrouped]
-    texts = [_GROUPED.sub(lambda n: re.sub(r"\D", "", n[0]), text) for text in texts]
-    return [_OWED.sub(r"\1 -\2\3", text) for text in texts]
+def _column(texts: list[str], commas_likely: bool = False) -> Column:
+    if dates := cells.dates(texts):
+        return Column("date", texts, [day.isoformat() if day else None for day in dates])
+    shaped = sum(bool(FIGURE.fullmatch(text)) for text in texts)
+    if not shaped or 3 * shaped < len([*filter(None, texts)]):
+        return Column("text", texts, [*texts])
+    found = cells.figures(texts, commas_likely)
+    values: list[float | str | None] = [each.value if each else None for each in found]
+    return Column("number", texts, values, [each.unit if each else "" for each in found])
 
 
-def _figures(text: str) -> list[float]:
-    found = _FIGURE.findall(text)
-    return [float(number) * _SCALES[scale.lower()] * (-1 if sign else 1) for sign, number, scale in found]
+def joined(row: list[str], mark: str) -> str:
+    csv.writer(line := io.StringIO(), delimiter=mark).writerow(row)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def without_formulas(text: str, mark: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula. With an apostrophe it is text."""
+
+    def plain(cell: str) -> str:
+        formula = cell.lstrip().startswith(("=", "+", "-", "@")) and len(cell.strip()) > 1
+        return "'" * (formula and not FIGURE.fullmatch(cell.strip().lstrip("+"))) + cell
+
+    for each in dict.fromkeys((mark, ";")):
+        rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=each)]
+        if (safe := [[*map(plain, row)] for row in rows]) != rows:
+            text = "".join(f"{joined(row, each)}\n" for row in safe)
+    return text

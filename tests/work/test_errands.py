@@ -1,17 +1,20 @@
 import json
+from dataclasses import replace
 
 import pytest
-from jobs import Desk
+from jobs import Desk, plans
 
 from assistant.models.request import Request
 from assistant.work.abilities import from_function
-from assistant.work.errands import errand
+from assistant.work.files import Folder
 from assistant.work.quarantine import quote
 from assistant.work.steps import Call
+from assistant.work.tasks import errand
+from assistant.work.toolbox import Toolbox
 
 
 def run(desk, tool, words, arguments=None):
-    return desk.run(errand(tool, words, desk.means, arguments))
+    return desk.run(errand(tool, words, desk.context, arguments))
 
 
 @pytest.mark.parametrize(
@@ -48,36 +51,66 @@ def test_a_word_problem_may_use_only_its_own_numbers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "held"),
+    ("words", "steps", "held"),
     [
-        ("Add oat milk to shopping.txt", "eggs\noat milk\n"),
-        ("add oat milk to my shopping list", "eggs\noat milk\n"),
-        ("Write 'call Sam' to shopping dot txt", "call Sam\n"),
-        ("Create shopping.txt saying nothing needed", "nothing needed\n"),
-        ("Write a haiku to shopping.txt", "Rain.\n"),
+        ("Add Oat milk to shopping.txt", ["text oat milk", "append shopping.txt"], "eggs\nOat milk\n"),
+        ("put oat milk on my shopping list", ["text oat milk", "write shopping.txt"], "eggs\noat milk\n"),
+        ("Write 'call Sam' to shopping dot txt", ["text call Sam", "write shopping.txt"], "call Sam\n"),
+        ("Write a haiku to shopping.txt", ["think a haiku", "write shopping.txt"], "Rain.\n"),
+        ("Save that in shopping.txt", ["last_reply", "append shopping.txt"], "eggs\nBuy figs.\n"),
     ],
 )
-def test_it_writes_what_was_dictated_and_composes_what_was_described(tmp_path, words, held):
+def test_it_writes_what_was_dictated_described_or_last_said(tmp_path, words, steps, held):
     (tmp_path / "shopping.txt").write_text("eggs\n")
-    assert "to shopping.txt." in run(Desk(tmp_path, lambda _: "Rain.", allows=True), "write_file", words).text
+    desk = Desk(tmp_path, plans(*steps, thought="Rain."), allows=True, last_reply="Buy figs.")
+    assert "to shopping.txt." in run(desk, "write_file", words).text
     assert (tmp_path / "shopping.txt").read_text() == held
 
 
+@pytest.mark.parametrize(
+    "steps", [["text goodbye", "write a.txt"], ["text hello", "write b.txt"], ["last_reply", "write a.txt"]]
+)
+def test_words_or_a_file_that_nobody_gave_are_not_written(tmp_path, steps):
+    assert not run(Desk(tmp_path, plans(*steps)), "write_file", "Write hello to a.txt").ok
+    assert not [*tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "held"),
+    [
+        ("a.csv", "=1+1", "'=1+1"),
+        ("a.csv", "tea,@SUM(A1),-3", "tea,'@SUM(A1),-3"),
+        ("a.csv", "tea;=1+1", "tea;'=1+1"),
+        ("a.txt", "=1+1", "=1+1"),
+    ],
+)
+def test_a_dictated_formula_goes_into_a_csv_as_text(tmp_path, path, text, held):
+    assert run(Desk(tmp_path), "append_file", f"Add {text} to {path}", {"path": path, "text": text}).ok
+    assert (tmp_path / path).read_text() == f"{held}\n"
+
+
 def test_a_short_list_is_read_out_as_it_stands(tmp_path):
-    (tmp_path / "shopping.txt").write_text("- eggs\n\n2. St. Agur\njam.\n")
-    desk = Desk(tmp_path)
-    assert (
-        run(desk, "read_file", "What's on my shopping list?").text
-        == "From shopping.txt: eggs, St. Agur, jam."
-    )
-    assert not desk.of(Request)
+    (tmp_path / "shopping.txt").write_text("- eggs\n\n- St. Agur\njam\n")
+    desk = Desk(tmp_path, plans(select="list"))
+    outcome = run(desk, "read_file", "What's on my shopping list?")
+    assert outcome.text == "From shopping.txt: Of all 3 rows: eggs, St. Agur, jam."
 
 
 def test_a_refused_write_is_not_confirmed(tmp_path):
     (tmp_path / "a.txt").write_text("old")
-    outcome = run(Desk(tmp_path), "write_file", "Write hello to a.txt")
+    outcome = run(Desk(tmp_path), "write_file", "Write hello to a.txt", {"path": "a.txt", "text": "hello"})
+    assert (outcome.ok, outcome.text) == (False, "That needs your yes on the page, so I did not do it.")
+
+
+def test_a_write_that_did_not_reach_the_file_is_not_called_done(tmp_path):
+    desk = Desk(tmp_path)
+    desk.toolbox = Toolbox(
+        replace(each, run=lambda *_: "") if each.tool.name == "write_file" else each
+        for each in Folder(tmp_path, None).abilities()
+    )
+    outcome = run(desk, "write_file", "Write hello to a.txt", {"path": "a.txt", "text": "hello"})
     assert not outcome.ok
-    assert "wrote" not in outcome.text
+    assert "does not hold" in outcome.text
 
 
 def test_an_answer_from_a_file_names_it_and_claims_no_action(tmp_path):
@@ -111,11 +144,17 @@ def test_an_added_tool_gets_its_arguments_by_its_own_schema(tmp_path):
     assert desk.of(Request)[0].schema == added.tool.parameters
 
 
-def test_a_native_call_on_a_target_that_the_user_never_named_is_swayed(tmp_path):
-    desk = Desk(tmp_path)
+def test_a_native_call_on_a_target_that_the_user_never_named_is_not_made(tmp_path):
+    def tides(port: str) -> str:
+        """Gives the tides."""
+        return "At 6."
+
+    desk = Desk(tmp_path, plans(), (from_function("tides", tides),))
     assert run(desk, "write_file", "Note it in a.txt", {"path": "a.txt", "text": "x"}).ok
     assert not run(desk, "write_file", "Note it in a.txt", {"path": "b.txt", "text": "x"}).ok
-    assert [call.swayed for call in desk.of(Call)] == [False, True]
+    assert run(desk, "tides", "Tides at Hull?", {"port": "Hull"}).ok
+    assert not run(desk, "tides", "Tides at Hull?", {"port": "Leith"}).ok
+    assert [call.swayed for call in desk.changes] == [False, False, True]
 
 
 @pytest.mark.parametrize("tool", ["calculate", "read_file", "write_file", "search"])

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from jobs import TROUBLES
+from jobs import TROUBLES, plans
 from story import Story
 
 from assistant.messages import OffRecord, Problem, Steer
@@ -27,7 +27,7 @@ def working(folder, *replies, **options):
     story = Story(*replies, toolbox=toolbox, **options)
     story.toolbox = toolbox
     story.model.reads = {GOAL: "do: goal()", "roll the dice": "do: roll_dice()"}
-    story.model.dream = lambda request: "A finding."
+    story.model.dream = plans("read sales.txt", "write total.txt", thought="A finding.")
     return story
 
 
@@ -165,17 +165,61 @@ def test_a_native_call_is_made_once_the_turn_is_over(folder):
     assert len(story.recorded("call")) == 1
 
 
-def test_with_the_model_down_work_ends_honestly(folder):
+def test_with_the_model_down_work_waits_and_then_ends_honestly(folder):
     story = working(folder)
     story.model.dream = lambda request: Problem("The runner is down.")
     story.types(0, "Think hard about whether I should move house.")
-    story.until(60)
+    story.until(500)
+    assert statuses(story) == ["running"]
+    story.until(1200)
     assert statuses(story) == ["failed"]
+
+
+def test_a_question_on_a_file_is_answered_when_the_model_is_back(folder):
+    (folder / "trip.txt").write_text("The train is at 9.")
+    story = working(folder)
+    story.model.dream = lambda request: "It is at 9." if story.stage.now > 90 else Problem("It is down.")
+    story.types(0, "What does trip.txt say?")
+    story.until(300)
+    assert "when it's back" in " ".join(story.texts("say", reason="reply"))
+    assert "From trip.txt: It is at 9." in " ".join(story.texts("say", reason="result"))
+
+
+def test_a_plain_total_is_saved_with_no_model(folder):
+    story = working(folder)
+    story.types(0, "Add up the numbers in sales.txt and write the total to total.txt.")
+    story.until(5)
+    assert (folder / "total.txt").read_text() == "42\n"
+    assert not story.model.requests
+
+
+def test_save_that_saves_the_whole_of_the_list_that_was_read_out(folder):
+    (folder / "names.txt").write_text("\n".join("tsrqponmlkjihgfedcb"))
+    story = working(folder)
+    story.model.reads = {"Save that": "do: write_file()", "Sort": 'do: read_file("names.txt")'}
+    story.model.dream = plans("last_reply", "write sorted.txt", select="list", sort=["item", "asc"])
+    story.types(0, "Sort names.txt")
+    story.types(30, "Save that as sorted.txt")
+    story.until(40)
+    assert (folder / "sorted.txt").read_text().split() == [*"bcdefghijklmnopqrst"]
+
+
+@pytest.mark.parametrize("notes", ["", "call Sam\n"])
+def test_a_request_that_is_read_as_two_calls_is_done_whole_and_once(folder, notes):
+    if notes:
+        (folder / "notes.txt").write_text(notes)
+    story = working(folder)
+    story.model.reads = {"Add up": 'do: read_file("sales")\ndo: append_file("notes.txt", "the total")'}
+    story.model.dream = plans("read sales.txt", "answer", "write notes.txt")
+    story.types(0, "Add up the sales and save the total in my notes")
+    story.until(20)
+    assert (folder / "notes.txt").read_text() == f"{notes}42\n"
+    assert " ".join(story.texts("say")).endswith("is 42. I added “42” to notes.txt.")
 
 
 def restless(**options):
     story = Story(**options)
-    story.model.dream = lambda request: "Bring a pen."
+    story.model.dream = plans("think a tip", thought="Bring a pen.")
     story.types(0, "My interview is at 3.")
     return story
 
@@ -226,6 +270,7 @@ def test_work_asked_for_off_the_record_leaves_no_words(folder):
 
 
 def test_outside_content_does_not_return_unmarked_after_a_restart(folder):
+    (folder / "sales.txt").write_text("Sales rose.")
     story = working(folder)
     story.types(0, "What does sales.txt say?")
     story.restarts(20, 10)

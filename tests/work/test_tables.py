@@ -1,15 +1,15 @@
 """Figures from files as people really save them."""
 
 import pytest
-from jobs import Desk
+from jobs import Desk, plans
 
-from assistant.work.errands import errand
+from assistant.work.tasks import errand
 
 
-def total(folder, held, words="What is the total in a.csv?"):
+def total(folder, held, words="What is the total in a.csv?", **query):
     (folder / "a.csv").write_bytes(held if isinstance(held, bytes) else held.encode())
-    desk = Desk(folder)
-    return desk.run(errand("read_file", words, desk.means))
+    desk = Desk(folder, plans("read a.csv", **query))
+    return desk.run(errand("read_file", words, desk.context))
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,24 @@ def total(folder, held, words="What is the total in a.csv?"):
         ("Total Wine 10\ntea 25\njam 5", 40),
         ("2022,100\n2023,200", 300),
         ("Budget 2024\n\nrent 2000\nfood 1950", 3950),
-        ("rent 100 paid 3 Jan 2024\nfood 20\nUpdated March 2024", 120),
-        ("rent 2000 (flat 3)\nvat 20%\nfood 20", 2020),
-        ('[{"id": 1, "cost": 10},\n{"id": 2, "cost": 20}]', 30),
+        ("rent 100 paid 3 Jan 2024\nfood 20", 120),
+        ("rent 2000 (flat 3)\nfood 20", 2020),
+        ("Costs 2026\n2026-03-01 tea £1,200.50\n2 March 2026: jam £4\nTotal: £1204.50", 1204.5),
+        ("4, 8, 15", 27),
+        ("Week 1: 10\nWeek 2: 20", 30),
+        ("tea,10\njam,200\n", 210),
+        ("Jan,120\nFeb,80\n", 200),
+        ("Bills for March 2027\n\nGas: £84.20\nWater: £31.00\nRent: £1,150.00\n", 1265.2),
+        ("# Runs\n\n- 3 Jan: 5.2 km\n- 6 Jan: 8 km\n- 11 Jan: 12.4 km\n", 25.6),
+        ("04/01/2027 -2.5\n05/01/2027 1.5\n", -1),
+        ("Roof quotes (2027)\n1. Hale & Sons - €4,300\n2. R. Okafor - €5,120\n", 9420),
+        ("| item | price |\n|--|--|\n| tea | 7 |\n| jam | 9 |", 16),
+        ("item,cost\nrent,1 200\nfood,80\ntea,20", 1300),
+        ("item,cost\nrent,US$1200\nfood,80\ntea,20", 1300),
+        ("rent 1 200\nfood 80", 1280),
+        ("item,cost,note\nrent,1200,due\nfood,80,ok\ntea,20", 1300),
+        ("shop,cost\nAldi,10\nLidl,20\nTotal Wine,45", 75),
+        ('[{"item": "a", "cost": 10},\n{"item": "b", "cost": 20}]', 30),
     ],
 )
 def test_the_total_is_the_one_a_person_would_get(tmp_path, held, value):
@@ -48,12 +63,31 @@ def test_the_total_is_the_one_a_person_would_get(tmp_path, held, value):
 
 
 def test_a_year_may_head_a_column(tmp_path):
-    outcome = total(tmp_path, "item,2023,2024\ntea,1,10\njam,2,20", "What is the 2024 total in a.csv?")
+    outcome = total(
+        tmp_path, "item,2023,2024\ntea,1,10\njam,2,20", "What is the 2024 total in a.csv?", column="2024"
+    )
     assert outcome.text.endswith(" is 30.")
 
 
 @pytest.mark.parametrize(
-    "held", ["1,100\n2,50", "tea $10\njam €20", "rent 1 200\nfood 80", "rent 9\nfood 20 for 2 weeks"]
+    ("held", "named"),
+    [
+        ("item;cost\nrent;1.200\nfood;80\ntea;20", "row “rent”, so I have no answer. It says “1.200”."),
+        ("item,cost\nrent,1200\nfood,#DIV/0!\ntea,20", "“food”, so I have no answer. It says “#DIV/0!”."),
+        ("item,cost\nrent,1200\nfood,80\ntea", "row “tea”, so I have no answer. It is empty."),
+        ("item,cost\nrent,1,200\nfood,80", "“rent,1,200”"),
+        ("rent 9\nfood 20 for 2 weeks", "“food 20 for 2 weeks”"),
+        ("rent 9\nfood tbc\ntea 2", "“food tbc”"),
+        ("1,100.5\n2,50", "“2,50”"),
+        ("tea $10\njam €20", "different units: $ and €"),
+        ("rent £2000\nvat 20%", "different units"),
+    ],
 )
-def test_figures_that_could_be_read_two_ways_get_no_answer(tmp_path, held):
-    assert not total(tmp_path, held).ok
+def test_a_cell_that_cannot_be_read_is_named_and_gets_no_answer(tmp_path, held, named):
+    outcome = total(tmp_path, held)
+    assert not outcome.ok
+    assert named in outcome.text
+
+
+def test_a_line_that_is_left_out_is_named(tmp_path):
+    assert "(leaving out “Total,30”) is 30." in total(tmp_path, "item,cost\ntea,10\njam,20\nTotal,30").text

@@ -5,10 +5,11 @@ from functools import partial
 from assistant.requests.context import Context
 from assistant.requests.table import Action, Did, Words, action, done, failed
 from assistant.text.wording import folded
-from assistant.work import arithmetic
+from assistant.work import arithmetic, planning
 from assistant.work.steps import Fields, Tool
 
 _FILES = ("read_file",)
+_WILL_DO = "Okay, I'll work on that and tell you when I have it."
 _SHOWN = 120  # characters of a request that are read back
 
 
@@ -30,7 +31,7 @@ def calculate(context: Context, sum: str) -> Did | None:
     tools=_FILES,
 )
 def read_file(context: Context, path: str) -> Did | None:
-    """Answers from a file, or adds up its figures."""
+    """Answers any question on a file, or on its figures."""
     return _errand(context, "read_file", {"path": path} if "." in path else None)
 
 
@@ -55,9 +56,9 @@ def append_file(context: Context, path: str, text: Words) -> Did | None:
     )
 
 
-@action(needs="tools", tools=_FILES)
+@action(examples={"keep that as memo.txt": ""}, needs="tools", tools=_FILES)
 def write_file(context: Context) -> Did | None:
-    """Writes a new file."""
+    """Saves words, or its last answer, in a file."""
     return _errand(context, "write_file", None)
 
 
@@ -96,9 +97,28 @@ def look(context: Context) -> Did | None:
     needs="tools",
     tools=(*_FILES, "search"),
 )
-def goal(context: Context) -> Did:
+def goal(context: Context) -> Did | None:
     """Takes on a job of several steps."""
-    return _take_on(context, "goal", "Okay, I'll work on that and tell you when I have it.")
+    return None if context.jobs.planned(context.said) else _take_on(context, "goal", _WILL_DO)
+
+
+@action(
+    event="goal",
+    templates=[
+        "(add up|total|work out the total (of|in)) [the (numbers|figures) in] {source:file} "
+        "and (write|save) (it|the total) (to|in) {path:file}"
+    ],
+    needs="tools",
+    tools=_FILES,
+)
+def total_to_file(context: Context, source: str, path: str) -> Did:
+    # With no docstring it is not on the menu. Its wording is a whole plan, so it needs no model.
+    plan = [
+        planning.task(f"Read {source}", "read_file", path=source),
+        planning.task("Work out the total", "query", select="sum"),
+        planning.task(f"Write the result to {path}", "write_file", path=path),
+    ]
+    return _take_on(context, "goal", _WILL_DO, plan)
 
 
 @action(templates=["think (hard|deeply|carefully|thoroughly|quickly) about {topic:anything}"], needs="tools")
@@ -112,9 +132,9 @@ def stop_work(context: Context, which: Words) -> Did:
     """Stops its long job or thinking."""
     if not (live := context.jobs.asked_for):
         return failed("I'm not working on anything at the moment.")
-    piece = max(reversed(live), key=lambda each: context.mind.meaning.likeness(which, each.text))
-    context.jobs.work.cancel(piece)
-    return done("Stopped the work", f"Okay, I've stopped work on “{piece.text:.{_SHOWN}}”")
+    job = max(reversed(live), key=lambda each: context.mind.meaning.likeness(which, each.text))
+    context.jobs.runner.cancel(job)
+    return done("Stopped the work", f"Okay, I've stopped work on “{job.text:.{_SHOWN}}”")
 
 
 @action(
@@ -138,10 +158,10 @@ def row_for(tool: Tool) -> Action:
 
 def _errand(context: Context, tool: str, arguments: Fields | None) -> Did | None:
     """Without arguments, the job works them out. It reports for itself when it is over."""
-    refusal = context.jobs.errand(tool, context.said, arguments)
+    refusal = context.jobs.errand(tool, context.said, arguments, last_line=context.last_line)
     return failed(refusal) if refusal else None
 
 
-def _take_on(context: Context, kind: str, line: str) -> Did:
-    refusal = context.jobs.take_on(kind, context.said)
+def _take_on(context: Context, kind: str, line: str, plan: list[Fields] | None = None) -> Did:
+    refusal = context.jobs.take_on(kind, context.said, context.last_line, plan)
     return failed(refusal) if refusal else done("Started work on it", line)

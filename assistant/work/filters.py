@@ -1,0 +1,112 @@
+"""The filters that a request's words allow. Offered any others, a small model adds them unasked."""
+
+from datetime import date
+
+from assistant.text.wording import folded, names, stems, terms
+from assistant.work import cells
+from assistant.work.arithmetic import numbers_in
+from assistant.work.briefs import Mismatch, one_of, row
+from assistant.work.quarantine import mention
+from assistant.work.queries import SUMS, TESTS
+from assistant.work.steps import Fields
+from assistant.work.tables import MONTHS, Column, Table
+
+_MOST = 4
+_FLAG = 3  # different values, up to which a column is a yes or no that people put in their own words
+_MONTHS = {stem: month.lower() for month in MONTHS for stem in stems(f"{month} {month[:3]}")}
+_OWN_WORDS = stems(" ".join(f"{name} {said}" for name, (said, _) in SUMS.items()))  # as in "Total Wine"
+
+
+def keys(text: str) -> set[str]:
+    """The form in which words and cells are compared."""
+    return {_MONTHS.get(stem, stem) for stem in stems(text)}
+
+
+def proper(words: str) -> set[str]:
+    """The keys of its names and months."""
+    return keys(" ".join(names(words))) | (keys(words) & {*_MONTHS.values()} - {"may"})
+
+
+def names_column(column: str, said: set[str]) -> bool:
+    """Also within a longer word, as "paid" is in "unpaid"."""
+    return any(word == key or (len(key) > 3 and word.endswith(key)) for key in keys(column) for word in said)
+
+
+def named_cells(table: Table, words: str) -> dict[str, list[str]]:
+    """By column, the cells that the words name: whole, or by a name or a month in them."""
+    said, own = keys(words), proper(words)
+    idle = _OWN_WORDS | keys(" ".join(table.columns))
+    found = {}
+    for name, column in table.columns.items():
+        known = {cell: keys(cell) for cell in column.cells}
+        telling = said - idle - set.intersection(*known.values())
+        found[name] = [c for c, key in known.items() if key & telling and (key <= said or key & own)]
+    return {name: named for name, named in found.items() if named and table.columns[name].kind == "text"}
+
+
+def schema(table: Table, words: str) -> Fields:
+    said, numbers, named = keys(words), sorted(numbers_in(words)), named_cells(table, words)
+    offered = []
+    for name, column in table.columns.items():
+        known, values = [*dict.fromkeys(column.cells)], dict[str, object]()
+        if column.kind == "number" and (amounts := numbers + [0.0] * _may_be_zero(column, name, said)):
+            values = {"enum": [int(each) if each.is_integer() else each for each in amounts]}
+        elif column.kind == "date" and numbers:
+            values = {"type": "string"}
+        elif column.kind == "text":
+            held = {key for cell in known for key in keys(cell)} - _OWN_WORDS
+            texts = [mention(cell) for cell in known if keys(cell) and keys(cell) <= said & held]
+            texts += [word for word in terms(words) if keys(word) <= held - keys(" ".join(texts))]
+            texts += [cell for cell in known if len(cell) == 1 and cell.isupper() and cell in words.split()]
+            dated = held and held <= {*_MONTHS.values()}
+            if not texts and not dated and len(known) <= _FLAG and len(known) < len(column.cells):
+                texts = [*map(mention, known)] if not named or names_column(name, said) else []
+            values = one_of(*texts) if texts else {}
+        if values:
+            offered.append(
+                row(one_of(name), one_of(*("=", "!=") if column.kind == "text" else TESTS), values)
+            )
+    if not offered:
+        return {"const": []}
+    return {
+        "type": "array",
+        "items": {"anyOf": offered},
+        "minItems": min(len(named), _MOST),
+        "maxItems": _MOST,
+    }
+
+
+def matching(column: Column, test: str, value: float | str, words: str) -> list[float | str]:
+    """The values in its column that a filter's value stands for."""
+    if not isinstance(value, str):
+        return [float(value)]
+    known = [str(each) for each in dict.fromkeys(column.values) if each is not None]
+    found = [each for each in known if folded(mention(each)) == folded(value)]
+    if column.kind == "date":
+        if value in words and len(value) == len("2027") and test in ("=", "!="):
+            found = [each for each in known if each.startswith(value)]
+        else:
+            found = [_day(value, known, words)]
+    found = found or [each for each in known if keys(value) and keys(value) <= keys(each)]
+    if not found:
+        raise Mismatch(f"No row has “{mention(value)}”.")
+    return [*found]
+
+
+def _day(value: str, known: list[str], words: str) -> str:
+    """Its year must be the user's, or the table's only one."""
+    try:
+        day = date.fromisoformat(value)
+    except ValueError:
+        raise Mismatch("A date must be written as 2027-01-31.") from None
+    numbers, years = numbers_in(words), {int(each[:4]) for each in known}
+    day = day.replace(year=min(years)) if years == {cells.NO_YEAR} else day
+    month = MONTHS[day.month - 1].lower() in keys(words) or day.month in numbers
+    if not (day.day in numbers and month and (day.year in numbers or years == {day.year})):
+        raise Mismatch(f"The request does not name the date {day}.")
+    return day.isoformat()
+
+
+def _may_be_zero(column: Column, name: str, said: set[str]) -> bool:
+    """As in "out of stock" and "negative amounts"."""
+    return names_column(name, said) and any(isinstance(each, float) and each <= 0 for each in column.values)

@@ -1,0 +1,159 @@
+"""Answers from a table: the model states a query, and code checks it, runs it and says what it counted."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from assistant.work import arithmetic, briefs, cells, filters, naming, queries, query_checks, tables
+from assistant.work.abilities import CUT_SHORT
+from assistant.work.briefs import Mismatch
+from assistant.work.quarantine import mention, quote
+from assistant.work.queries import SUMS, TESTS, Found, Query
+from assistant.work.readback import stated
+from assistant.work.steps import Call, Fields, Result, Steps, Stuck
+from assistant.work.tables import Table
+
+_SHOWN = 4  # values of a column in the prompt
+_READ_OUT = 12  # items of a list
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # to be saved
+    line: str  # to be spoken
+
+
+def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Steps[Answer | None]:
+    """Nothing if the files are prose, or the request is not about rows. `given` is a template's query."""
+    if not (table := _table(files)):
+        return None
+    request, words, about = words, " ".join(naming.without_names(words).split()), " ".join(files)
+
+    def checked(reply: Fields) -> tuple[Query, Found] | None:
+        query = query_checks.understood(reply, table, words, about)
+        if query.select == "none":
+            return None
+        if any(text.endswith(CUT_SHORT) for text in files.values()):
+            raise Stuck(tables.TOO_LONG)
+        if (saved and query == Query("list")) or (
+            saved and not table.heading and query == Query("list", "item")
+        ):
+            raise Mismatch("That would only copy the file, with no sort or filter.")
+        query_checks.verify(query, table, found := queries.run(query, table))
+        return query, found
+
+    numeric = [each for each in table.columns.values() if each.kind == "number"]
+    if given and len(numeric) == 1:
+        done = Query(given["select"], next(n for n, each in table.columns.items() if each is numeric[0]))
+        ran: tuple[Query, Found] | None = checked({"select": done.select, "column": done.column, "where": []})
+    else:
+        schema = queries.schema(table, filters.schema(table, words))
+        ran = yield from briefs.state(f"{_preview(table, words)}\n{request}", schema, checked)
+    if not ran:
+        return None
+    query, found = ran
+    result = _worded(query, table, found)
+    if not query.then:
+        return result
+    formula = yield from arithmetic.expression(f"The figure is {result.text}. Work out: {query.then}")
+    value: Result = yield Call("calculate", {"expression": formula})
+    if not value.ok:
+        raise Stuck(value.text)
+    return Answer(value.text, f"{result.line} {stated(arithmetic.spoken(formula), value.text)}")
+
+
+def _table(files: dict[str, str]) -> Table | None:
+    """Several files are one table if they have the same headings, or none."""
+    headed = all(PurePath(name).suffix.lower() in (".csv", ".tsv") for name in files)
+    found = [tables.read(text.removesuffix(CUT_SHORT), headed) for text in files.values()]
+    whole = [each for each in found if each]
+    if len(found) == 1 or not whole:
+        return next(iter(whole), None)
+    if len(whole) < len(found) or len({each.heading for each in whole}) > 1:
+        raise Stuck("Those files are not laid out alike, so I can't put their rows together.")
+    lines = [whole[0].heading, *(line for each in whole for line in each.lines)]
+    return tables.read("\n".join(lines), bool(lines[0]))
+
+
+def _preview(table: Table, words: str) -> str:
+    said, lines = filters.keys(words), []
+    for name, column in table.columns.items():
+        known = sorted(dict.fromkeys(column.cells), key=lambda cell: not filters.keys(cell) & said)
+        lines.append(f"{name}: {', '.join(map(mention, known[: _SHOWN if column.kind == 'text' else 2]))}")
+    return quote("\n".join(lines))
+
+
+def _worded(query: Query, table: Table, found: Found) -> Answer:
+    rows, counted = _limited(query, table, found), _counted(query, table, found)
+    if query.select == "list":
+        places, whole = [place for (place,) in rows], query.column == "*" or not table.heading
+        # Sorting a file keeps its rows whole, whichever column the model looked at.
+        whole = whole or (len(places) == len(table.lines) and bool(query.sort))
+        name = next(iter(table.columns)) if len(table.columns) == 1 else query.column
+        items = table.columns[name].cells if name != "*" else table.lines
+        lines = [table.heading, *(table.lines[n] for n in places)] if whole else [items[n] for n in places]
+        by = table.columns[query.sort[0]] if query.sort else None
+        figure = by.cells if by and by.kind == "number" and query.column not in ("*", query.sort[0]) else []
+        spoken = [mention(items[n]) + (f" ({mention(figure[n])})" if figure else "") for n in places]
+        return Answer("\n".join(filter(None, lines)), f"Of {counted}{_order(query, table)}: {_some(spoken)}.")
+    of = " times ".join(filter(None, (query.column, query.times))) if table.heading else ""
+    what = " and ".join(SUMS[each][0] for each in query.sums) + f" {of}" * (
+        bool(of) and query.sums != ["count"]
+    )
+    values = [", ".join(map(cells.written, row[1:])) for row in rows]
+    if query.group_by:
+        groups = table.columns[query.group_by].cells
+        pairs = [(groups[row[0]], value) for row, value in zip(rows, values, strict=True)]
+        spoken = [f"{mention(group)} {value}" for group, value in pairs]
+        line = f"The {what} for each {query.group_by} in {counted}{_order(query, table)}: {_some(spoken)}."
+        return Answer("\n".join(f"{group}: {value}" for group, value in pairs), line)
+    if query.sums == ["count"]:
+        return Answer(values[0], stated(f"the number of rows{_where(query)}", values[0]))
+    line = stated(f"the {what} {'in' if of else 'of'} {counted}", values[0])
+    if query.sums in (["min"], ["max"]) and not query.times:
+        at = [n for n in found.counted if table.columns[query.column].values[n] == rows[0][1]]
+        if labels := [mention(table.labels[n]) for n in at if table.labels[n]]:
+            line = f"{line[:-1]}, for {_some(labels)}."
+    each = [f"{SUMS[name][0]}: {cells.written(v)}" for name, v in zip(query.sums, rows[0][1:], strict=True)]
+    return Answer("\n".join(each) if each[1:] else values[0], line)
+
+
+def _limited(query: Query, table: Table, found: Found) -> list[tuple[int, ...]]:
+    """Rows that tie with the last are kept, or the first in the file would pass for the only winner."""
+    rows = found.rows
+    if not (query.limit and query.sort):
+        return rows[: query.limit or None]
+    by_sum = query.sums and query.sort[0] != query.group_by
+    ranks = [row[1] if by_sum else table.columns[query.sort[0]].values[row[0]] for row in rows]
+    return [row for row, rank in zip(rows, ranks, strict=True) if rank in ranks[: query.limit]]
+
+
+def _counted(query: Query, table: Table, found: Found) -> str:
+    count = len(found.counted)
+    rows = "the one row" if count == 1 else f"{'the' if query.where else 'all'} {count} rows"
+    left_out = " and ".join(f"“{mention(line)}”" for line in table.left_out[:3])
+    return rows + _where(query) + f" (leaving out {left_out})" * bool(left_out)
+
+
+def _where(query: Query) -> str:
+    tests = []
+    for each in query.where:
+        values = [cells.written(v) if isinstance(v, float) else mention(v) or "empty" for v in each.values]
+        test = TESTS[each.test]
+        if isinstance(each.values[0], str):  # only a date is text that can be over or under another
+            test = {">": "is after", "<": "is before", ">=": "is from", "<=": "is up to"}.get(each.test, test)
+        tests.append(f"{each.column} {test} {_some(values, ' or ')}")
+    return f" where {' and '.join(tests)}" * bool(tests)
+
+
+def _order(query: Query, table: Table) -> str:
+    if not query.sort:
+        return ""
+    name, way = query.sort
+    kind = "number" if query.sums and name != query.group_by else table.columns[name].kind
+    ways = {"number": ("lowest", "highest"), "date": ("earliest", "latest"), "text": ("A to Z", "Z to A")}
+    order = ways[kind][way == "desc"] + " first" * (kind != "text" and not query.limit)
+    return f", {'the ' * bool(query.limit)}{order}" + f" by {name}" * (bool(table.heading) and not query.sums)
+
+
+def _some(items: list[str], between: str = ", ") -> str:
+    return between.join(items[:_READ_OUT]) + f" and {len(items) - _READ_OUT} more" * (len(items) > _READ_OUT)
