@@ -27,16 +27,23 @@ _PLANS = {
     "what's the most in d.csv": [["read", "d.csv"], ["answer"]],
 }
 _TABLE = "> item: pen, ink\n> cost: 2, 9\n> sent: yes, no\n> shop: Elm, Oak\n"
-_PARTS = ("where", "select", "column", "group_by", "sort", "limit")
+_PARTS = ("where", "select", "column", "group_by", "sort")
 _QUERIES: dict[str, tuple[object, ...]] = {
     f"{_TABLE}what does it all come to": ([], "sum", "cost", None, None),
-    "> same\nhow many are unsent": ([["sent", "=", "no"]], "count", "*", None, None),
-    "> same\ncost for each shop, bar ink": ([["item", "!=", "ink"]], "sum", "cost", "shop", None),
-    "> same\nwhich is dearest": ([], "list", "item", None, ["cost", "desc"], 1),
+    "> same\nhow many unsent are above 5": (
+        [["sent", "is", "no"], ["cost", "over", 5]],
+        "count",
+        "*",
+        None,
+        None,
+    ),
+    "> same\ncost for each shop, bar ink": ([["item", "is not", "ink"]], "sum", "cost", "shop", None),
+    "> same\nwhich is dearest": ([], "list", "item", None, ["cost", "desc", 1]),
+    "> same\nrank them, dearest first": ([], "list", "*", None, ["cost", "desc", "all"]),
 }
 _EXAMPLES: dict[str, Fields] = {
     **{asked: {"steps": steps} for asked, steps in _PLANS.items()},
-    **{asked: dict(zip(_PARTS, parts, strict=False)) for asked, parts in _QUERIES.items()},
+    **{asked: dict(zip(_PARTS, parts, strict=True)) for asked, parts in _QUERIES.items()},
 }
 
 

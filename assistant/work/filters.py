@@ -7,12 +7,12 @@ from assistant.work import cells
 from assistant.work.arithmetic import numbers_in
 from assistant.work.briefs import Mismatch, one_of, row
 from assistant.work.quarantine import mention
-from assistant.work.queries import SUMS, TESTS
+from assistant.work.queries import EQUALS, SUMS, TESTS
 from assistant.work.steps import Fields
 from assistant.work.tables import MONTHS, Column, Table
 
 _MOST = 4
-_FLAG = 3  # different values, up to which a column is a yes or no that people put in their own words
+_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "x", ""}  # people put these in their own words
 _MONTHS = {stem: month.lower() for month in MONTHS for stem in stems(f"{month} {month[:3]}")}
 _OWN_WORDS = stems(" ".join(f"{name} {said}" for name, (said, _) in SUMS.items()))  # as in "Total Wine"
 
@@ -49,23 +49,17 @@ def schema(table: Table, words: str) -> Fields:
     offered = []
     for name, column in table.columns.items():
         known, values = [*dict.fromkeys(column.cells)], dict[str, object]()
-        if column.kind == "number" and (amounts := numbers + [0.0] * _may_be_zero(column, name, said)):
+        if column.kind == "number" and (amounts := _amounts(table, name, numbers, said)):
             values = {"enum": [int(each) if each.is_integer() else each for each in amounts]}
         elif column.kind == "date" and numbers:
             values = {"type": "string"}
         elif column.kind == "text":
-            held = {key for cell in known for key in keys(cell)} - _OWN_WORDS
-            texts = [mention(cell) for cell in known if keys(cell) and keys(cell) <= said & held]
-            texts += [word for word in terms(words) if keys(word) <= held - keys(" ".join(texts))]
-            texts += [cell for cell in known if len(cell) == 1 and cell.isupper() and cell in words.split()]
-            dated = held and held <= {*_MONTHS.values()}
-            if not texts and not dated and len(known) <= _FLAG and len(known) < len(column.cells):
-                texts = [*map(mention, known)] if not named or names_column(name, said) else []
+            texts = _texts(known, words)
+            if {*map(folded, known)} <= _YES_OR_NO and (not named or names_column(name, said)):
+                texts = known
             values = one_of(*texts) if texts else {}
         if values:
-            offered.append(
-                row(one_of(name), one_of(*("=", "!=") if column.kind == "text" else TESTS), values)
-            )
+            offered.append(row(one_of(name), one_of(*EQUALS if column.kind == "text" else TESTS), values))
     if not offered:
         return {"const": []}
     return {
@@ -83,7 +77,7 @@ def matching(column: Column, test: str, value: float | str, words: str) -> list[
     known = [str(each) for each in dict.fromkeys(column.values) if each is not None]
     found = [each for each in known if folded(mention(each)) == folded(value)]
     if column.kind == "date":
-        if value in words and len(value) == len("2027") and test in ("=", "!="):
+        if value in words and len(value) == len("2027") and test in EQUALS:
             found = [each for each in known if each.startswith(value)]
         else:
             found = [_day(value, known, words)]
@@ -91,6 +85,15 @@ def matching(column: Column, test: str, value: float | str, words: str) -> list[
     if not found:
         raise Mismatch(f"No row has “{mention(value)}”.")
     return [*found]
+
+
+def _texts(known: list[str], words: str) -> list[str]:
+    """The cells that the words name, and the words that are part of a cell."""
+    said, held = keys(words), {key for cell in known for key in keys(cell)} - _OWN_WORDS
+    texts = [mention(cell) for cell in known if keys(cell) and keys(cell) <= said & held]
+    texts += [word for word in terms(words) if keys(word) <= held - keys(" ".join(texts))]
+    texts += [cell for cell in known if len(cell) == 1 and cell.isupper() and cell in words.split()]
+    return texts or [mention(cell) for cell in known if names_column(cell, said - _OWN_WORDS)]
 
 
 def _day(value: str, known: list[str], words: str) -> str:
@@ -107,6 +110,16 @@ def _day(value: str, known: list[str], words: str) -> str:
     return day.isoformat()
 
 
-def _may_be_zero(column: Column, name: str, said: set[str]) -> bool:
-    """As in "out of stock" and "negative amounts"."""
-    return names_column(name, said) and any(isinstance(each, float) and each <= 0 for each in column.values)
+def _amounts(table: Table, name: str, numbers: list[float], said: set[str]) -> list[float]:
+    """A number belongs to a column that is named or whose figures span it, if there is such a column."""
+    figures = {
+        other: [value for value in column.values if isinstance(value, float)] or [0.0]
+        for other, column in table.columns.items()
+        if column.kind == "number"
+    }
+
+    def fits(number: float, other: str) -> bool:
+        return names_column(other, said) or min(figures[other]) <= number <= max(figures[other])
+
+    amounts = [n for n in numbers if fits(n, name) or not any(fits(n, other) for other in figures)]
+    return amounts + [0.0] * (names_column(name, said) and min(figures[name]) <= 0)  # as in "out of stock"

@@ -26,6 +26,10 @@ class Plan:
     beyond: str = ""  # the words for a part that no tool does
 
 
+class _NoText(Stuck):
+    """A plan writes a file, and does not say what."""
+
+
 def task(text: str, tool: str, /, **arguments: object) -> Fields:
     """Besides the real tools, there are "think" and "query"."""
     return {"text": text, "tool": tool, "status": "waiting", "result": "", "arguments": arguments}
@@ -70,7 +74,13 @@ def plan(words: str, context: JobContext, tried: list[Fields], question: bool = 
     lines += [f"{each['status']}: {each['text']}" for each in tried if each["status"] != "waiting"][-6:]
     needed = (named or files[:1] * question) + urls
     schema = _schema(files, urls, context.tools, question and len(files) == 1)
-    return (yield from briefs.state("\n".join(lines), schema, partial(_checked, words, needed, context)))
+    text, checked = "\n".join(lines), partial(_checked, words, needed, context)
+    try:
+        return (yield from briefs.state(text, schema, checked))
+    except _NoText:  # it is asked again, in a form that cannot leave that out
+        what = {"anyOf": [row(one_of("last_reply")), row(one_of("text", "think"), {"type": "string"})]}
+        schema = shape(steps=row(what, row(one_of("write", "append"), one_of(*files))))
+        return (yield from briefs.state(text, schema, checked))
 
 
 def _schema(files: list[str], urls: list[str], tools: Mapping[str, Tool], read_only: bool) -> Fields:
@@ -91,6 +101,9 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
             raise Mismatch(f"The plan left out {name}.")
     if any(step[0] == "read" for step in steps):  # a small model then adds other sources unasked
         steps = [step for step in steps if step[0] not in SOURCES[1:] or _asked_for(step, words)]
+        # It also writes to the file that it read, which needs that file to be named again.
+        once = [step[1] for step in steps if step[0] == "read" and words.count(step[1]) < 2]
+        steps = [step for step in steps if step[0] not in ("write", "append") or step[1] not in once]
         steps.sort(key=lambda step: step[0] != "read")
     tasks: list[Fields] = []
     dictated: Fields = {}  # the text for the next write, where no task gives it
@@ -105,17 +118,18 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
         if kind in ("text", "last_reply"):
             dictated = {"text": what or context.last_reply}
         elif kind in ("write", "append"):
+            if not (tasks or dictated):
+                raise _NoText("I couldn't tell what to write.")
             tasks += [] if dictated or (copies and len(tasks) == 1) else _answered(tasks)
             if dictated and tasks and tasks[-1]["tool"] not in WRITERS:
                 raise Mismatch("The plan did not save the answer.")
-            if kind == "append" and ["read", what] in steps:
-                raise Mismatch(f"The plan added to {what}, which is only to be read.")
             # A file that was only described is never replaced.
             tool = "write_file" if kind == "write" and what in naming.files(words) else "append_file"
             tasks.append(task(f"Write the result to {what}", tool, path=what, **dictated))
             tasks[-1]["outside"] = ["last_reply"] in steps
         else:
             tasks += _tasks(kind, what, tasks)
+            dictated = {}
     if not any(each["tool"] in WRITERS for each in tasks):
         if dictated:
             raise Stuck("I need the name of the file to write, such as notes.txt.")
@@ -137,9 +151,9 @@ def _tasks(kind: str, what: str, before: list[Fields]) -> list[Fields]:
         return [task(f"Search for {what[:120]}", "search", query=what[:120])]
     # Whatever is asked of a file goes to a query first, since a model's own sums and sorting are not sound.
     on_files = before and before[-1]["tool"] in ("read_file", "query")
-    if kind == "answer" or (on_files and kind in ("think", "calculate")):
+    if (kind == "answer" and before) or (on_files and kind in ("think", "calculate")):
         return _answered(before)
-    return [task(what[:120] or f"Use {kind.replace('_', ' ')}", kind)]
+    return [] if kind == "answer" else [task(what[:120] or f"Use {kind.replace('_', ' ')}", kind)]
 
 
 def _answered(tasks: list[Fields]) -> list[Fields]:

@@ -6,8 +6,11 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
+from assistant.text.wording import stems
+from assistant.work.arithmetic import numbers_in
 from assistant.work.briefs import one_of, row
 from assistant.work.quarantine import mention, shape
 from assistant.work.steps import Fields, Stuck
@@ -23,14 +26,18 @@ SUMS = {  # each with its name in a read-back, and its SQL
     "difference": ("difference", "MAX({0}) - MIN({0})"),
     "count": ("number", "COUNT(*)"),
 }
-TESTS = {"=": "is", "!=": "is not", ">": "is over", "<": "is under", ">=": "is at least", "<=": "is at most"}
+TIMES = " * "  # between two columns that are multiplied
+_MULTIPLIED = 5  # columns of figures whose products are offered
+# In words, since the model then copies the user's and does not take "under" for "<=".
+TESTS = {"is": "IN", "is not": "NOT IN", "over": ">", "under": "<", "at least": ">=", "at most": "<="}
+EQUALS = ("is", "is not")
 
 
 @dataclass(frozen=True)
 class Filter:
     column: str
     test: str
-    values: tuple[float | str, ...]  # a row passes "=" with any of them
+    values: tuple[float | str, ...]  # a row passes "is" with any of them
 
 
 @dataclass(frozen=True)
@@ -56,23 +63,29 @@ class Found:
     rows: list[tuple[Any, ...]]  # of a list: a row's place. Otherwise: a group's first row, and each sum.
 
 
-def schema(table: Table, where: Fields) -> Fields:
-    columns, nothing = one_of(*table.columns), {"type": "null"}
-    repeating = [name for name, each in table.columns.items() if len({*each.cells}) < len(each.cells)]
-    required = shape(
+def schema(table: Table, words: str, where: Fields) -> Fields:
+    """A small model fills in whatever is offered, so rarer parts are there only if the words allow."""
+    numeric = [name for name, each in table.columns.items() if each.kind == "number"][:_MULTIPLIED]
+    repeating = [
+        name
+        for name, each in table.columns.items()
+        if len({*each.cells}) < len(each.cells) and (each.kind == "text" or stems(name) & stems(words))
+    ]
+    numbers = sorted(int(each) for each in numbers_in(words) if each.is_integer() and each > 1)
+    order = row(one_of(*table.columns), one_of("asc", "desc"), {"enum": ["all", 1, *numbers]})
+    parts = shape(
         where=where,
         select=one_of(*SUMS, "list", *["none"] * (not table.heading)),  # a list may really be notes
-        column=one_of(*table.columns, "*"),
+        column=one_of(*table.columns, "*", *map(TIMES.join, combinations(numeric, 2))),
         group_by={"enum": [*repeating, None]},
-        sort={"anyOf": [row(columns, one_of("asc", "desc")), nothing]},
+        sort={"anyOf": [order, {"type": "null"}]},
     )
-    required["properties"] |= {
-        "limit": {"type": "integer", "minimum": 1, "maximum": 999},
-        "times": columns,
-        "also": one_of(*SUMS),
-        "then": {"type": "string"},
-    }
-    return required
+    named = [name for name, (said, _) in SUMS.items() if name != "count" and stems(said) <= stems(words)]
+    if named[1:]:
+        parts["properties"]["also"] = one_of(*named)
+    if numbers_in(words):
+        parts["properties"]["then"] = {"type": "string", "maxLength": 40}
+    return parts
 
 
 def run(query: Query, table: Table) -> Found:
@@ -80,7 +93,7 @@ def run(query: Query, table: Table) -> Found:
     names = {name: f"c{n}" for n, name in enumerate(table.columns)}
     tests, bound = ["1"], [value for each in query.where for value in each.values]
     for each in query.where:
-        test = {"=": "IN", "!=": "NOT IN"}.get(each.test, each.test)
+        test = TESTS[each.test]
         name = names[each.column]
         # A row whose cell cannot be read is kept, so that it is named below.
         tests.append(f"({name} IS NULL OR {name} {test} ({', '.join('?' * len(each.values))}))")

@@ -10,7 +10,7 @@ from assistant.work.briefs import Mismatch
 from assistant.work.filters import keys
 from assistant.work.naming import quoted_from
 from assistant.work.quarantine import mention
-from assistant.work.queries import Filter, Found, Query, sort_key
+from assistant.work.queries import EQUALS, TIMES, Filter, Found, Query, sort_key
 from assistant.work.steps import Fields
 from assistant.work.tables import MONTHS, Table
 
@@ -22,9 +22,13 @@ def understood(reply: Fields, table: Table, words: str, about: str) -> Query:
     merged: dict[tuple[str, str], tuple[float | str, ...]] = {}
     for name, test, value in reply["where"]:
         values = filters.matching(table.columns[name], test, value, words)
-        before = merged.get((name, test), ()) if test in ("=", "!=") else ()
+        before = merged.get((name, test), ()) if test in EQUALS else ()
         merged[name, test] = tuple(dict.fromkeys((*before, *values)))
     given = {name: value for name, value in reply.items() if value}
+    if sort := given.get("sort"):
+        given |= {"sort": sort[:2], "limit": 0 if sort[2] == "all" else sort[2]}
+    if given["column"] not in table.columns:
+        given["column"], _, given["times"] = given["column"].partition(TIMES)
     query = Query(**given | {"where": [Filter(*key, values) for key, values in merged.items()]})
     query = _tidied(query, table, words)
     _check_nothing_ignored(query, table, words, about)
@@ -55,22 +59,18 @@ def _tidied(query: Query, table: Table, words: str) -> Query:
             query = replace(query, column=numeric[0])
         if not {query.column, query.times} <= {*numeric, ""}:
             raise Mismatch(f"The columns with numbers are: {', '.join(numeric) or 'none'}.")
-    if any(
-        each.column == query.group_by and each.test == "=" and not each.values[1:] for each in query.where
-    ):
-        if query.group_by not in filters.named_cells(table, words):
-            raise Mismatch(f"The request does not ask for only one {query.group_by}.")
+    if any((each.column, each.test, len(each.values)) == (query.group_by, "is", 1) for each in query.where):
         query = replace(query, group_by="")
+    ranked = query.limit and query.select in ("sum", "count", "average")  # as in "who spent the most"
+    if not (ranked or filters.names_column(query.group_by, keys(words))):
+        query = replace(query, group_by="")
+    if query.limit == 1 and not query.sums and table.columns[query.sort[0]].kind == "text":
+        query = replace(query, limit=0)  # nobody asks for just the first in the alphabet
     if query.sums and not query.group_by:
-        if query.limit > 1:
-            raise Mismatch("A limit needs a list or groups.")
         query = replace(query, sort=(), limit=0)
-    if query.limit and not (query.sort or query.limit in numbers_in(words)):
-        raise Mismatch("A limit needs a sort.")
-    if query.limit > 1 and query.limit not in numbers_in(words):
-        query = replace(query, limit=0)
     then = quoted_from(words, query.then) if len(query.sums) == 1 and not query.group_by else ""
-    return replace(query, then=then)
+    compared = {value for each in query.where for value in each.values}
+    return replace(query, then=then if numbers_in(then) and not numbers_in(then) & compared else "")
 
 
 def _check_nothing_ignored(query: Query, table: Table, words: str, about: str) -> None:

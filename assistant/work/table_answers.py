@@ -7,12 +7,13 @@ from assistant.work import arithmetic, briefs, cells, filters, naming, queries, 
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.briefs import Mismatch
 from assistant.work.quarantine import mention, quote
-from assistant.work.queries import SUMS, TESTS, Found, Query
+from assistant.work.queries import EQUALS, SUMS, Found, Query
 from assistant.work.readback import stated
 from assistant.work.steps import Call, Fields, Result, Steps, Stuck
 from assistant.work.tables import Table
 
 _SHOWN = 4  # values of a column in the prompt
+_OF_DATES = {"over": "is after", "under": "is before", "at least": "is from", "at most": "is up to"}
 _READ_OUT = 12  # items of a list
 
 
@@ -46,7 +47,7 @@ def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Ste
         done = Query(given["select"], next(n for n, each in table.columns.items() if each is numeric[0]))
         ran: tuple[Query, Found] | None = checked({"select": done.select, "column": done.column, "where": []})
     else:
-        schema = queries.schema(table, filters.schema(table, words))
+        schema = queries.schema(table, words, filters.schema(table, words))
         ran = yield from briefs.state(f"{_preview(table, words)}\n{request}", schema, checked)
     if not ran:
         return None
@@ -120,8 +121,8 @@ def _worded(query: Query, table: Table, found: Found) -> Answer:
 def _limited(query: Query, table: Table, found: Found) -> list[tuple[int, ...]]:
     """Rows that tie with the last are kept, or the first in the file would pass for the only winner."""
     rows = found.rows
-    if not (query.limit and query.sort):
-        return rows[: query.limit or None]
+    if not query.limit:
+        return rows
     by_sum = query.sums and query.sort[0] != query.group_by
     ranks = [row[1] if by_sum else table.columns[query.sort[0]].values[row[0]] for row in rows]
     return [row for row, rank in zip(rows, ranks, strict=True) if rank in ranks[: query.limit]]
@@ -138,9 +139,9 @@ def _where(query: Query) -> str:
     tests = []
     for each in query.where:
         values = [cells.written(v) if isinstance(v, float) else mention(v) or "empty" for v in each.values]
-        test = TESTS[each.test]
+        test = each.test if each.test in EQUALS else f"is {each.test}"
         if isinstance(each.values[0], str):  # only a date is text that can be over or under another
-            test = {">": "is after", "<": "is before", ">=": "is from", "<=": "is up to"}.get(each.test, test)
+            test = _OF_DATES.get(each.test, test)
         tests.append(f"{each.column} {test} {_some(values, ' or ')}")
     return f" where {' and '.join(tests)}" * bool(tests)
 

@@ -89,6 +89,13 @@ def test_a_dictated_formula_goes_into_a_csv_as_text(tmp_path, path, text, held):
     assert (tmp_path / path).read_text() == f"{held}\n"
 
 
+def test_a_plan_that_does_not_say_what_to_write_is_asked_for_again(tmp_path):
+    replies = iter([plans("write a.txt"), plans("last_reply", "write a.txt")])
+    desk = Desk(tmp_path, lambda request: next(replies)(request), last_reply="Buy figs.")
+    assert run(desk, "write_file", "Write that down in a.txt").ok
+    assert (tmp_path / "a.txt").read_text() == "Buy figs.\n"
+
+
 def test_a_short_list_is_read_out_as_it_stands(tmp_path):
     (tmp_path / "shopping.txt").write_text("- eggs\n\n- St. Agur\njam\n")
     desk = Desk(tmp_path, plans(select="list"))

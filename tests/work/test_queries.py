@@ -10,7 +10,7 @@ INVOICES = (
     "client,date,amount,paid\nAcme Ltd,2026-11-03,100,yes\nbirch,2026-12-01,200,no\n"
     "Acme Ltd,2026-12-15,300,yes\nCole,2026-11-20,50,no\n"
 )
-UNPAID, DECEMBER = ["paid", "=", "no"], ["month", "=", "December"]
+UNPAID, DECEMBER = ["paid", "is", "no"], ["month", "is", "December"]
 STEPS = ["read in.csv", "answer", "write out.txt"]
 
 
@@ -26,22 +26,32 @@ def run(folder, asked, script, held=INVOICES):
     [
         ("the unpaid total", {"where": [UNPAID]}, "250", "the 2 rows where paid is no is 250"),
         ("the total for Dec", {"where": [DECEMBER]}, "500", "where month is December"),
-        ("the total after 20 November", {"where": [["date", ">", "2026-11-20"]]}, "500", "after 2026-11-20"),
-        ("the total, bar acme", {"where": [["client", "!=", "acme"]]}, "250", "is not Acme Ltd"),
-        ("how many are over 60", {"select": "count", "where": [["amount", ">", 60]]}, "3", "is over 60 is 3"),
+        (
+            "the total after 20 November",
+            {"where": [["date", "over", "2026-11-20"]]},
+            "500",
+            "after 2026-11-20",
+        ),
+        ("the total, bar acme", {"where": [["client", "is not", "acme"]]}, "250", "is not Acme Ltd"),
+        (
+            "how many are over 60",
+            {"select": "count", "where": [["amount", "over", 60]]},
+            "3",
+            "is over 60 is 3",
+        ),
         ("the largest", {"select": "max"}, "300", "is 300, for Acme Ltd"),
         ("the total and the median", {"also": "median"}, "total: 650\nmedian: 150", "total and median"),
         ("the total by month", {"group_by": "month"}, "November: 150\nDecember: 500", "November 150"),
         ("who is unpaid", {"select": "list", "column": "client", "where": [UNPAID]}, "birch\nCole", "birch"),
         (
             "the gap between Cole and Birch",
-            {"select": "difference", "where": [["client", "=", "Cole"], ["client", "=", "birch"]]},
+            {"select": "difference", "where": [["client", "is", "Cole"], ["client", "is", "birch"]]},
             "150",
             "Cole or birch",
         ),
         (
             "the top client",
-            {"group_by": "client", "sort": ["amount", "desc"], "limit": 1},
+            {"group_by": "client", "sort": ["amount", "desc", 1]},
             "Acme Ltd: 400",
             "the highest",
         ),
@@ -61,7 +71,7 @@ def test_the_right_value_is_saved_and_it_says_what_was_counted(tmp_path, asked, 
     ],
 )
 def test_a_sort_keeps_every_row_whole(tmp_path, held, column, way, saved):
-    script = plans(*STEPS, select="list", column=column, sort=[column, way])
+    script = plans(*STEPS, select="list", column=column, sort=[column, way, "all"])
     assert run(tmp_path, "them sorted", script, held)[1] == saved
 
 
@@ -70,17 +80,12 @@ def test_a_sort_keeps_every_row_whole(tmp_path, held, column, way, saved):
     [
         ("the unpaid total", {}, "names the paid column"),
         ("the total for December", {}, "right form"),
-        (
-            "the total for December",
-            {"where": [DECEMBER], "column": "client", "times": "paid"},
-            "with numbers",
-        ),
         ("the total for March", {}, "names “March”"),
-        ("the total for Acme and Cole", {"where": [["client", "=", "Cole"]]}, "names “Acme Ltd”"),
+        ("the total for Acme and Cole", {"where": [["client", "is", "Cole"]]}, "names “Acme Ltd”"),
         ("the total for Zed", {}, "names “Zed”"),
         ("the total of those over 60", {}, "the number 60"),
         ("the total", {"where": [DECEMBER]}, "right form"),
-        ("the total", {"where": [["amount", ">", 70]]}, "right form"),
+        ("the total", {"where": [["amount", "over", 70]]}, "right form"),
         ("the average", {}, "no average"),
         ("them in order", {"select": "list"}, "only copy"),
         ("the total", {"column": "1); DROP TABLE t"}, "right form"),
@@ -121,12 +126,12 @@ def test_a_date_that_could_be_in_two_months_is_named(tmp_path):
 
 
 def test_a_tie_names_every_winner(tmp_path):
-    script = plans(*STEPS, select="list", column="name", sort=["score", "desc"], limit=1)
+    script = plans(*STEPS, select="list", column="name", sort=["score", "desc", 1])
     assert run(tmp_path, "the winner", script, "name,score\nAl,9\nBo,3\nCy,9\n")[1] == "Al\nCy\n"
 
 
 def test_columns_can_be_multiplied(tmp_path):
-    script = plans(*STEPS, column="qty", times="price")
+    script = plans(*STEPS, column="qty * price")
     assert run(tmp_path, "the value", script, "item,qty,price\ntea,2,1.1\njam,3,0.1\n")[1] == "2.5\n"
 
 
