@@ -16,9 +16,9 @@ from pathlib import Path
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from assistant.initiative import plans, revising
 from assistant.initiative.contradictions import contradicted
 from assistant.initiative.meaning import Meaning
+from assistant.initiative.plan_reader import Change, looks
 from assistant.initiative.plans import Plan
 from assistant.memory.recollection import Embed, Recollection
 from assistant.models.cancel import Cancel
@@ -80,14 +80,17 @@ def main() -> None:
             seconds.append(time.perf_counter() - began)
             return reply
 
+        def read(known: list[Plan], text: str, now: datetime) -> Change | None:
+            changes = (then(ask(request)) for request, then in looks(known, text, now, Meaning(embed)))
+            return next(filter(None, changes), None)
+
         def notice(text: str) -> list[Plan]:
-            said = plans.timed(text)
-            return plans.found(ask(plans.request(said)), said, NOW) if said else []
+            change = read([], text, NOW)
+            return change.new if change else []
 
         def revise(plan: Plan, text: str, now: datetime) -> Plan | None:
-            if not revising.concerned([plan], text, now, Meaning(embed)):
-                return plan
-            return revising.revised(ask(revising.request(plan, text, now)), plan, text, now)
+            change = read([plan], text, now)
+            return next(iter(change.new), None) if change and change.old else plan
 
         report(notice, revise, embed)
         print(f"{len(seconds)} calls: median {median(seconds):.1f} s, longest {max(seconds):.1f} s")

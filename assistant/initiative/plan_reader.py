@@ -3,7 +3,8 @@
 A turn waits among the commitments, so that it outlives a restart and is forgotten with its words.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
@@ -16,6 +17,38 @@ from assistant.models.request import Request
 
 _MOST_WAITING = 20  # turns, as when the model is down
 _TRIES = 3  # of one turn, each after the model has answered some other call
+
+
+@dataclass(frozen=True)
+class Change:
+    old: Plan | None
+    new: list[Plan]
+
+
+Look = tuple[Request, Callable[[str], Change | None]]  # a question, and what its answer changes
+
+
+def looks(known: Sequence[Plan], said: str, time: datetime, meaning: Meaning) -> list[Look]:
+    """What to ask about a turn, in order, until an answer changes something."""
+
+    def added(reply: str) -> Change | None:
+        found = plans.found(reply, said, time)
+        new = [plan for plan in found if not any(plans.same(plan, other) for other in known)]
+        return Change(None, new) if new else None
+
+    def changed(plan: Plan, named: bool, reply: str) -> Change | None:
+        revised = revising.revised(reply, plan, said, time, named)
+        return None if revised == plan else Change(plan, [revised] if revised else [])
+
+    asked: list[Look] = [(plans.request(said), added)] if plans.timed(said) else []
+    if concerned := revising.concerned(known, said, time, meaning):
+        plan = concerned[0]
+        # A small model may take a second plan for the end of the first, so a new one is looked for first.
+        named = revising.names(plan, said, meaning)
+        asked.insert(
+            0 if named else len(asked), (revising.request(plan, said, time), partial(changed, plan, named))
+        )
+    return asked
 
 
 class PlanReader:
@@ -44,57 +77,39 @@ class PlanReader:
             self._commitments.remove(*(each.id for each in self._commitments.of(Unread)[:-_MOST_WAITING]))
 
     def tick(self) -> None:
-        if self._call or self._model.failing or not (waiting := self._commitments.of(Unread)):
-            return
-        turn = waiting[0]
-        if concerned := revising.concerned(self._known, turn.said, turn.value.time, self._meaning):
-            plan = concerned[0]
-            self._ask(turn, revising.request(plan, turn.said, turn.value.time), partial(self._revise, plan))
-        else:
-            self._look_for_new(turn)
+        if not (self._call or self._model.failing) and (waiting := self._commitments.of(Unread)):
+            turn = waiting[0]
+            self._ask(turn, looks(self._known, turn.said, turn.value.time, self._meaning))
 
     @property
     def _known(self) -> list[Plan]:
         return [each.value for each in self._commitments.of(Plan)]
 
-    def _ask(self, turn: Kept[Unread], request: Request, then: Callable[[Kept[Unread], str], None]) -> None:
-        def answered(reply: Reply) -> None:
-            self._call = None
-            self._failures += bool(reply.error)
-            if turn not in self._commitments.all or self._failures >= _TRIES:
-                self._done(turn)
-            elif not reply.error:
-                then(turn, reply.text)
-
-        self._call = self._model.ask(request, Priority.SECOND_LOOK, answered)
-
-    def _revise(self, plan: Plan, turn: Kept[Unread], reply: str) -> None:
-        revised = revising.revised(reply, plan, turn.said, turn.value.time)
-        if revised == plan:
-            return self._look_for_new(turn)
-        for kept in self._commitments.of(Plan):
-            if kept.value == plan:
-                self._commitments.remove(kept.id)
-                if revised:
-                    self._keep(revised, f"{kept.said} {turn.said}", turn)
-        return self._done(turn)
-
-    def _look_for_new(self, turn: Kept[Unread]) -> None:
-        if plans.timed(turn.said):
-            self._ask(turn, plans.request(turn.said), self._add)
+    def _ask(self, turn: Kept[Unread], left: list[Look]) -> None:
+        if left:
+            self._call = self._model.ask(
+                left[0][0], Priority.SECOND_LOOK, partial(self._answered, turn, left)
+            )
         else:
-            self._done(turn)
+            self._failures = 0
+            self._commitments.remove(turn.id)
 
-    def _add(self, turn: Kept[Unread], reply: str) -> None:
-        for plan in plans.found(reply, turn.said, turn.value.time):
-            if len(self._known) < MOST and not any(plans.same(plan, other) for other in self._known):
-                self._keep(plan, plan.said, turn)
-        self._done(turn)
+    def _answered(self, turn: Kept[Unread], left: list[Look], reply: Reply) -> None:
+        self._call = None
+        self._failures += bool(reply.error)
+        if turn not in self._commitments.all or self._failures >= _TRIES:
+            self._ask(turn, [])
+        elif not reply.error:
+            if change := left[0][1](reply.text):
+                self._make(change, turn)
+            self._ask(turn, [] if change else left[1:])
 
-    def _keep(self, plan: Plan, said: str, turn: Kept[Unread]) -> None:
-        """It was said on the record, even if they have gone off it since."""
-        self._commitments.add(plan, said, turn.moment, again=turn.id > 0)
-
-    def _done(self, turn: Kept[Unread]) -> None:
-        self._failures = 0
-        self._commitments.remove(turn.id)
+    def _make(self, change: Change, turn: Kept[Unread]) -> None:
+        old = [each for each in self._commitments.of(Plan) if each.value == change.old]
+        if change.old and not old:  # it was removed while the model read
+            return
+        self._commitments.remove(*(each.id for each in old))
+        said = " ".join([*(each.said for each in old), turn.said])
+        for plan in change.new[: MOST - len(self._known)]:
+            # It was said on the record, even if they have gone off it since.
+            self._commitments.add(plan, said, turn.moment, again=turn.id > 0)

@@ -9,6 +9,7 @@ from assistant.initiative.meaning import Meaning
 from assistant.initiative.plans import Plan
 from assistant.models.request import Request
 from assistant.text.wording import stems
+from perception.words import words
 
 TASK = (
     "The speaker has a plan. What do their new words say about that plan? Answer: cancelled; moved, with the "
@@ -23,11 +24,13 @@ _EXAMPLES = {
     "Plan: my lesson\nThey say: my friend's lesson was cancelled": "someone else's",
     "Plan: my pitch\nThey say: sorry, I mean 11": "moved: 11",
     "Plan: my match\nThey say: I hope they don't call it off": "unchanged",
+    "Plan: my flight\nThey say: the printer has given up": "unrelated",
     "Plan, now over: my checkup\nThey say: I went to the shops": "unrelated",
 }
 _GRAMMAR = """root ::= "cancelled" | "moved: " phrase | "outcome" | none
 none ::= "unchanged" | "unrelated" | "someone else's"
 """
+_STAND_INS = frozenset(words("it it's that that's they they've"))
 _JUST_SAID = timedelta(minutes=3)  # for this long, "it" may be the plan
 _ALIKE = 0.35  # a turn that is less like a plan than this, and shares no word with it, is not about it
 
@@ -44,16 +47,21 @@ def concerned(known: Sequence[Plan], text: str, now: datetime, meaning: Meaning)
     return chosen
 
 
+def names(plan: Plan, said: str, meaning: Meaning) -> bool:
+    return bool(stems(plan.subject) & stems(said)) or meaning.likeness(said, plan.subject) >= _ALIKE
+
+
 def request(plan: Plan, said: str, now: datetime) -> Request:
     name = plan.subject.replace("your ", "my ")
     case = f"Plan{', now over' * (now >= plan.starts)}: {name}\nThey say: {said}"
     return questions.request(TASK, _EXAMPLES, case, _GRAMMAR + questions.phrase_rule(said))
 
 
-def revised(reply: str, plan: Plan, said: str, now: datetime) -> Plan | None:
+def revised(reply: str, plan: Plan, said: str, now: datetime, named: bool) -> Plan | None:
     """The plan as it stands after this turn: None if it is off, or there is no more need to ask."""
     kind, _, when = map(str.strip, reply.lower().strip(". \n").partition(":"))
-    if kind == "cancelled" or (kind == "outcome" and now >= plan.starts):
+    referred_to = named or not _STAND_INS.isdisjoint(words(said))  # or any bad news would call it off
+    if (kind == "cancelled" and referred_to) or (kind == "outcome" and now >= plan.starts):
         return None
     if kind != "moved" or not questions.theirs(when, said):
         return plan

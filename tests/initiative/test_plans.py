@@ -90,14 +90,16 @@ def test_only_the_part_of_a_turn_that_holds_a_time_is_read():
         (0, "Sorry, I meant 2", "moved: 2", "Wed 14:00"),
         (1, "the interview is put off for ages", "moved: for ages", None),
         (1, "They called the interview off", "Cancelled.", None),
+        (0, "scratch that, it's off", "cancelled", None),
+        (0, "my laptop died", "cancelled", "Wed 15:00"),
         (32, "the interview was brutal", "outcome", None),
         (32, "I had a sandwich", "unrelated", "Wed 15:00"),
     ],
 )
 def test_a_later_turn_keeps_moves_or_ends_a_plan(hours, said, reply, starts):
-    revised = revising.revised(
-        reply, plan("my interview", "tomorrow at 3"), said, NOW + timedelta(hours=hours)
-    )
+    known = plan("my interview", "tomorrow at 3")
+    named = revising.names(known, said, Meaning(None))
+    revised = revising.revised(reply, known, said, NOW + timedelta(hours=hours), named)
     assert (revised and f"{revised.starts:%a %H:%M}") == starts
 
 
