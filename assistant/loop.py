@@ -102,7 +102,9 @@ class Loop:
 
         late = store(LateAnswers(mind.state))
         reminders, lists = store(Reminders(mind)), store(Lists(mind.commitments))
-        self._jobs = jobs = store(Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add))
+        self._jobs = jobs = store(
+            Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add, options.name)
+        )
         self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results])
         parts = Parts(mind, reminders, lists, jobs, controls, store(Undoing(mind)), self._switch_by_request)
         self._reader = reader = store(Reader(life.embed, jobs, actions))

@@ -31,6 +31,7 @@ class Actor:
     def __init__(self, state: Fields, context: JobContext, brief: bool) -> None:
         """`brief` is for an errand, whose answer the user is waiting for."""
         self._state, self._tools, self._brief = state, context.tools, brief
+        self._name = context.name
         self.whole: dict[str, str] = {}  # results in full, by task
         self.recalled: list[str] = []
 
@@ -61,7 +62,8 @@ class Actor:
         saved = any(t["tool"] in WRITERS and task["id"] in t["after"] for t in self._state["tasks"])
         if task["tool"] == "query":
             files = {each["arguments"]["path"]: self.text(each) for each in read}
-            if found := (yield from table_answers.answer(self._words, files, saved, task["arguments"])):
+            words = self._words.replace(self._name, "")
+            if found := (yield from table_answers.answer(words, files, saved, task["arguments"])):
                 task["line"] = f"From {self._origin(read)}: {found.line}"
                 return Result(True, found.text)
         return (yield from self._think(task, inputs, saved))

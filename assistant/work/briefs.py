@@ -21,7 +21,7 @@ _TASK = (
 )
 _PLANS = {
     "sort a.csv and keep it as b.txt": [["read", "a.csv"], ["answer"], ["write", "b.txt"]],
-    "add that to my diary (diary.md)": [["last_reply"], ["append", "diary.md"]],
+    "note that down in diary.md": [["that"], ["append", "diary.md"]],
     "put back soon in c.txt": [["text", "back soon"], ["write", "c.txt"]],
     "email Jo a slogan, no rush": [["think", "a slogan"], ["cannot", "email Jo"], ["no_hurry", "no rush"]],
     "what's the most in d.csv": [["read", "d.csv"], ["answer"]],

@@ -1,6 +1,7 @@
 """The filters that a request's words allow. Offered any others, a small model adds them unasked."""
 
 from datetime import date
+from typing import Any
 
 from assistant.text.wording import folded, names, stems, terms
 from assistant.work import cells
@@ -68,6 +69,15 @@ def schema(table: Table, words: str) -> Fields:
         "minItems": min(len(named), _MOST),
         "maxItems": _MOST,
     }
+
+
+def each_once(where: list[list[Any]]) -> list[list[Any]]:
+    """A small model goes on to use the same word of the request again, often the other way round."""
+    first: dict[object, list[Any]] = {}
+    for name, test, value in where:
+        key = value if not isinstance(value, str) else name if folded(value) in _YES_OR_NO else (name, value)
+        first.setdefault(key, [name, test, value])
+    return [*first.values()]
 
 
 def matching(column: Column, test: str, value: float | str, words: str) -> list[float | str]:

@@ -33,10 +33,11 @@ class Jobs:
         model: ModelQueue,
         elsewhere: Elsewhere,
         reply: Callable[[str, bool], None],
+        name: str,
     ) -> None:
         """`reply` takes the words that answer the last turn, and whether they rest on outside content."""
         self.runner = Runner(mind, toolbox, model, elsewhere, self._changed)
-        self._mind, self._toolbox, self._reply = mind, toolbox, reply
+        self._mind, self._toolbox, self._reply, self._name = mind, toolbox, reply, name
         self._answering: Job | None = None  # the errand whose outcome is the answer to the last turn
         self._kept: dict[Job, Kept[Pursuit]] = {}
         self._unannounced: set[str] = set()  # questions that it has still to mention aloud
@@ -173,7 +174,9 @@ class Jobs:
 
         last_reply = in_full if in_full and folded(line) in folded(last_line) else last_line
         reflects = "reflection" not in mind.off
-        return JobContext(self._toolbox.tools, lambda: mind.state.now, recall, reflects, last_reply)
+        return JobContext(
+            self._toolbox.tools, lambda: mind.state.now, recall, reflects, last_reply, self._name
+        )
 
     def _changed(self, job: Job, outcome: Result | None) -> None:
         mind, kept = self._mind, self._kept.get(job)

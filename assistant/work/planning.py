@@ -78,7 +78,7 @@ def plan(words: str, context: JobContext, tried: list[Fields], question: bool = 
     try:
         return (yield from briefs.state(text, schema, checked))
     except _NoText:  # it is asked again, in a form that cannot leave that out
-        what = {"anyOf": [row(one_of("last_reply")), row(one_of("text", "think"), {"type": "string"})]}
+        what = {"anyOf": [row(one_of("that")), row(one_of("text", "think"), {"type": "string"})]}
         schema = shape(steps=row(what, row(one_of("write", "append"), one_of(*files))))
         return (yield from briefs.state(text, schema, checked))
 
@@ -86,7 +86,7 @@ def plan(words: str, context: JobContext, tried: list[Fields], question: bool = 
 def _schema(files: list[str], urls: list[str], tools: Mapping[str, Tool], read_only: bool) -> Fields:
     """A file or an address can only be one of the user's."""
     added = [name for name in tools if name not in (*BUILT_IN, "calculate")]
-    bare = ["answer", "last_reply", "copy", "calculate", *({"list_files", "look"} & tools.keys())]
+    bare = ["answer", "that", "copy", "calculate", *({"list_files", "look"} & tools.keys())]
     worded = ["think", "text", "search", "cannot", *limits.KINDS, *({"shell"} & tools.keys()), *added]
     kinds = [row(one_of(*sorted(bare))), row(one_of(*worded), {"type": "string"})]
     kinds += [row(one_of("read", *["write", "append"] * (not read_only)), one_of(*files))] if files else []
@@ -107,16 +107,20 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
         steps.sort(key=lambda step: step[0] != "read")
     tasks: list[Fields] = []
     dictated: Fields = {}  # the text for the next write, where no task gives it
-    copies = ["copy"] in steps
+    copies, outside = ["copy"] in steps and _asked_for(["copy"], words), False
     for kind, what in ((*step, "")[:2] for step in steps if step[0] not in (*limits.KINDS, "copy")):
+        if kind == "text" and folded(what) in _NO_DICTATION:
+            kind, what = "that", ""
+        if kind == "that" and tasks:  # it is the result of those
+            continue
         if kind in ("text", "cannot") and not (what := naming.quoted_from(words, what)):
             raise Mismatch("The plan had words that were not in the request.")
         if kind == "cannot":
             continue
-        if kind == "last_reply" and not context.last_reply:
+        if kind == "that" and not context.last_reply:
             raise Stuck("I haven't said anything to save. Tell me the words, along with the file's name.")
-        if kind in ("text", "last_reply"):
-            dictated = {"text": what or context.last_reply}
+        if kind in ("text", "that"):
+            dictated, outside = {"text": what or context.last_reply}, kind == "that"
         elif kind in ("write", "append"):
             if not (tasks or dictated):
                 raise _NoText("I couldn't tell what to write.")
@@ -126,12 +130,12 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
             # A file that was only described is never replaced.
             tool = "write_file" if kind == "write" and what in naming.files(words) else "append_file"
             tasks.append(task(f"Write the result to {what}", tool, path=what, **dictated))
-            tasks[-1]["outside"] = ["last_reply"] in steps
+            tasks[-1]["outside"] = outside
         else:
             tasks += _tasks(kind, what, tasks)
             dictated = {}
     if not any(each["tool"] in WRITERS for each in tasks):
-        if dictated:
+        if dictated and not tasks:
             raise Stuck("I need the name of the file to write, such as notes.txt.")
         tasks += _answered(tasks)
     beyond = next((mention(step[1]) for step in steps if step[0] == "cannot"), "")
@@ -139,6 +143,7 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
 
 
 def _asked_for(step: list[str], words: str) -> bool:
+    """Whether the user said the step's own name."""
     return step[0] == "fetch" or (step[0] != "look" and stems(step[0]) <= stems(words))
 
 

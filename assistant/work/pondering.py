@@ -135,7 +135,7 @@ class _Tree:
         return (
             reflection.trouble(progress.attempts, ()) != reflection.CASCADING
             and progress.affords(prompt_size(asked) + asked.max_tokens + summaries * summary, 1 + summaries)
-            and progress.seconds + pace * nodes < progress.limits.seconds
+            and progress.seconds + pace * nodes * bool(progress.attempts) < progress.limits.seconds
         )
 
     def _ask(self, asked: Request, sentences: int) -> Steps[str]:

@@ -20,7 +20,7 @@ def understood(reply: Fields, table: Table, words: str, about: str) -> Query:
     if reply["select"] == "none":
         return Query("none")
     merged: dict[tuple[str, str], tuple[float | str, ...]] = {}
-    for name, test, value in reply["where"]:
+    for name, test, value in filters.each_once(reply["where"]):
         values = filters.matching(table.columns[name], test, value, words)
         before = merged.get((name, test), ()) if test in EQUALS else ()
         merged[name, test] = tuple(dict.fromkeys((*before, *values)))

@@ -73,3 +73,4 @@ class JobContext:
     recall: Callable[[str], list[str]]  # what the user has said that bears on a text
     reflects: bool = True
     last_reply: str = ""  # what "that" is in "save that". It may hold outside content.
+    name: str = ""  # the companion's, which names no row

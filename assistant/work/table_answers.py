@@ -35,24 +35,22 @@ def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Ste
             return None
         if any(text.endswith(CUT_SHORT) for text in files.values()):
             raise Stuck(tables.TOO_LONG)
-        if (saved and query == Query("list")) or (
-            saved and not table.heading and query == Query("list", "item")
-        ):
+        copies = [Query("list"), *[Query("list", "item")] * (not table.heading)]
+        if saved and query in copies:
             raise Mismatch("That would only copy the file, with no sort or filter.")
         query_checks.verify(query, table, found := queries.run(query, table))
         return query, found
 
-    numeric = [each for each in table.columns.values() if each.kind == "number"]
+    numeric = [name for name, each in table.columns.items() if each.kind == "number"]
     if given and len(numeric) == 1:
-        done = Query(given["select"], next(n for n, each in table.columns.items() if each is numeric[0]))
-        ran: tuple[Query, Found] | None = checked({"select": done.select, "column": done.column, "where": []})
+        ran = checked(given | {"column": numeric[0], "where": []})
     else:
         schema = queries.schema(table, words, filters.schema(table, words))
         ran = yield from briefs.state(f"{_preview(table, words)}\n{request}", schema, checked)
     if not ran:
         return None
     query, found = ran
-    result = _worded(query, table, found)
+    result = (_summed if query.sums else _listed)(query, table, found)
     if not query.then:
         return result
     formula = yield from arithmetic.expression(f"The figure is {result.text}. Work out: {query.then}")
@@ -83,23 +81,26 @@ def _preview(table: Table, words: str) -> str:
     return quote("\n".join(lines))
 
 
-def _worded(query: Query, table: Table, found: Found) -> Answer:
+def _listed(query: Query, table: Table, found: Found) -> Answer:
+    places = [place for (place,) in _limited(query, table, found)]
+    items = table.labels if any(table.labels) and query.sort else table.lines
+    if query.column != "*" or len(table.columns) == 1:
+        items = table.columns.get(query.column, next(iter(table.columns.values()))).cells
+    # Sorting a file keeps its rows whole, whichever column the model looked at.
+    whole = query.column == "*" or not table.heading or (query.sort and len(places) == len(table.lines))
+    lines = [table.heading, *(table.lines[n] for n in places)] if whole else [items[n] for n in places]
+    by = table.columns[query.sort[0]] if query.sort else None
+    figures = by.cells if by and by.kind == "number" and by.cells is not items else []
+    spoken = [mention(items[n]) + (f" ({mention(figures[n])})" if figures else "") for n in places]
+    line = f"Of {_counted(query, table, found)}{_order(query, table)}: {_some(spoken)}."
+    return Answer("\n".join(filter(None, lines)), line)
+
+
+def _summed(query: Query, table: Table, found: Found) -> Answer:
     rows, counted = _limited(query, table, found), _counted(query, table, found)
-    if query.select == "list":
-        places, whole = [place for (place,) in rows], query.column == "*" or not table.heading
-        # Sorting a file keeps its rows whole, whichever column the model looked at.
-        whole = whole or (len(places) == len(table.lines) and bool(query.sort))
-        name = next(iter(table.columns)) if len(table.columns) == 1 else query.column
-        items = table.columns[name].cells if name != "*" else table.lines
-        lines = [table.heading, *(table.lines[n] for n in places)] if whole else [items[n] for n in places]
-        by = table.columns[query.sort[0]] if query.sort else None
-        figure = by.cells if by and by.kind == "number" and query.column not in ("*", query.sort[0]) else []
-        spoken = [mention(items[n]) + (f" ({mention(figure[n])})" if figure else "") for n in places]
-        return Answer("\n".join(filter(None, lines)), f"Of {counted}{_order(query, table)}: {_some(spoken)}.")
     of = " times ".join(filter(None, (query.column, query.times))) if table.heading else ""
-    what = " and ".join(SUMS[each][0] for each in query.sums) + f" {of}" * (
-        bool(of) and query.sums != ["count"]
-    )
+    what = " and ".join(SUMS[each][0] for each in query.sums)
+    what += f" {of}" if of and query.sums != ["count"] else ""
     values = [", ".join(map(cells.written, row[1:])) for row in rows]
     if query.group_by:
         groups = table.columns[query.group_by].cells

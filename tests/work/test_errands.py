@@ -57,7 +57,7 @@ def test_a_word_problem_may_use_only_its_own_numbers(tmp_path):
         ("put oat milk on my shopping list", ["text oat milk", "write shopping.txt"], "eggs\noat milk\n"),
         ("Write 'call Sam' to shopping dot txt", ["text call Sam", "write shopping.txt"], "call Sam\n"),
         ("Write a haiku to shopping.txt", ["think a haiku", "write shopping.txt"], "Rain.\n"),
-        ("Save that in shopping.txt", ["last_reply", "append shopping.txt"], "eggs\nBuy figs.\n"),
+        ("Save that in shopping.txt", ["that", "append shopping.txt"], "eggs\nBuy figs.\n"),
     ],
 )
 def test_it_writes_what_was_dictated_described_or_last_said(tmp_path, words, steps, held):
@@ -68,7 +68,7 @@ def test_it_writes_what_was_dictated_described_or_last_said(tmp_path, words, ste
 
 
 @pytest.mark.parametrize(
-    "steps", [["text goodbye", "write a.txt"], ["text hello", "write b.txt"], ["last_reply", "write a.txt"]]
+    "steps", [["text goodbye", "write a.txt"], ["text hello", "write b.txt"], ["that", "write a.txt"]]
 )
 def test_words_or_a_file_that_nobody_gave_are_not_written(tmp_path, steps):
     assert not run(Desk(tmp_path, plans(*steps)), "write_file", "Write hello to a.txt").ok
@@ -90,7 +90,7 @@ def test_a_dictated_formula_goes_into_a_csv_as_text(tmp_path, path, text, held):
 
 
 def test_a_plan_that_does_not_say_what_to_write_is_asked_for_again(tmp_path):
-    replies = iter([plans("write a.txt"), plans("last_reply", "write a.txt")])
+    replies = iter([plans("write a.txt"), plans("that", "write a.txt")])
     desk = Desk(tmp_path, lambda request: next(replies)(request), last_reply="Buy figs.")
     assert run(desk, "write_file", "Write that down in a.txt").ok
     assert (tmp_path / "a.txt").read_text() == "Buy figs.\n"

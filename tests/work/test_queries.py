@@ -25,6 +25,7 @@ def run(folder, asked, script, held=INVOICES):
     ("asked", "query", "saved", "said"),
     [
         ("the unpaid total", {"where": [UNPAID]}, "250", "the 2 rows where paid is no is 250"),
+        ("the Dec total", {"where": [DECEMBER, ["month", "is not", "December"]]}, "500", "December is 500"),
         ("the total for Dec", {"where": [DECEMBER]}, "500", "where month is December"),
         (
             "the total after 20 November",

@@ -185,6 +185,14 @@ def test_a_question_on_a_file_is_answered_when_the_model_is_back(folder):
     assert "From trip.txt: It is at 9." in " ".join(story.texts("say", reason="result"))
 
 
+def test_its_own_name_is_not_looked_for_in_a_table(folder):
+    story = working(folder)
+    story.types(0, f"Okay Pipeup, {GOAL[0].lower()}{GOAL[1:]}")
+    story.model.reads = {"Okay": "do: goal()"}
+    story.until(20)
+    assert (folder / "total.txt").read_text() == "42\n"
+
+
 def test_a_plain_total_is_saved_with_no_model(folder):
     story = working(folder)
     story.types(0, "Add up the numbers in sales.txt and write the total to total.txt.")
@@ -197,7 +205,7 @@ def test_save_that_saves_the_whole_of_the_list_that_was_read_out(folder):
     (folder / "names.txt").write_text("\n".join("tsrqponmlkjihgfedcb"))
     story = working(folder)
     story.model.reads = {"Save that": "do: write_file()", "Sort": 'do: read_file("names.txt")'}
-    story.model.dream = plans("last_reply", "write sorted.txt", select="list", sort=["item", "asc", "all"])
+    story.model.dream = plans("that", "write sorted.txt", select="list", sort=["item", "asc", "all"])
     story.types(0, "Sort names.txt")
     story.types(30, "Save that as sorted.txt")
     story.until(40)
