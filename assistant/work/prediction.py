@@ -1,14 +1,14 @@
 """What a call is expected to give, and how its result differs."""
 
 import json
-import re
 from dataclasses import dataclass
 from typing import Literal
 
+from assistant.text.wording import terms
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.steps import Call, Result, Tool
 
-_STEM = re.compile(r"\b(\w{4,5})\w*")  # shorter words are in every text, and longer ones change their endings
+_SHORTEST, _STEM = 4, 5  # letters: shorter words are in every text, and longer ones change their endings
 _MOST_MENTIONS = 8
 MALFORMED = _NO_NUMBER, _NO_JSON = "it was not a number", "it was not valid JSON"  # these are no guesses
 
@@ -25,7 +25,7 @@ class Expectation:
 def expect(tool: Tool, call: Call) -> Expectation:
     given = call.arguments
     if tool.name == "search":
-        stems = _STEM.findall(str(given.get("query", "")).casefold())
+        stems = [word[:_STEM] for word in terms(str(given.get("query", ""))) if len(word) >= _SHORTEST]
         return Expectation(tool.name, "text", tuple(stems[:_MOST_MENTIONS]))
     if tool.name == "shell" or (tool.name == "fetch" and given.get("method", "GET") != "GET"):
         return Expectation(tool.name, "nothing")  # silence is as good as an answer
