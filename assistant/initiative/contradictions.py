@@ -1,7 +1,8 @@
 """Whether a turn goes against something the user said before. A wrong correction is a nag, so doubt is a no.
 
 Both sides are cut into claims, each of one thing and one detail. Two clash only if they are of the same
-thing and their details are of the same kind.
+thing and their details are of the same kind. The model is not asked: a small one takes most updates,
+and other people's details, for contradictions.
 """
 
 import re
@@ -17,8 +18,11 @@ from numpy.typing import NDArray
 from assistant.initiative.clauses import stated
 from assistant.memory.recollection import Embed, Recollection
 from assistant.text.wording import stems, terms
+from assistant.times import phrases
 from assistant.times.lengths import numbers
-from assistant.times.moments import MONTH, WEEKDAY, moment
+from assistant.times.moments import MONTH, WEEKDAY
+from assistant.times.said import read
+from assistant.times.words import number
 
 _MOST_MEMORIES = 20
 _MOST_CHARACTERS = 1000  # read of each memory, and of the end of an unfinished turn
@@ -26,6 +30,8 @@ _MOST_CLAIMS = 30  # read from one text
 _ROUGHLY = 0.2  # "about 40" does not clash with 45
 _ALIKE = 0.4  # "pizza" and "sushi" are more alike than this; "pizza" and "expensive" are not
 _STALE = timedelta(30)  # "the conference" of a month ago may well be another one
+_LONGEST_TIME = 8  # words
+_LONG_UNITS = frozenset(("month", "months", "year", "years"))
 _NEAR = 2  # clauses in which a word like "actually" makes a claim an update
 # A transcript has no capitals. A word is taken for a name if it is nearer these than the common words.
 _PROPER = {"name": "john maria priya rex ahmed", "place": "bristol chicago madrid pune siemens"}
@@ -216,28 +222,42 @@ def _times(thing: frozenset[str], rest: str, said: datetime, now: datetime) -> l
         return [_Claim(thing, "weekday", weekly[1] or weekly[2])]
     if thing & _YEARLY and re.search(MONTH, rest):
         said = now
-    if month := re.match(rf"in ({MONTH})\b", rest):
-        last = moment(f"{month[1]} 28", said)
-        return [_Claim(thing, "month", str(last.time.month))] if last and last.end > now else []
-    when = moment(rest, said, waking=True)
-    if not when or when.spans[0][0] > len("on "):
+    if not (words := _leading_time(rest)):
         return None
-    words = rest[slice(*when.spans[0])]
+    found, start = read(words, said.date()), phrases.appointment(words, said, evening=False)
+    if not (span := (start, start) if start else phrases.period(words, said)) or span[1] <= now:
+        return []
+    start, one_day = span[0], found.day.count == 1 if found.day else bool(found.length)
+    month = re.search(rf"\b{MONTH}\b", words)
     details = {
-        "weekday": when.dated and when.end - when.time <= timedelta(1) and when.time.strftime("%A").lower(),
-        "month": re.search(rf"\b{MONTH}\b", words) and when.time.month,
-        "date": re.search(rf"\d(?:st|nd|rd|th)|\b{MONTH}\b", words) and when.time.day,
-        "clock": when.exact and not words.startswith("in ") and when.time.strftime("%I:%M"),
+        "weekday": one_day and start.strftime("%A").lower(),
+        "month": month and start.month,
+        "date": one_day and (month or re.search(r"\d(?:st|nd|rd|th)", words)) and start.day,
+        "clock": found.clock and start.strftime("%I:%M"),
     }
-    return [_Claim(thing, kind, str(value)) for kind, value in details.items() if value and when.end > now]
+    return [_Claim(thing, kind, str(value)) for kind, value in details.items() if value]
+
+
+def _leading_time(text: str) -> str:
+    """The longest start of the text that says when. "900", "2 hours" and "12 years" are amounts."""
+    row = text.split()[:_LONGEST_TIME]
+    for count in range(len(row), 0, -1):
+        words = " ".join(row[:count])
+        if phrases.is_time(words):
+            figures = [word for word in row[:count] if number(word) is not None]
+            if any(phrases.same(word, words) or phrases.same(f"in {word}", words) for word in figures):
+                return words if row[0] in ("at", "by", "from") else ""
+            long = phrases.length(words) or not _LONG_UNITS.isdisjoint(row[:count])
+            return "" if long and row[0] not in ("at", "in", "on", "next") else words
+    return ""
 
 
 def _values(thing: frozenset[str], rest: str) -> Iterator[_Claim]:
     """The number, colour, name, choice or place in what follows "my car is"."""
     if amount := _AMOUNT.match(rest.lower()):
-        number = float(amount["value"].replace(",", "")) * (1000 if amount["k"] else 1)
+        figure = float(amount["value"].replace(",", "")) * (1000 if amount["k"] else 1)
         unit = _stems(f"{amount['label'] or ''} {amount['unit']} {'money' * bool(amount['sign'])}")
-        yield _Claim(thing, "number", str(number), unit, bool(amount["rough"]))
+        yield _Claim(thing, "number", str(figure), unit, bool(amount["rough"]))
     elif re.fullmatch(_COLOUR, rest):
         yield _Claim(thing, "colour", _SAME.get(rest, rest))
     elif named := _NAMED.match(rest):

@@ -20,12 +20,12 @@ _NUMBER = re.compile(
     rf"|(?:a (?=hundred|thousand|million))?{_NUMERAL}(?:[ -](?:and |point |oh )?{_NUMERAL}){{0,12}})",
     re.I,
 )
-MILITARY = (  # "1700 hours" and "17h" are times of day, but not in "in 17h" or "a 16h fast"
+_MILITARY = (  # "1700 hours" and "17h" are times of day, but not in "in 17h" or "a 16h fast"
     r"(?<!\bin )(?<!for )(?<!\ba )(?<!\ban )(?<!ery )(?<!ter )(?<!ext )"
     r"(?:(?:[01]\d|2[0-3])[0-5]\d ?h(?:ou)?rs|(?:0\d|1[3-9]|2[0-3]|(?<=at )\d\d?)h(?:[0-5]\d)?)\b"
 )
 _LENGTH = re.compile(
-    rf"(?<![\d.:])(?!{MILITARY})"
+    rf"(?<![\d.:])(?!{_MILITARY})"
     r"(?:(?P<n>\d{0,9}\.?\d{1,9})|\b(?:a )?(?P<word>another|next|couple|few|half|quarter|an?)"
     r"(?:[ -]of)?(?:[ -]an?)?(?=[ -]))(?P<half> and a half| 1/2)?(?: more| full| whole)?[ -]?"
     r"(?P<unit>sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|(?<!next )(?:day|week|fortnight)s?"
@@ -42,7 +42,10 @@ def numbers(text: str) -> str:
 
 def duration(text: str) -> float | None:
     """The first length of time in the text, in seconds."""
-    return next((seconds for seconds, _, _ in lengths(plainly(text)[0])), None)
+    return next(
+        (seconds for seconds, _, _ in _lengths(numbers(" ".join(text[:MOST_CHARACTERS].lower().split())))),
+        None,
+    )
 
 
 def _digits(match: re.Match[str]) -> str:
@@ -53,15 +56,7 @@ def _digits(match: re.Match[str]) -> str:
     return re.sub(r" oh (?=\d\b)", " 0", str(alpha2digit(words, "en", 0)))
 
 
-def plainly(text: str) -> tuple[str, list[int]]:
-    """The text in lower case with digits, and where in the original each of its characters was."""
-    text = re.sub(r"\s", " ", text[:MOST_CHARACTERS].replace("İ", "i").lower().replace("’", "'"))
-    text = _NUMBER.sub(lambda match: _digits(match)[: len(match[0])].ljust(len(match[0]), "\0"), text)
-    text = re.sub(r"(?<= ) ", "\0", text)
-    return text.replace("\0", ""), [i for i, letter in enumerate(text) if letter != "\0"] + [len(text)]
-
-
-def lengths(plain: str) -> list[tuple[float, int, int]]:
+def _lengths(plain: str) -> list[tuple[float, int, int]]:
     """Each length of time, with its span. "1 hour and 5 minutes" is one."""
     found: list[tuple[float, int, int]] = []
     last_unit = 0
@@ -79,10 +74,3 @@ def lengths(plain: str) -> list[tuple[float, int, int]]:
             found.append((seconds, start, match.end()))
             last_unit = unit
     return found
-
-
-def bare_minutes(lead: str, plain: str) -> re.Match[str] | None:
-    ending = (
-        r"(?= (?:to|please|or so|and|so|then|while|ok|okay|i|if|about|that|remind|thanks)\b|[,.!?](?!\d)| ?$)"
-    )
-    return re.search(rf"\b{lead} (?:about |like )?([2-9]|[1-9]\d|1\d\d){ending}", plain)

@@ -36,6 +36,9 @@ def memory(text, ago=timedelta(hours=1)):
         ("My dentist appointment is at 3", "The dentist is at five"),
         ("I live in Leeds", "I live in Bristol"),
         ("My car is blue", "My car is red"),
+        ("My rent is 700 a month", "My rent is 950 a month"),
+        ("My son is 12 years old", "My son is 9 years old"),
+        ("The trip is in June", "The trip is in September"),
     ],
 )
 def test_a_different_detail_of_the_same_thing_is_caught_typed_or_spoken(old, new, embed):
