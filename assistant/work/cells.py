@@ -52,8 +52,8 @@ def figures(cells: list[str], commas_likely: bool = False) -> list[Figure | None
             column.append(None)
             continue
         sign = -1 if any(match[name] for name in ("open", "sign", "inner", "owed")) else 1
-        value = sign * float(values.pop() + (match["power"] or "")) * _SCALES[match["scale"]]
-        column.append(Figure(value, (match["currency"] or match["unit"] or "").strip()))
+        amount = sign * float(values.pop() + (match["power"] or "")) * _SCALES[match["scale"]]
+        column.append(Figure(amount, (match["currency"] or match["unit"] or "").strip()))
     return column
 
 

@@ -29,8 +29,8 @@ def understood(reply: Fields, table: Table, words: str, about: str) -> Query:
         given |= {"sort": sort[:2], "limit": 0 if sort[2] == "all" else sort[2]}
     if given["column"] not in table.columns:
         given["column"], _, given["times"] = given["column"].partition(TIMES)
-    query = Query(**given | {"where": [Filter(*key, values) for key, values in merged.items()]})
-    query = _tidied(query, table, words)
+    given["where"] = [Filter(*key, values) for key, values in merged.items()]
+    query = _tidied(Query(**given), table, words)
     _check_nothing_ignored(query, table, words, about)
     return query
 
@@ -45,7 +45,7 @@ def verify(query: Query, table: Table, found: Found) -> None:
         values = [table.columns[query.sort[0]].values[n] for n in places] if query.sort else []
         order = [sort_key(each) if isinstance(each, str) else each for each in values]
         pairs = pairwise(order[::-1] if "desc" in query.sort[1:] else order)
-        if sorted(places) != found.counted or any(a > b for a, b in pairs):  # type: ignore[operator]
+        if sorted(places) != found.counted or any(a > b for a, b in pairs):
             raise Mismatch("The rows did not come out in order.")
 
 

@@ -99,8 +99,8 @@ class _Graph:
                 yield from self._plan()
             elif not self._ready():
                 yield self._show("decide", "Replan")
-                for task in self._tasks("failed"):
-                    task["status"] = "waiting"
+                for failed in self._tasks("failed"):
+                    failed["status"] = "waiting"
             yield self._show("plan", "; ".join(task["text"] for task in self._tasks("waiting")))
             if task := self._ready():
                 yield from self._do(task)
@@ -183,7 +183,7 @@ class _Graph:
         progress.limits = limits.stated(progress.limits, state["text"], plan.limits)
         for kind, part in plan.limits:  # their numbers are no part of a sum
             if kind.startswith("most") and limits.stated(Limits(), state["text"], [[kind, part]]) != Limits():
-                state["aim"] = state.get("aim", state["text"]).replace(part, "")
+                state["aim"] = str(state.get("aim", state["text"])).replace(part, "")
         state["tasks"] = planning.linked(plan.tasks, state["tasks"])
         state["beyond"] = plan.beyond
         state["criteria"] = [task["text"] for task in state["tasks"]]
