@@ -16,11 +16,11 @@ from pathlib import Path
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from assistant.initiative.contradictions import contradicted
+from assistant.initiative import contradictions
 from assistant.initiative.meaning import Meaning
 from assistant.initiative.plan_reader import Change, looks
 from assistant.initiative.plans import Plan
-from assistant.memory.recollection import Embed, Recollection
+from assistant.memory.recollection import Recollection
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
 from assistant.runtime.parts import Parts
@@ -32,9 +32,10 @@ STARTS = NOW.replace(day=4, hour=15, minute=0)  # of the plan that a turn may ch
 
 Notice = Callable[[str], list[Plan]]
 Revise = Callable[[Plan, str, datetime], Plan | None]
+Contradicts = Callable[[Recollection, str], bool]
 
 
-def is_right(row: dict[str, str], notice: Notice, revise: Revise, embed: Embed | None) -> bool:
+def is_right(row: dict[str, str], notice: Notice, revise: Revise, contradicts: Contradicts) -> bool:
     label, turn = row["label"], row["turn"]
 
     def on_time(plan: Plan) -> bool:
@@ -42,7 +43,7 @@ def is_right(row: dict[str, str], notice: Notice, revise: Revise, embed: Embed |
 
     if label in ("clash", "fits"):
         memory = Recollection(1, "episode", row["before"], NOW - timedelta(hours=1), None, "user")
-        return bool(contradicted(turn, [memory], embed, NOW)) == (label == "clash")
+        return contradicts(memory, turn) == (label == "clash")
     if label == "none":
         return not notice(turn)
     if label == "plan":
@@ -56,11 +57,11 @@ def is_right(row: dict[str, str], notice: Notice, revise: Revise, embed: Embed |
     return after == (plan if label == "kept" else None)
 
 
-def report(notice: Notice, revise: Revise, embed: Embed | None) -> None:
+def report(notice: Notice, revise: Revise, contradicts: Contradicts) -> None:
     results = defaultdict(list)
     with Path(__file__).with_suffix(".tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            results[row["label"]].append(is_right(row, notice, revise, embed))
+            results[row["label"]].append(is_right(row, notice, revise, contradicts))
     for label, right in results.items():
         print(f"{label}: {sum(right)} of {len(right)} right")
 
@@ -92,7 +93,11 @@ def main() -> None:
             change = read([plan], text, now)
             return next(iter(change.new), None) if change and change.old else plan
 
-        report(notice, revise, embed)
+        def contradicts(memory: Recollection, text: str) -> bool:
+            pair = contradictions.closest(text, [memory], Meaning(embed))
+            return bool(pair and contradictions.clash(ask(contradictions.request(pair)), pair, NOW))
+
+        report(notice, revise, contradicts)
         print(f"{len(seconds)} calls: median {median(seconds):.1f} s, longest {max(seconds):.1f} s")
 
 

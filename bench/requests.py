@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assistant.messages import Event
+from assistant.text.numerals import numbers
 from assistant.text.wording import stems
-from assistant.times.lengths import numbers
 from bench.asking import Asker, add_model_flags, latest, share
 from bench.request_data import Sentence, sentences
 from perception.percepts import Turn

@@ -12,14 +12,15 @@ _SOUND = re.compile(
 _ASSENT = re.compile(r"\b(?:m+[- ]?hm+|uh[- ]huh|uh[- ]uh|nuh[- ]uh)\b", re.I)
 _HESITATION = re.compile(r"u+h+|u+m+|uh+m+|e+r+m*|e+h+|a+h+|h*m+")
 # Words that a sentence does not end on, whatever full stop Whisper puts after them.
-_LEANING = re.compile(
-    r"an?|the|and|but|or|nor|because|if|unless|although|whereas|whether|than|my|your|our|their|its|very"
-    r"|i|(?:i|we|you|they|it|he|she|that|there|let)'\w+|gonna|wanna"
+_LEANING = frozenset(
+    """a an the and but or nor because if unless although whereas whether than my your our their its very
+    i gonna wanna""".split()
 )
+_CONTRACTED = tuple(f"{subject}'" for subject in "i we you they it he she that there let".split())
 # Words that can end a question ("What is it for?") but seldom a statement.
-_DANGLING = re.compile(
-    r"of|to|for|with|from|at|into|about|as|by|like|which|who|when|where|while|since|until|is|are|was|were"
-    r"|be|been|have|has|had|will|would|could|should|might|we|they|he|she|some|any|just|maybe"
+_DANGLING = frozenset(
+    """of to for with from at into about as by like which who when where while since until is are was were
+    be been have has had will would could should might we they he she some any just maybe""".split()
 )
 
 
@@ -46,8 +47,8 @@ def ending(text: str) -> str:
         return "unfinished"
     if text.endswith(("?", "？", "؟")):
         return "unfinished" if last in ("a", "an", "the", "and", "or", "but") else "question"
-    if _LEANING.fullmatch(last):
+    if last in _LEANING or last.startswith(_CONTRACTED):
         return "unfinished"
     if not text.endswith((".", "!", "。", "！", "।")):
-        return "unfinished" if _DANGLING.fullmatch(last) else "open"
-    return "open" if _DANGLING.fullmatch(last) else "statement"
+        return "unfinished" if last in _DANGLING else "open"
+    return "open" if last in _DANGLING else "statement"

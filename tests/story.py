@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assistant.initiative import plans, revising
+from assistant.initiative import contradictions, plans, revising
 from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.record.home import Home
@@ -22,6 +22,7 @@ class Script:
         self.reads = {}  # for a turn with these words, the `do:` lines that it gives
         self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
+        self.clashes = {}  # likewise, when it compares a turn with something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""
@@ -32,11 +33,9 @@ class Script:
         self.requests.append(request)
         if not request.max_tokens:
             return
-        if (task := request.messages[0]["content"]) in (plans.TASK, revising.TASK):
-            said, known = (
-                request.messages[-1]["content"],
-                self.plans if task == plans.TASK else self.revisions,
-            )
+        looks = {plans.TASK: self.plans, revising.TASK: self.revisions, contradictions.TASK: self.clashes}
+        if (known := looks.get(request.messages[0]["content"])) is not None:
+            said = request.messages[-1]["content"]
             reply = next((found for words, found in known.items() if words in said), "other")
             reply = reply(said) if callable(reply) else reply
         elif "Yes" in request.choices:

@@ -199,8 +199,6 @@ class Answering:
                 self._doer.move_on()
         if fresh and (verdict := self._reasons.to_cut_in()):
             talk.remark(verdict)
-            if verdict.urge.reason == "correction" and not asks(self._said):
-                self._unread, talk.owed = [], None  # an answer would go along with what was just put in doubt
         return None
 
     def _carry_out(self, made: list[Call]) -> None:

@@ -1,6 +1,5 @@
 """The conversation as it was heard, kept small enough for the model's context."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +11,7 @@ from assistant.messages import Event
 from assistant.models.request import ChatMessage
 
 _TURN_TOKENS = 6  # a chat template's markers around one message
-_PLAIN = re.compile(rb"[a-z ]")
+_PLAIN = b"abcdefghijklmnopqrstuvwxyz "
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Line:
     def tokens(self) -> int:
         """An overestimate: runners share no tokenizer. Digits, capitals and other scripts cost the most."""
         data = self.text.encode()
-        plain = len(_PLAIN.findall(data))
+        plain = len(data) - len(data.translate(None, _PLAIN))
         return _TURN_TOKENS + plain // 3 + len(data) - plain
 
 

@@ -1,7 +1,6 @@
 """One line of the companion's, from the model's first token to the last sample played."""
 
 import base64
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -21,7 +20,6 @@ _PATIENCE = (
 )
 _LOW_AUDIO = 0.45  # seconds left to play at which the next piece must go to the voice
 _MOST_CHARACTERS = 12_000  # a runner that ignores the token limit is not listened to for ever
-_INTERJECTION = re.compile(r"[a-z]+,")  # steered away from "Okay,", a model often writes "okay,"
 
 
 @dataclass
@@ -192,7 +190,9 @@ class Utterance:
 
     def _take(self, pieces: list[str]) -> None:
         for piece in pieces:
-            if not self.worded and _INTERJECTION.match(piece):
+            first, comma, _ = piece.partition(",")
+            if not self.worded and comma and first.isalpha() and first.islower():
+                # Steered away from "Okay,", a model often writes "okay,".
                 piece = piece[0].upper() + piece[1:]
             self.agreed |= self.wary and not self.worded and agrees(piece)
             if self.pretended or self.agreed:  # what follows would only build on it

@@ -9,8 +9,7 @@ from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
-from assistant.times.lengths import DAY
-from assistant.times.moments import when
+from assistant.times.moments import DAY, when
 from assistant.times.phrases import Schedule, exactly, following, repeats
 
 _VALUE = 2.0  # above every threshold

@@ -38,10 +38,8 @@ def _met(line: str, limit: Limit) -> str:
         case "questions" if "?" in line:
             return " ".join(part for part in parts if "?" not in part)
         case "phrase":
-            banned = rf",? ?\b{re.escape(limit.phrase)}\b"
-            return (
-                re.sub(banned, "", line, flags=re.I).lstrip(" ,.!") if re.search(banned, line, re.I) else line
-            )
+            rest, found = re.subn(rf",? ?\b{re.escape(limit.phrase)}\b", "", line, flags=re.I)
+            return rest.lstrip(" ,.!") if found else line
         case "words" if len(line.split()) > limit.most:
             start = " ".join(line.split()[: limit.most + 1])
             if whole := sentences(start)[:-1]:

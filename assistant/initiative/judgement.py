@@ -1,7 +1,6 @@
 """Asks the model about a long turn while it is still going. The model proposes, and initiative decides."""
 
 import math
-import re
 from functools import partial
 
 from assistant.initiative.chooser import Chooser
@@ -11,14 +10,11 @@ from assistant.initiative.situation import Situation
 from assistant.initiative.urges import Urge, span
 from assistant.life.life import Life
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
-from assistant.models.request import Request
+from assistant.models.request import ChatMessage, Request
 
 _INVITED_AFTER, _UNINVITED_AFTER, _EVERY = 15.0, 50.0, 10.0  # seconds of talk
 _IN_A_ROW = 2  # a small model says yes too readily for one to count
 _WORDS = 50  # the latest; reading them takes about two seconds on two cores
-_RAMBLING = re.compile(
-    r"rambl|waffl|babbl|drift|wander|digress|tangent|topic|track|point|go(?:ing)? on|too much"
-)
 # Without these, a 1.7B model takes most speech for rambling.
 _EXAMPLES = {
     "we cut the price in May and orders doubled so next we will hire two drivers and open a second": "No",
@@ -70,13 +66,15 @@ class Judge:
 
 
 def _request(does: str, speech: str) -> Request:
-    rambling = bool(_RAMBLING.search(does))
-    question = f"Does the speaker {'ramble' if rambling else does}? Answer Yes or No."
     messages = [{"role": "system", "content": "You are a speaking coach."}]
-    for text, answer in [*(_EXAMPLES.items() if rambling else []), (speech, "")]:
-        messages.append({"role": "user", "content": f'Speech: "{text}"\n{question}'})
-        messages += [{"role": "assistant", "content": answer}] * bool(answer)
+    for text, answer in _EXAMPLES.items():
+        messages += [_question("ramble", text), {"role": "assistant", "content": answer}]
+    messages.append(_question(does, speech))
     return Request(messages, 2, temperature=0, background=True, choices=("Yes", "No"))
+
+
+def _question(does: str, speech: str) -> ChatMessage:
+    return {"role": "user", "content": f'Speech: "{speech}"\nDoes the speaker {does}? Answer Yes or No.'}
 
 
 def _proposal(state: Situation) -> Urge:

@@ -8,6 +8,7 @@ from assistant.initiative import chooser, feelings, judgement, preferences, urge
 from assistant.initiative.attention import Item, Workspace
 from assistant.initiative.commitment_kinds import Limit
 from assistant.initiative.commitments import Commitments
+from assistant.initiative.contradictions import Pair
 from assistant.initiative.corrections import Corrections
 from assistant.initiative.drives import Drives
 from assistant.initiative.faces import Faces
@@ -37,7 +38,7 @@ class Considered:
     text: str
     valence: float  # how the words feel, from -1 to 1
     arousal: float  # how heated they are, from 0 to 1
-    contradicts: Recollection | None
+    suspect: Pair | None  # what it might go against
 
 
 class Mind:
@@ -65,7 +66,7 @@ class Mind:
         self.stranger = True  # they have never spoken
         self.time = life.wall()
         self.faces = Faces(life, self.state, self.preferences, self.save, self.commitments, self.workspace)
-        self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood)
+        self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood, model)
         self.plans = PlanReader(self.commitments, self.meaning, model)
         self._judge = judgement.Judge(self.state, self.rules, self.chooser, life, model)
         self._was_quiet = False
@@ -147,14 +148,15 @@ class Mind:
         """Changes nothing, so it can be done at a pause, before the turn is surely over."""
         if not self._considered or self._considered.text != text:
             corrects = not self.off & {"rules", "initiative"}
-            contradicts = self._corrections.find(text) if corrects else None
-            self._considered = Considered(text, *feelings.of(text), contradicts)
+            suspect = self._corrections.suspect(text) if corrects else None
+            self._considered = Considered(text, *feelings.of(text), suspect)
         return self._considered
 
     def hear(self, turn: Considered, spoken: bool) -> None:
         """Takes a turn as it ends, before it is known whether it asks for an action."""
         text, now = turn.text, self.state.now
         self.state.hear()
+        self._corrections.drop()  # they may be putting it right themselves
         self.stranger = self.taciturn = False
         self._feel(turn)
         self.workspace.add(Item("turn", text[:_QUOTED], now, urgency=1, emotion=abs(turn.valence)))
@@ -172,7 +174,7 @@ class Mind:
         if self.chooser.taken(chooser.ANSWERED, self.time):
             self.mood.move(0.2, openness=0.9)
             self.save()
-        self._corrections.contest(turn.contradicts, text)
+        self._corrections.check(turn.suspect, text)
         if not spoken:
             self._apply_rules(text)
             self.rules.end_turn()

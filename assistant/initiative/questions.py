@@ -28,12 +28,12 @@ def passages(text: str) -> list[str]:
     return [" ".join(row[start : start + _PASSAGE])[:_MOST_CHARACTERS] for start in starts]
 
 
-def phrase_rule(text: str, *also: str) -> str:
-    """A grammar's rule for a `phrase` that is made of the text's words."""
+def phrase_rule(text: str, *also: str, name: str = "phrase") -> str:
+    """A grammar's rule for a phrase that is made of the text's words."""
     said = [each.strip('.,;:!?"“”()') for each in text.encode(errors="replace").decode().split()]
     forms = {form for each in (*said, *also) if each.isprintable() for form in (each, each.lower())}
     choices = " | ".join(json.dumps(each, ensure_ascii=False) for each in sorted(forms - {""}))
-    return f'phrase ::= word (" " word){{0,7}}\nword ::= {choices}'
+    return f'{name} ::= {name}-word (" " {name}-word){{0,7}}\n{name}-word ::= {choices}'
 
 
 def theirs(phrase: str, text: str) -> bool:

@@ -1,7 +1,6 @@
 """Reasons to speak. Those here come from the situation alone; rules and follow-ups bring their own."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -20,9 +19,6 @@ _CORRECTION_LASTS, _NEWS_LASTS = 90.0, 300.0
 _CHAT, _SLIGHTEST = 0.6, 0.15  # the most that small talk is worth, and the least that makes an urge
 _LESS_IF_IGNORED = 0.15  # of that worth, for each ignored remark, and as much again if that was small talk
 _KEEN = 0.15  # more for a line that the model wants to say
-TO_KEEP = re.compile(
-    r"^(?:please )?(?:remember|note|don't forget|keep in mind)(?: that|[,:]) (?!time )", re.I
-)
 # What each drive would make of a silence: its aim, and the cue for the model.
 _SMALL_TALK = {
     "connection": ("to keep you company", "Ask the user one light, new question."),
@@ -117,7 +113,6 @@ def offered(state: Situation) -> Urge:
 
 
 def correction(state: Situation, earlier: str, moment: str | None) -> Urge:
-    earlier = TO_KEEP.sub("", earlier)
     return Urge(
         "correction",
         f"correction {hash(earlier)}",
@@ -126,7 +121,7 @@ def correction(state: Situation, earlier: str, moment: str | None) -> Urge:
         0.85,
         state.now + _CORRECTION_LASTS,
         "competence",
-        line=f"Earlier you told me, “{earlier.rstrip('.!')}”. Has that changed?",
+        line=f"Earlier you said, “{earlier.rstrip('.!')}”. Has that changed?",
         cuts_in=True,
         moment=moment,
     )

@@ -7,6 +7,7 @@ from assistant.memory.recollection import Note, Recollection
 from assistant.memory.store import Memory
 from assistant.models.request import Request
 from assistant.text.wording import folded, sentences, statements, stems
+from perception.words import words
 
 _LOOKED_AT = 200  # of the newest turns; older ones stay as episodes
 _MOST_LINES, _MOST_CHARACTERS, _LINE_CHARACTERS = 6, 560, 200  # a batch of about 150 tokens
@@ -28,7 +29,7 @@ _SUMMARY_EXAMPLE = (
 _MANNER = "Copy word for word how the user wants you to talk. Never use a synonym. "
 _MANNER_EXAMPLE = "\n- Please stop using slang", "Manner: I should stop using slang.\n"
 
-_PERSONAL = re.compile(r"\b(?:i|my|we|our)\b", re.I)
+_PERSONAL = {"i", "my", "we", "our"}
 _WISH = re.compile(
     r"\b(?:call me|(?:keep|make) (?:it|your|them)|(?:don't|do not|stop|never) (?:be|\w+ing|ask|say|use"
     r"|call|give)|be (?:more|less|brief|blunt|direct|honest|gentle)|(?:when|if|want|like|prefer|need) you"
@@ -56,7 +57,9 @@ def learn(memory: Memory, reply: str, time: datetime, moment: str | None) -> lis
     """Keeps the first pass's facts that the user's own words bear out. Returns a line for each."""
     told, learned = _told(memory), []
     for line in reply.splitlines()[: 2 * _MOST_LINES]:
-        fact = re.sub("^Their ", "The user's ", line.strip("-*• \t"))
+        fact = line.strip("-*• \t")
+        if fact.startswith("Their "):
+            fact = fact.replace("Their", "The user's", 1)
         source = next((episode for said, episode in reversed(told) if _bears_out(said, fact)), None)
         if not source or (reply.endswith(line) and not fact.endswith((".", "!"))):  # cut short
             continue
@@ -83,8 +86,8 @@ def second_pass(memory: Memory) -> Request | None:
 def reflect(memory: Memory, reply: str, time: datetime, revise: bool = True) -> list[str]:
     """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
     lines, changes = _talk(memory), []
-    manner = "".join(re.findall(r"Manner:(.*)", reply)[:1])
-    summary = re.sub(r"Manner:.*", "", reply)
+    manner = reply.partition("Manner:")[2].partition("\n")[0]
+    summary = "\n".join(line.partition("Manner:")[0] for line in reply.splitlines())
     talk = " ".join(lines)
     kept = [s for s in sentences(summary.strip().removeprefix("Summary:")) if _mostly_from(s, talk)][:2]
     if summary := " ".join(_within(kept, _SUMMARY_CHARACTERS)):
@@ -117,7 +120,7 @@ def _told(memory: Memory) -> list[tuple[str, Recollection]]:
         line: episode
         for episode in memory.unread("facts", _LOOKED_AT)
         for line in reversed(statements(episode.text))
-        if not episode.superseded_by and _PERSONAL.search(line) and not _WISH.search(folded(line))
+        if not episode.superseded_by and _personal(line) and not _WISH.search(folded(line))
         if len(stems(line)) > 1 and len(line) <= _LINE_CHARACTERS
     }
     return [(line, told[line]) for line in reversed(_within(list(told)[:_MOST_LINES], _MOST_CHARACTERS))]
@@ -138,7 +141,7 @@ def _bears_out(said: str, fact: str) -> bool:
     claimed = stems(fact) - _FRAME
     for part in map(folded, [said, *_CLAUSE.split(said)]):
         whose = stems(" ".join(re.findall(r"\b(?:my|our) (\w+)", part) + _HEDGE.findall(part)))
-        own = _PERSONAL.search(part) and _negated(part) == _negated(fact)
+        own = _personal(part) and _negated(part) == _negated(fact)
         if own and claimed and claimed <= stems(part) and whose <= stems(fact) and "user" in folded(fact):
             return True
     return False
@@ -150,6 +153,10 @@ def _mostly_from(sentence: str, talk: str) -> bool:
     exact = stems(" ".join(re.findall(r"(?<= )[A-Z\d]\w*", sentence))) - _FRAME
     shared = len(claimed & heard) / max(len(claimed), 1)
     return sentence.endswith((".", "!", '."')) and exact <= heard and shared >= _GROUNDED
+
+
+def _personal(text: str) -> bool:
+    return any(word.partition("'")[0] in _PERSONAL for word in words(text))
 
 
 def _negated(text: str) -> bool:

@@ -67,7 +67,7 @@ def _plain(lines: list[str], first: int = 1) -> Iterator[tuple[int, Note]]:
             and not _BULLET.match(line)
         ):
             found[-1] = found[-1][0], f"{found[-1][1]} {line}"
-        elif re.search(r"[^\W_]", line):
+        elif any(map(str.isalnum, line)):
             found.append((number, _BULLET.sub("", line)))
         previous = line if found else ""
     return ((number, Note(text)) for number, text in found)
@@ -134,7 +134,7 @@ def _time(value: object) -> datetime | None:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     # Read it twice, with other guesses for what is left unsaid. Only a full, plain date comes out the same.
-    day_first = not re.match(r"\d{4}", text)
+    day_first = not text[:4].isdecimal()
     first = parser.parse(text, default=datetime(2000, 1, 1), tzinfos=_zone)
     second = parser.parse(text, default=datetime(2004, 3, 2), tzinfos=_zone, dayfirst=day_first)
     if first != second:

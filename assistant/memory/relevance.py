@@ -1,6 +1,5 @@
 """Which memories are worth their place in a prompt. For most turns, none is."""
 
-import re
 import sqlite3
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from assistant.memory.corrections import amends
 from assistant.memory.database import recollection
 from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.search import Hit, Vector, rows
-from assistant.text.wording import asks_about_past, folded, sentences, statements, stems
+from assistant.text.wording import asks_about_past, folded, sentences, statements, stems, terms
 
 _MOST, _CONSIDERED = 3, 5
 # The least cosine between a turn and a memory, by whether they share a word.
@@ -22,14 +21,16 @@ _LEAST_ROOM = 40  # characters; a memory cut to fewer says nothing
 _SENTENCES_COMPARED = 2  # of a long memory; each costs a few milliseconds
 _EMPTY = stems("called name favourite favorite like user")  # sharing one of these is not sharing a topic
 # Vectors put "my cat" next to "my dog", and a small model would then give the one the other's name.
-_WHO = [
-    re.compile(rf"\b(?:{words})s?\b")
-    for words in (
-        *("mother|mum|mom", "father|dad", "sister", "brother", "wife", "husband", "son", "daughter"),
-        *("aunt", "uncle", "grandmother|grandma|gran", "grandfather|grandpa|grandad"),
-        *("boss|manager", "cat|kitten", "dog|puppy"),
+_WHO = {
+    name + plural: names
+    for names in (
+        *("mother mum mom", "father dad", "sister", "brother", "wife", "husband", "son", "daughter"),
+        *("aunt", "uncle", "grandmother grandma gran", "grandfather grandpa grandad"),
+        *("boss manager", "cat kitten", "dog puppy"),
     )
-]
+    for name in names.split()
+    for plural in ("", "s")
+}
 
 
 def choose(
@@ -76,9 +77,8 @@ def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) ->
     )
 
 
-def _who(text: str) -> set[re.Pattern[str]]:
-    text = folded(text)
-    return {pattern for pattern in _WHO if pattern.search(text)}
+def _who(text: str) -> set[str]:
+    return {_WHO[term] for term in terms(text) if term in _WHO}
 
 
 def _shortened(text: str, turn: str, room: int) -> str:

@@ -1,7 +1,6 @@
 """What is particular to Ollama: its address variable, cloud models, Modelfiles, and pulling a model."""
 
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -27,7 +26,7 @@ def host_url(value: str) -> str:
     place, slash, path = value.partition("/")
     if place.count(":") > 1 and not place.startswith("["):
         place = f"[{place}]"
-    if not re.search(r":\d+$", place):
+    if not (":" in place and place.rpartition(":")[2].isdecimal()):
         place += f":{PORT}"
     return f"http://{'127.0.0.1' if place.startswith(':') else ''}{place}{slash}{path}"
 

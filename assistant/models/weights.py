@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import psutil
@@ -118,7 +119,7 @@ def _wanted(repo: str) -> list[str]:
     names = list_files(repo)
     if parts := _best_gguf(names):
         return parts
-    shards = [name for name in names if re.fullmatch(r"model[^/]*\.safetensors", name)]
+    shards = [name for name in names if fnmatchcase(name, "model*.safetensors") and "/" not in name]
     if not shards:
         raise Problem(f"{repo} holds neither GGUF nor safetensors weights. Choose another --model.")
     return [name for name in _BESIDE_WEIGHTS if name in names] + shards

@@ -12,7 +12,7 @@ from assistant.safety.verbs import Form, Verbs
 
 _WORDS = Lexicon("claim_words.txt")
 _VERBS = Verbs(_WORDS, "deed")
-_VOCABULARY = {*re.findall(r"\w+", re.sub(r"(?m)^#.*", "", _WORDS.source)), *_VERBS}
+_VOCABULARY = {*_WORDS.vocabulary(), *_VERBS}
 _QUOTED = re.compile(r'["“«][^"“”«»]*["”»]')
 _BREAK = re.compile(r"[,;:.!?…](?!\w)|[—–()\n]| - ")
 _REACH = 160  # characters from a subject in which its deed is looked for
@@ -115,7 +115,8 @@ def _forms(tense: str) -> tuple[Form, ...]:
 
 def _joined(tense: str, predicate: str) -> list[str]:
     """A verb after "and" shares the "I" in "I wrote it and sent it", but not in "I know you did and..."."""
-    acts = tense != " i" or _VERBS.uninflected(predicate, "past") or re.match(r" \w+ed\b", predicate)
+    verb = predicate.lstrip().partition(" ")[0]
+    acts = tense != " i" or _VERBS.uninflected(predicate, "past") or verb.endswith("ed")
     return [predicate, *_AND.split(predicate)] if acts else [predicate]
 
 
@@ -126,15 +127,15 @@ def _takes_on(predicate: str, sentence: str) -> bool:
 
 def _passive(clause: str) -> bool:
     """Both "The timer has been set" and "Timer set" are read as "set the timer"."""
-    for space in re.finditer(" ", clause[:_REACH]):
-        subject, verb = clause[: space.start()], _skip(_PASSIVE, clause, space.start())
+    for space in (at for at, character in enumerate(clause[:_REACH]) if character == " "):
+        subject, verb = clause[:space], _skip(_PASSIVE, clause, space)
         done = _VERBS.uninflected(clause[verb:], "past")
         if not subject or not done:
             continue
         if _FINITE.search(subject) or _SPEAKER.search(subject) or _GENERAL.search(clause):
             return False
         _, base, *rest = done.split(" ")
-        if verb > space.start():
+        if verb > space:
             ours = bool(_THING.search(subject) or _PRONOUN.fullmatch(subject) or _STORED.search(done))
         else:  # with no "is", the subject could be the doer: "Sam added it to the list"
             named = any(thing.end() == len(subject) for thing in _THING.finditer(subject))

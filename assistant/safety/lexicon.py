@@ -7,6 +7,7 @@ none, and "^" and "$" are the ends of the text.
 
 import re
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from assistant.text.wording import folded
@@ -18,7 +19,6 @@ _WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "gonna":
 _WHOLE |= {"wanna": "want to", "im": "i am", "ive": "i have", "cant": "can not", "wont": "will not"}
 _WHOLE |= {"dont": "do not", "isnt": "is not", "anymore": "any more"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'ve": "have", "'m": "am", "'re": "are", "'d": "would", "'s": "is"}
-_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)})$")
 
 
 def plain(text: str) -> str:
@@ -29,17 +29,26 @@ def plain(text: str) -> str:
 def _spelt_out(word: str) -> str:
     if "'" not in word or word in _WHOLE:
         return _WHOLE.get(word, word)
-    return _ENDING.sub(lambda ending: f" {_ENDINGS[ending[0]]}", word).replace("'", " ")
+    for ending, whole in _ENDINGS.items():
+        if word.endswith(ending):
+            word = f"{word.removesuffix(ending)} {whole}"
+    return word.replace("'", " ")
 
 
 class Lexicon:
     def __init__(self, file: str | Path) -> None:
         """A bare name is that of a file beside this one."""
-        self.source = (Path(__file__).parent / file).read_text(encoding="utf-8")
         self.entries: dict[str, list[str]] = {}
-        for heading, body in re.findall(r"(?m)^\[(.+)\]\n([^[]*)", re.sub(r"(?m)^#.*", "", self.source)):
-            found = (entry.strip() for entry in re.split(r"[|\n]", body))
-            self.entries.setdefault(heading, []).extend(filter(None, found))
+        under: list[str] = []
+        for line in (Path(__file__).parent / file).read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                under = self.entries.setdefault(line.strip("[] "), [])
+            elif not line.startswith("#"):
+                under.extend(filter(None, map(str.strip, line.split("|"))))
+
+    def vocabulary(self) -> set[str]:
+        """Every word of every heading and entry."""
+        return {*words(" ".join(chain(self.entries, *self.entries.values())))}
 
     def phrases(self, heading: str) -> "Phrases":
         return Phrases([[*map(self._slot, entry.casefold().split())] for entry in self.entries[heading]])

@@ -7,13 +7,13 @@ _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"n't\b|'(?:s|m|re|ve|ll|d)\b")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)s)$")
 _TAIL = re.compile(r"(?<=\w{3})(?:ie|[eiy]|(?<=([a-z]))\1)$")  # what a suffix changes: "studies", "running"
-_COMMON = re.compile(
-    r"an?|the|and|or|but|if|so|as|of|at|by|for|with|about|to|from|in|into|on|up|out|than|then|there|here"
-    r"|i|me|my|mine|we|us|our|you|your|he|him|his|she|her|it|its|they|them|their|this|that|these|those"
-    r"|am|is|are|was|were|be|been|being|have|has|had|having|do|does|did|doing|will|would|can|ca|wo|could"
-    r"|should|what|whats|when|where|which|who|whom|whose|why|how|not|no|yes|yeah|ok|okay|oh|um|uh|hey|hi"
-    r"|hello|thanks|please|any|some|very|really|just|also|too|again|get|got|tell|told|say|said|know"
-    r"|remember|remind|recall|mention|mentioned|anything|something|kind|type"
+_COMMON = frozenset(
+    """a an the and or but if so as of at by for with about to from in into on up out than then there here
+    i me my mine we us our you your he him his she her it its they them their this that these those
+    am is are was were be been being have has had having do does did doing will would can ca wo could
+    should what whats when where which who whom whose why how not no yes yeah ok okay oh um uh hey hi
+    hello thanks please any some very really just also too again get got tell told say said know
+    remember remind recall mention mentioned anything something kind type""".split()
 )
 _SENTENCE = re.compile(r"(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<=[.!?])\s+|\s*\n\s*")
 _OPENER = r"(?:(?:so|and|but|hey|hi|ok|okay|well|um|oh|please|sorry|now)\W+)*"
@@ -60,7 +60,7 @@ def folded(text: str) -> str:
 def terms(text: str) -> list[str]:
     """The words that carry meaning, each once, in order."""
     words = _WORD.findall(_ENDING.sub("", unicodedata.normalize("NFC", text).lower().replace("’", "'")))
-    return list(dict.fromkeys(word for word in words if not _COMMON.fullmatch(word)))
+    return list(dict.fromkeys(word for word in words if word not in _COMMON))
 
 
 def stems(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Reads a length of time from a row of words."""
 
-from assistant.times.lengths import DAY
+from assistant.times.moments import DAY
 from assistant.times.words import Words, number, whole
 
 UNITS = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from assistant.times.amounts import read_length
 from assistant.times.clocks import PARTS
-from assistant.times.lengths import DAY
+from assistant.times.moments import DAY
 from assistant.times.words import WEEKDAYS, Words, number
 
 GROUPS = {"day": (0, 1, 2, 3, 4, 5, 6), "weekday": (0, 1, 2, 3, 4), "weekend": (5, 6)}

@@ -2,11 +2,7 @@
 
 from datetime import UTC, date, datetime, time, timedelta, timezone
 
-WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+DAY = 86400  # seconds
 
 
 def wall(day: date, hours: float, now: datetime) -> datetime:

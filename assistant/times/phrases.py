@@ -9,8 +9,7 @@ from datetime import date, datetime, timedelta
 from assistant.times.amounts import FRACTIONS, ROUGHLY, UNITS
 from assistant.times.clocks import PARTS
 from assistant.times.days import Day
-from assistant.times.lengths import DAY
-from assistant.times.moments import later, wall
+from assistant.times.moments import DAY, later, wall
 from assistant.times.resolving import ending, resolve
 from assistant.times.said import Said, read
 from assistant.times.schedules import Schedule, Unclear, exactly, following, repeats

@@ -6,8 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from assistant.times.clocks import PARTS, Clock
 from assistant.times.cycles import Cycle
 from assistant.times.days import Day
-from assistant.times.lengths import DAY
-from assistant.times.moments import later, wall
+from assistant.times.moments import DAY, later, wall
 from assistant.times.said import Said
 from assistant.times.schedules import Schedule, Unclear, next_on
 

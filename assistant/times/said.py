@@ -9,7 +9,7 @@ from assistant.times.amounts import LONGEST, UNITS, read_count, read_length
 from assistant.times.clocks import PARTS, Clock, read_clock
 from assistant.times.cycles import GROUPS, Cycle, read_cycle, read_weekdays
 from assistant.times.days import Day, read_day
-from assistant.times.lengths import DAY
+from assistant.times.moments import DAY
 from assistant.times.words import LANGUAGES, Words, in_english
 from assistant.times.zones import read_zone
 

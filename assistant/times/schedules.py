@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from assistant.times.cycles import GROUPS
-from assistant.times.lengths import DAY
-from assistant.times.moments import later, wall
+from assistant.times.moments import DAY, later, wall
 from assistant.times.words import WEEKDAYS
 
 _UNITS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1}

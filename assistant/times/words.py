@@ -14,11 +14,12 @@ from itertools import product
 
 from text_to_num import alpha2digit
 
-from assistant.times.lengths import MOST_CHARACTERS, numbers
+from assistant.text.numerals import numbers
 
 LANGUAGES = ("en", "de", "fr", "es")
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
+_MOST_CHARACTERS = 2000  # times are looked for this far into a text
 _LONGEST_ENTRY = 5  # words
 _SIGNS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "@": " at ", "&": " and ", "–": "-"})
 _NO_ORDINALS = re.compile(r"\b(cuartos?|segundos?|secondes?)\b")  # text2num takes these for 4th and 2nd
@@ -58,7 +59,7 @@ class Words:
 
 def in_english(text: str, language: str) -> list[str]:
     """The text's words, with time words and numbers translated on the guess that it is in this language."""
-    text = unicodedata.normalize("NFC", text[:MOST_CHARACTERS]).lower().translate(_SIGNS)
+    text = unicodedata.normalize("NFC", text[:_MOST_CHARACTERS]).lower().translate(_SIGNS)
     if language == "en":
         text = text.replace("à", " at ")  # without its accent, "à 8h30" would read as "a 8h30", a length
     else:

@@ -1,6 +1,6 @@
 """Shaping synthesised speech so that pieces played back to back sound like one speaker."""
 
-import re
+from string import whitespace
 
 import numpy as np
 
@@ -13,9 +13,9 @@ _CLAUSE_GAP_SECONDS = 0.1  # and at a comma
 # A piece lasts a whole number of samples at every usual rate, or each join would shift its echo a little.
 _STEPS_A_SECOND = 50
 
-_CLOSERS = r"[\s\"'”’»)\]」』]*$"
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।]" + _CLOSERS)
-_CLAUSE_END = re.compile(r"[,;:—–，、；：،]" + _CLOSERS)
+_CLOSERS = whitespace + "\u00a0\u202f\"'”’»)]」』"
+_SENTENCE_ENDS = frozenset(".!?…。！？؟।")
+_CLAUSE_ENDS = frozenset(",;:—–，、；：،")
 
 
 def has_words(text: str) -> bool:
@@ -24,9 +24,10 @@ def has_words(text: str) -> bool:
 
 def gap_after(text: str) -> float:
     """Seconds of silence that the punctuation calls for: none in the middle of a clause."""
-    if _SENTENCE_END.search(text):
+    last = text.rstrip(_CLOSERS)[-1:]
+    if last in _SENTENCE_ENDS:
         return _SENTENCE_GAP_SECONDS
-    return _CLAUSE_GAP_SECONDS if _CLAUSE_END.search(text) else 0.0
+    return _CLAUSE_GAP_SECONDS if last in _CLAUSE_ENDS else 0.0
 
 
 def piece(samples: Samples, rate: int, gap: float) -> bytes:

@@ -180,7 +180,7 @@ def _last_word(text: str) -> str:
 def _in_markup(text: str, position: int) -> bool:
     """Judged on the text up to here, with a space after it to show whether a span is still open."""
     text = text[:position]
-    if re.search(r"(?:https?:|www\.)$", text[-6:]):
+    if text.endswith(("http:", "https:", "www.")):
         return True
     return any(span.end() > position for span in _MARKUP.finditer(text + " "))
 

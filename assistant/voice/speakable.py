@@ -64,9 +64,14 @@ _DECORATION = re.compile(
 )
 
 
+def family(language: str) -> str:
+    """The "en" of "en-GB" or "en_US"."""
+    return language.replace("_", "-").partition("-")[0].lower()
+
+
 def speakable(text: str, language: str = "en") -> str:
     """The words to say, or "" if there are none. Ordinary prose comes back untouched."""
-    language = re.split("[-_]", language.lower())[0]
+    language = family(language)
     words = _FENCE.sub(" ", _UNPRINTABLE.sub("", text))
     words = _LINK.sub(r"\1", _hide_code(words))
     words = _URL.sub("", words.replace("\r\n", "\n"))
@@ -110,7 +115,7 @@ def _unmark(text: str) -> str:
     text = _LINE_MARKS.sub("", _RULE.sub("", text))
     text = _TABLE_ROW.sub(lambda row: ", ".join(cell.strip() for cell in row[1].split("|")), text)
     text = _ASIDE.sub(lambda aside: "\0" if _is_stage_direction(aside) else aside[0], text)
-    text = re.sub(" ?\0", "", text)
+    text = text.replace(" \0", "").replace("\0", "")
     return _CLOSING.sub("", _OPENING.sub("", _PAIRED.sub(r"\2", text)))
 
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from assistant.messages import Problem
 from assistant.models.downloads import Progress, fetch
+from assistant.voice.speakable import family
 
 GTTS_NOTICE = "The gtts voice sends everything the companion says to Google, and needs the internet."
 
@@ -57,17 +58,13 @@ def load_voice(name: str | None, language: str, progress: Progress) -> Voice:
 
 def voice_names(language: str) -> list[str]:
     """A few local voices to offer, the default first. Whoever shows them adds the one in use."""
-    return list(_SUGGESTED.get(_family(language), []))
+    return list(_SUGGESTED.get(family(language), []))
 
 
 def speaks(voice: str | None, language: str) -> bool:
     """Only a Piper id tells its language; any other voice is taken on trust."""
     parts = _VOICE_ID.fullmatch(voice or "")
-    return not parts or parts["family"] == _family(language)
-
-
-def _family(language: str) -> str:
-    return re.split("[-_]", language)[0].lower()
+    return not parts or parts["family"] == family(language)
 
 
 def _default(language: str, progress: Progress) -> str:
@@ -78,7 +75,7 @@ def _default(language: str, progress: Progress) -> str:
     fitting = [
         (voice["num_speakers"] > 1, _QUALITIES.index(voice["quality"]), name)
         for name, voice in catalogue.items()
-        if voice["language"]["family"] == _family(language) and voice["quality"] in _QUALITIES
+        if voice["language"]["family"] == family(language) and voice["quality"] in _QUALITIES
     ]
     if not fitting:
         raise Problem(f"Piper has no voice for {language!r}: give --voice an .onnx file, or gtts.")

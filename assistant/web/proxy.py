@@ -20,9 +20,10 @@ from assistant.web.relay import Refused, Relay
 
 _STEP = r"\w[\w.:@+-]*"  # of a path; it cannot be ".."
 # Only what is named here is passed on, so no runner's way of being managed can be missed.
-_EXCHANGES = re.compile(
-    r"/v1/(chat/completions|completions|responses|embeddings|moderations|rerank|images/generations"
-    r"|audio/(speech|transcriptions|translations))|/api/(chat|generate|embed|embeddings)"
+_EXCHANGES = frozenset(
+    """/v1/chat/completions /v1/completions /v1/responses /v1/embeddings /v1/moderations /v1/rerank
+    /v1/images/generations /v1/audio/speech /v1/audio/transcriptions /v1/audio/translations
+    /api/chat /api/generate /api/embed /api/embeddings""".split()
 )
 _LOOKUPS = re.compile(
     rf"(GET|HEAD) (/v1/models(/{_STEP})*|/v1/responses/{_STEP}|/api/(tags|version|ps))"
@@ -62,7 +63,7 @@ class Proxy:
     def answer(self) -> Response:
         """For the request in hand."""
         path = request.path
-        exchange = request.method == "POST" and bool(_EXCHANGES.fullmatch(path))
+        exchange = request.method == "POST" and path in _EXCHANGES
         if not (exchange or _LOOKUPS.fullmatch(f"{request.method} {path}")):
             return refusal(404, "Pipeup passes on only calls that use a model. Ask the runner itself.")
         if not self._runner:

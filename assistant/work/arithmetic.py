@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import replace
 
-from assistant.times.lengths import numbers
+from assistant.text.numerals import numbers
 from assistant.work.quarantine import ask, fill, request, shape
 from assistant.work.steps import Steps, Stuck
 
@@ -45,6 +45,7 @@ _IMPLIED = {  # numbers that a problem may need without stating them
     "fahrenheit|celsius": "1.8 32 5 9", r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609",
     "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
 }  # fmt: skip
+_OPERATIONS = "+", "-", "*", "/", "sqrt"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _STEP = re.compile(
     r"((?:sqrt)?[\d(][\d.()+*/ -]{0,200})(?: = [\d.()+*/ -]{3,99}?){0,3}? = "
@@ -138,7 +139,7 @@ def _joined(working: str, allowed: set[float]) -> str | None:
 
 def _tidy(text: str) -> str | None:
     """The text with even spacing, if it is arithmetic with at least one operation."""
-    if not re.fullmatch(r"(?:[\d.+*/() -]|sqrt){1,300}", text) or not re.search(r"[-+*/]|sqrt", text):
+    if not re.fullmatch(r"(?:[\d.+*/() -]|sqrt){1,300}", text) or not any(op in text for op in _OPERATIONS):
         return None
     try:
         return ast.unparse(ast.parse(text.strip(), mode="eval"))

@@ -112,7 +112,7 @@ _FUNCTIONS = {
     "median": _of_many(statistics.median),
 } | {
     name: _in_floats(getattr(math, name))
-    for name in "floor ceil cbrt log log2 sin cos tan asin acos atan radians degrees".split()  # noqa: SIM905
+    for name in "floor ceil cbrt log log2 sin cos tan asin acos atan radians degrees".split()
 }  # fmt: skip
 
 _ABOUT = "Works out arithmetic, such as (12.5 + 3) * 2^4, sqrt(2), round(x, 2), sum(1, 2) or mean(1, 2)."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from assistant.times.lengths import duration
+from assistant.times import phrases
 from assistant.work.arithmetic import numbers_in
 from assistant.work.naming import quoted_from
 
@@ -32,7 +32,7 @@ def stated(limits: Limits, words: str, found: Iterable[list[str]]) -> Limits:
         elif kind == "most_tokens" and amount and "token" in said:
             amount *= 1000 if amount < _THOUSANDS and f"{amount}k" in said else 1
             limits = replace(limits, tokens=min(amount, Limits.tokens))
-        elif kind == "most_time" and (seconds := duration(said)):
+        elif kind == "most_time" and (seconds := phrases.length(said)):
             limits = replace(limits, seconds=seconds)
         elif kind in ("hurry", "no_hurry"):
             limits = replace(limits, priority=0.9 if kind == "hurry" else 0.3)

@@ -4,13 +4,17 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.initiative.contradictions import contradicted
+from assistant.initiative import contradictions
+from assistant.initiative.contradictions import Pair, clash, closest
+from assistant.initiative.meaning import Meaning
 from assistant.memory.recollection import Recollection
 from assistant.models.embedder import Embedder
+from tests.story import Story
 
 NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 FLIGHT = "My flight is on Thursday"
-SLIP = "since my flight's on Saturday I'll pack Friday night"
+SLIP = "since my flight is on Saturday I'll pack Friday night"
+READING = "flight = Thursday\nflight = Saturday\nstated"
 
 
 @pytest.fixture(scope="module")
@@ -22,78 +26,98 @@ def memory(text, ago=timedelta(hours=1)):
     return Recollection(1, "episode", text, NOW - ago, None, "user")
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        (FLIGHT, SLIP),
-        (
-            "The budget is 40 thousand",
-            "okay so the thing is we have a budget of sixty thousand so we can hire",
-        ),
-        ("My sister is called Anna", "my sister Maria is visiting"),
-        ("I'm allergic to peanuts", "I don't have any allergies"),
-        ("I have a dog", "I don't have any pets"),
-        ("My dentist appointment is at 3", "The dentist is at five"),
-        ("I live in Leeds", "I live in Bristol"),
-        ("My car is blue", "My car is red"),
-        ("My rent is 700 a month", "My rent is 950 a month"),
-        ("My son is 12 years old", "My son is 9 years old"),
-        ("The trip is in June", "The trip is in September"),
-    ],
-)
-def test_a_different_detail_of_the_same_thing_is_caught_typed_or_spoken(old, new, embed):
-    memories = [memory("I like tea"), memory(old)]
-    for each in (embed, None):
-        assert contradicted(new, memories, each, NOW) == memories[1]
-        assert contradicted(new.lower(), memories, each, NOW) == memories[1]
+def believed(old, new, reading, ago=timedelta(hours=1), unfinished=False):
+    return clash(reading.replace(", ", "\n"), Pair(memory(old, ago), old, new), NOW, unfinished)
+
+
+def test_the_model_is_asked_about_the_likest_sentence_only(embed):
+    memories = [memory("I like tea"), memory(f"What a day. {FLIGHT}"), memory("I pack light")]
+    assert closest(SLIP, memories, Meaning(embed)) == Pair(memories[1], FLIGHT, SLIP)
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("earlier", "turn"),
     [
-        (FLIGHT, "actually my flight is on Saturday"),
-        (FLIGHT, "my sister's flight is on Saturday"),
-        (FLIGHT, "my return flight is on Saturday"),
-        (FLIGHT, "is my flight on saturday"),
-        (FLIGHT, "if my flight is on Saturday I can come"),
-        (FLIGHT, "I'll pack for my flight on Wednesday"),
-        (FLIGHT, "my flight is the day after tomorrow"),
-        ("I live in York", "I live in Leeds now"),
-        ("I live in Leeds", "I live in England"),
-        ("The call is at 3 pm", "the call is at three"),
-        ("I have a meeting at 3", "I have a meeting at 5"),
-        ("My dog is called Rex", "my dog food is late"),
-        ("I'm tired", "I'm not tired"),
-        ("Her name's Coco", "Her name's Shadow"),
-        pytest.param(FLIGHT, "my flight is " * 8000, id="huge"),
+        (memory(FLIGHT), "the garden needs rain"),
+        (memory(FLIGHT), "my flight is on thursday at nine"),
+        (memory("Is my flight on Thursday?"), SLIP),
+        (replace(memory(FLIGHT), trust="inference"), SLIP),
+        (replace(memory(FLIGHT), superseded_by=2), SLIP),
     ],
 )
-def test_an_update_another_thing_or_agreement_is_left_alone(old, new, embed):
-    assert contradicted(new, [memory(old)], embed, NOW) is None
+def test_other_talk_a_repeat_and_words_that_are_not_the_users_own_cost_no_call(earlier, turn, embed):
+    assert closest(turn, [earlier], Meaning(embed)) is None
 
 
-def test_a_name_without_its_capital_is_known_by_its_meaning(embed):
-    rex = memory("My dog is called Rex")
-    assert contradicted("i'm taking my dog bruno out", [rex], embed, NOW) == rex
+def test_a_huge_turn_is_put_to_the_model_in_a_small_part():
+    pair = closest("my flight is " * 8000, [memory(FLIGHT)], Meaning(None))
+    assert len(contradictions.request(pair).messages[-1]["content"]) < 500
 
 
-def test_only_the_users_own_standing_words_count():
-    doubtful = [replace(memory(FLIGHT), trust="inference"), replace(memory(FLIGHT), superseded_by=2)]
-    assert contradicted(SLIP, doubtful, None, NOW) is None
+@pytest.mark.parametrize(
+    ("old", "new", "reading"),
+    [
+        (FLIGHT, SLIP, READING),
+        ("The budget is 40 thousand", "our budget is sixty thousand", "budget = 40, budget = sixty, stated"),
+        ("My dog is called Rex", "i'm taking my dog bruno out", "dog = Rex, dog = bruno, stated"),
+        ("I have a dog", "I don't have a dog", "dog = yes, dog = none, stated"),
+        ("The dentist is at 3", "the dentist is at five", "dentist = 3, dentist = five, stated"),
+    ],
+)
+def test_another_detail_of_the_same_thing_is_a_clash(old, new, reading):
+    assert believed(old, new, reading)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reading"),
+    [
+        (FLIGHT, "actually my flight is on Saturday", READING.replace("stated", "changed")),
+        (FLIGHT, "my sister's flight is on Saturday", READING),
+        (FLIGHT, "my return flight is on Saturday", READING),
+        (FLIGHT, "my flight is on time", READING),
+        (FLIGHT, "my flight is at nine", "flight = Thursday, flight = at nine, stated"),
+        (FLIGHT, "I fly the day after tomorrow", "flight = Thursday, flight = day after tomorrow, stated"),
+        ("The call is at 3 pm", "the call is at three", "call = at 3 pm, call = at three, stated"),
+        ("My boss is Samantha", "my boss sam is out", "boss = Samantha, boss = sam, stated"),
+        (FLIGHT, SLIP, "Yes, they contradict each other."),
+        (FLIGHT, SLIP, ""),
+    ],
+)
+def test_a_reading_that_the_words_do_not_bear_out_is_not_believed(old, new, reading):
+    assert not believed(old, new, reading)
 
 
 def test_a_day_that_has_passed_no_longer_counts_but_a_birthday_does():
-    assert contradicted(SLIP, [memory(FLIGHT, timedelta(9))], None, NOW) is None
-    birthday = memory("My birthday is on 14 May", timedelta(400))
-    assert contradicted("My birthday is on May 20th", [birthday], None, NOW) == birthday
-
-
-def test_what_has_been_put_right_since_is_not_raised():
-    for since in ("Actually it's moved to Saturday", "My flight is on Saturday"):
-        assert contradicted(SLIP, [memory(FLIGHT), memory(since, timedelta(minutes=5))], None, NOW) is None
+    assert not believed(FLIGHT, SLIP, READING, timedelta(9))
+    reading = "birthday = 14 May, birthday = May 20th, stated"
+    assert believed("My birthday is on 14 May", "My birthday is on May 20th", reading, timedelta(400))
 
 
 def test_a_number_still_being_spoken_is_not_judged():
-    call = memory("The call is at 3:30")
-    assert contradicted("so the call is at three", [call], None, NOW, unfinished=True) is None
-    assert contradicted("so the call is at three and then", [call], None, NOW, unfinished=True) == call
+    call, reading = "The call is at 3:30", "call = at 3:30, call = at four, stated"
+    assert not believed(call, "so the call is at four", reading, unfinished=True)
+    assert believed(call, "so the call is at four and then", reading, unfinished=True)
+
+
+def slips(embed):
+    story = Story(embed=embed)
+    story.model.clashes = {"Saturday": READING}
+    story.types(0, f"{FLIGHT}.")
+    return story
+
+
+def test_a_contradiction_is_pointed_out_once_after_the_answer(embed):
+    story = slips(embed)
+    story.types(60, SLIP)
+    story.types(80, SLIP)
+    story.until(120)
+    assert story.texts("say", reason="correction") == [f"Earlier you said, “{FLIGHT}”.", "Has that changed?"]
+    assert [event["reason"] for event in story.of("say")][:3] == ["reply", "reply", "correction"]
+
+
+def test_a_slip_in_a_long_spoken_turn_is_pointed_out_before_the_turn_ends(embed):
+    story = slips(embed)
+    story.says(60, f"{SLIP} and then " + "I will sort out the house and the plants " * 4, 20)
+    story.until(120)
+    [(at, reason)] = story.unprompted()
+    assert reason == "correction" and at < 80

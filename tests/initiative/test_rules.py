@@ -168,17 +168,6 @@ def test_uninvited_it_cuts_in_only_when_set_to_chatty(initiative, cuts_in):
     assert bool(story.unprompted()) == cuts_in
 
 
-def test_a_contradiction_is_pointed_out_once():
-    story = Story()
-    story.types(0, "My flight is on Thursday.")
-    story.types(60, "Since my flight is on Saturday I can pack later.")
-    story.types(70, "My flight is on Thursday, you are right.")
-    story.until(100)
-    assert story.unprompted() == [(60, "correction")]
-    assert "Thursday" in story.texts("say", reason="correction")[0]
-    assert len(story.texts("say", reason="reply")) == 2
-
-
 @pytest.mark.parametrize(
     ("words", "written", "ends"),
     [

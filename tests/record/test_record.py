@@ -38,7 +38,7 @@ def test_entries_chain_by_the_published_recipe(diary):
     previous, salts = "0" * 64, set()
     for line in diary.lines():
         entry = json.loads(line)
-        assert set(entry) == {*"seq momentId t state mode layer kind content prevHash hash".split()}  # noqa: SIM905
+        assert set(entry) == {*"seq momentId t state mode layer kind content prevHash hash".split()}
         assert entry["prevHash"] == previous
         previous = entry.pop("hash")
         assert previous == hashlib.sha256(rfc8785.dumps(entry)).hexdigest()

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.times.lengths import duration, numbers
-from assistant.times.phrases import schedule
+from assistant.text.numerals import numbers
+from assistant.times.phrases import length, schedule
 
 LONDON = ZoneInfo("Europe/London")
 EVE = datetime(2026, 3, 28, 22, 0, tzinfo=LONDON)  # the clocks go forward that night
@@ -36,7 +36,7 @@ def test_number_words_become_digits_but_a_second_stays_a_unit():
     ],
 )
 def test_a_length_of_time_is_read_in_seconds(text, seconds):
-    assert duration(text) == seconds
+    assert length(text) == seconds
 
 
 def test_across_a_clock_change_a_delay_is_elapsed_and_a_clock_time_is_on_the_wall():

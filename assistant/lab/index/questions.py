@@ -16,7 +16,6 @@ _EACH = 5  # questions in each family, which take the default model a few minute
 _TIMED = 2  # of those, that go by the clock: digits are slow to read
 _TURNS = 100  # the newest, that questions are drawn from
 _QUOTED, _WORDS = 100, 9  # characters and words of a line: the default model reads slowly
-_KEYWORD = re.compile(r"[^\W\d_]{4,20}")
 _UNSPOKEN = re.compile(r'["\x00-\x1f\x7f-\x9f\U00010000-\U0010ffff]')  # a runner's grammar cannot take these
 # Everyday words of several sorts, for things that were never said.
 _FOILS = (
@@ -170,4 +169,8 @@ class _Past:
 
 
 def _keywords(turn: _Turn) -> list[str]:
-    return [word for word in re.findall(r"\w+", turn.said) if _KEYWORD.fullmatch(word) and terms(word)]
+    return [word for word in re.findall(r"\w+", turn.said) if _is_keyword(word)]
+
+
+def _is_keyword(word: str) -> bool:
+    return word.isalpha() and 4 <= len(word) <= 20 and bool(terms(word))
