@@ -139,7 +139,7 @@ class Loop:
         self._interject()
         self._talk.advance()
         if self._state.talked_at != talked_at:
-            self._sleep.stir("it spoke")
+            self._sleep.note_activity("it spoke")
         if self._floor.state is State.FREE and isinstance(message, Tick | Turn | Finished | Done):
             self._pay_what_is_owed()
         if self._floor.state is State.FREE and tick:
@@ -192,43 +192,43 @@ class Loop:
     def _tick(self) -> None:
         if (slept := self._life.clock_jump(self._now)) > 0:
             self._state.reappear(slept)
-            self._sleep.stir("the computer woke")
+            self._sleep.note_activity("the computer woke")
         for part in self._mind, self._reasons, self._jobs, self._doer:
             part.tick()
 
     def _notice(self, message: Message) -> None:
         """What goes on at the desk, besides talk."""
-        state, stir = self._state, self._sleep.stir
+        state, note_activity = self._state, self._sleep.note_activity
         match message:
             case Typing():
                 state.typed_at = self._now
-                stir("you began to type")
+                note_activity("you began to type")
                 if self._floor.state is State.CONSIDERING:
                     self._floor.end_line()
             case Expression(label=label):
                 self._display.send("expression", label=label)
                 self._mind.see(label)
                 if label not in (None, "away"):
-                    stir("your face changed")
+                    note_activity("your face changed")
             case Company(present=present):
                 self._life.witness("perception", "company", {"present": present})
                 state.company = present
-                if present and (urge := self._talk.urge) and urge.personal and not urge.insistent:
+                if present and (urge := self._talk.urge) and urge.personal and not urge.ignores_bars:
                     self._talk.cut()
             case Audience(present=present):
                 state.attend(present)
                 if present:
-                    stir("you arrived")
+                    note_activity("you arrived")
                 elif self._floor.spoken_line:
                     self._talk.cut()
             case Panel(open=is_open):
                 state.panel = is_open
                 if is_open:
-                    stir("you opened the thoughts")
+                    note_activity("you opened the thoughts")
             case Noticed():
                 self._mind.notice(message)
             case Relayed():
-                stir("another program used the model")
+                note_activity("another program used the model")
 
     def _steer(self, change: Steer) -> None:
         """A control on one of the pages."""
@@ -272,7 +272,7 @@ class Loop:
         elif self._briefing.uncached and model_up:
             self._briefing.read_ahead()
         elif working:
-            self._sleep.stir("it has work to do")
+            self._sleep.note_activity("it has work to do")
         else:
             self._pass_the_time(verdict if model_up else None, model_up)
 
@@ -291,7 +291,7 @@ class Loop:
             self._think(baseline)
 
     def _remark(self, verdict: Verdict) -> None:
-        self._sleep.stir(_woken_by(verdict))
+        self._sleep.note_activity(_woken_by(verdict))
         self._talk.remark(verdict)
 
     def _think(self, may_speak: bool) -> None:

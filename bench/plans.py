@@ -95,7 +95,9 @@ def main() -> None:
 
         def contradicts(memory: Recollection, text: str) -> bool:
             pair = contradictions.closest(text, [memory], Meaning(embed))
-            return bool(pair and contradictions.clash(ask(contradictions.request(pair)), pair, NOW))
+            if not pair or not contradictions.clash(ask(contradictions.request(pair)), pair, NOW):
+                return False
+            return contradictions.is_slip(ask(contradictions.tone_request(pair)))
 
         report(notice, revise, contradicts)
         print(f"{len(seconds)} calls: median {median(seconds):.1f} s, longest {max(seconds):.1f} s")

@@ -23,6 +23,7 @@ class Script:
         self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.clashes = {}  # likewise, when it compares a turn with something said before
+        self.tone = "plain"  # of a turn that goes against something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""
@@ -38,6 +39,8 @@ class Script:
             said = request.messages[-1]["content"]
             reply = next((found for words, found in known.items() if words in said), "other")
             reply = reply(said) if callable(reply) else reply
+        elif request.messages[0]["content"] == contradictions.TONE_TASK:
+            reply = self.tone
         elif "Yes" in request.choices:
             reply = self.judge(request)
         elif request.background and not (request.opening.startswith(("say:", "thought:")) or request.choices):

@@ -70,13 +70,15 @@ class Answering:
 
     def begin(self, turn: Considered, spoken: bool, drafted: bool) -> None:
         talk, now = self._talk, self._state.now
-        unpaid = talk.owed if talk.owes else None  # none of it was heard, or too little of a vital line
+        unpaid = (
+            talk.owed if talk.owes else None
+        )  # none of it was heard, or too little of a line that must be
         earlier = self._unread if unpaid else []
         self._reader.hear(turn.text)
         self._jobs.new_turn()
         made = self._reader.at_once(turn.text, self._doer.question)
         crisis = bool(made) and made[0].name == "crisis"
-        if unpaid and unpaid.vital and not crisis:
+        if unpaid and unpaid.must_be_heard and not crisis:
             self._unread, talk.owed = [], Owed(now, unpaid.line, more=False)
             self._floor.end_line()
             return
@@ -141,7 +143,7 @@ class Answering:
     def _read_again(self, reads: str) -> None:
         assert self._talk.owed
         question, line = self._said if reads else "", self._unsaid
-        self._talk.owed = replace(self._talk.owed, line=line, reads=reads, question=question, insisted=False)
+        self._talk.owed = replace(self._talk.owed, line=line, reads=reads, question=question, retried=False)
         self._talk.answer()
 
     def _called(self, current: Utterance) -> None:
@@ -223,5 +225,5 @@ class Answering:
         lines = " ".join([line, *reply.lines]).strip()
         lines = lines.replace(". Okay, I", ". I").replace(". Okay, your", ". Your")
         if lines or reply.more:
-            owed = Owed(self._state.now, lines, reply.more, vital=reply.vital)
+            owed = Owed(self._state.now, lines, reply.more, must_be_heard=reply.must_be_heard)
             talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)

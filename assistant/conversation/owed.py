@@ -12,8 +12,8 @@ class Owed:
     line: str = ""  # said as it is, first
     more: bool = True  # the model is to answer
     outside: bool = False  # the line rests on outside content
-    vital: bool = False  # the line is owed until it has been heard whole
-    insisted: bool = False
+    must_be_heard: bool = False  # the line is owed until it has been heard whole
+    retried: bool = False
     reads: str = ""  # how the model is to read the turn for requests, as `prompt.reply` takes it
     question: str = ""  # the part of the turn that is left for the model
     hint: str = ""  # a note to the model on how to answer it

@@ -86,7 +86,7 @@ def reply(material: Material, owed: Owed) -> Request:
         alone = shortened(Line("user", f"{is_set} {turn}"), material.room).text
         messages = [*_prefix(material), {"role": "user", "content": alone}]
         return replace(_answer(material, turn, "", reads), messages=messages)
-    if owed.insisted and material.options.reflect and material.thought:
+    if owed.retried and material.options.reflect and material.thought:
         cue = f"{notes.bracketed(notes.attended([material.thought]))} {_INSIST}"
         return _answer(material, material.turn, cue, reads)
     something_came_after = material.lines and not material.lines[-1].time
@@ -95,7 +95,7 @@ def reply(material: Material, owed: Owed) -> Request:
         part = f'this part: "{owed.question}"' if owed.question else "the rest of their message."
         cue = f"[That is dealt with. Now answer only {part}]"
     cue = f"{cue} {notes.bracketed([owed.hint])}".strip() if owed.hint else cue
-    return _answer(material, turn, _INSIST if owed.insisted else cue, reads)
+    return _answer(material, turn, _INSIST if owed.retried else cue, reads)
 
 
 def draft(material: Material, with_notes: str) -> Request:

@@ -65,7 +65,11 @@ class Talk:
 
     def yields_to(self, urge: Urge) -> bool:
         """Whether the line that is being spoken makes way for a reminder."""
-        if not urge.insistent or (self.urge and self.urge.insistent) or (self.owed and self.owed.vital):
+        if (
+            not urge.ignores_bars
+            or (self.urge and self.urge.ignores_bars)
+            or (self.owed and self.owed.must_be_heard)
+        ):
             return False
         return urge.overdue or not (self._floor.line and self._floor.line.announced)
 
@@ -74,7 +78,7 @@ class Talk:
     def draft(self, text: str) -> None:
         request = prompt.draft(self._briefing.material(text), self._briefing.with_notes(text))
         line = self._start(Move.DRAFT, "reply", request)
-        line.wary, self.draft_of = bool(request.deed_bias), text
+        line.guards_deeds, self.draft_of = bool(request.deed_bias), text
 
     def release_draft(self) -> None:
         assert self._floor.line
@@ -86,7 +90,7 @@ class Talk:
         assert owed
         request = prompt.reply(self._briefing.material(), owed) if owed.more else None
         line = self._start(Move.SPEAK, "reply", request, owed.line)
-        line.wary = bool(request and request.deed_bias) and owed.reads == "either"
+        line.guards_deeds = bool(request and request.deed_bias) and owed.reads == "either"
         line.grounds, self._answers = {"outside": True} if owed.outside else {}, owed
 
     def remark(self, verdict: Verdict) -> None:
@@ -166,12 +170,12 @@ class Talk:
     def _insist(self, line: Utterance) -> None:
         """A turn always gets a spoken answer, and a thought is never that."""
         owed = self.owed if self._floor.spoken_line else None
-        if owed and owed.insisted:
+        if owed and owed.retried:
             line.add([checks.mended(_NO_ANSWER, self._mind.limits)])
             return
         self._share_thoughts(line)
         if owed:
-            owed.insisted = True
+            owed.retried = True
             self.answer()
         else:
             self._floor.end_line()
@@ -252,7 +256,7 @@ class Talk:
         self._addressing.spoke(heard, self._state.now, asked=asks and all_words - words <= _CLOSING_WORDS)
         if is_reply:
             self._state.stopped_at = -math.inf  # whatever they say next is a new stretch of talk
-            if self._answers is owed and not (owed and owed.vital and heard != line.text):
+            if self._answers is owed and not (owed and owed.must_be_heard and heard != line.text):
                 self.owed = None
 
     def _share_thoughts(self, line: Utterance) -> None:

@@ -44,7 +44,7 @@ class Turns:
             if paused:
                 floor.hear(Move.BACKCHANNEL)
             return
-        self._sleep.stir("you spoke")
+        self._sleep.note_activity("you spoke")
         self._display.show("partial", text)
         if floor.state is State.CUTTING_IN:
             return
@@ -69,7 +69,7 @@ class Turns:
             self._talk.cut()
         if not self._state.talking:
             self._briefing.notice()
-        self._sleep.stir("you spoke", news=True)
+        self._sleep.note_activity("you spoke", news=True)
         turn = self._mind.consider(text)  # before the memory has it, and takes it for a correction
         time, stored = self._life.wall(), self._life.heard(text, spoken)
         self._display.heard(text, spoken, stored)

@@ -50,7 +50,7 @@ class Utterance:
         self.calls = ""  # the model's `do:` lines or native calls, which are never spoken
         self.native = False
         self.pretended = False  # the model claimed a deed, and that sentence was replaced
-        self.wary = False  # it stops short of agreeing, since there may be something to do
+        self.guards_deeds = False  # it stops short of agreeing, since there may be something to do
         self.agreed = False
         self.writing = True
         self.playback = Playback()
@@ -83,7 +83,7 @@ class Utterance:
     @property
     def talks(self) -> bool:
         """Whether the model has begun on words for the user."""
-        return bool(self.worded) if self.wary else "first_word" in self._stages
+        return bool(self.worded) if self.guards_deeds else "first_word" in self._stages
 
     @property
     def begun(self) -> bool:
@@ -194,7 +194,7 @@ class Utterance:
             if not self.worded and comma and first.isalpha() and first.islower():
                 # Steered away from "Okay,", a model often writes "okay,".
                 piece = piece[0].upper() + piece[1:]
-            self.agreed |= self.wary and not self.worded and agrees(piece)
+            self.agreed |= self.guards_deeds and not self.worded and agrees(piece)
             if self.pretended or self.agreed:  # what follows would only build on it
                 return
             said = tact.screened(piece)

@@ -100,7 +100,7 @@ class Reminders:
                 line=line,
                 cuts_in=not alarm.missed,
                 asked_at=now.timestamp(),  # later than any request for quiet
-                insistent=not alarm.missed,
+                ignores_bars=not alarm.missed,
                 overdue=late > _PATIENCE,
                 moment=kept.moment,
                 done=partial(self._sounded, kept),

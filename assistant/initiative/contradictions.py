@@ -1,47 +1,48 @@
 """Whether new words go against something that the user said before. The model reads; code checks.
 
-A wrong correction is a nag, so doubt is a no. A small model that is asked only for a verdict finds
-contradictions everywhere. So it must first quote the thing and its detail from both sides.
+A wrong correction is a nag, so doubt is a no. A small model's verdict on two sentences is little better
+than a guess, but it quotes well. So it first quotes, and code compares the quotes. If they differ, it is
+shown the new words alone, to tell a slip from news or a question.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from assistant.initiative import questions
 from assistant.initiative.meaning import Meaning
 from assistant.memory.recollection import Recollection
 from assistant.models.request import Request
-from assistant.text.wording import sentences, stems
+from assistant.text.wording import names, sentences, stems
 from assistant.times import phrases
 from assistant.times.said import read
 from perception.words import words
 
-TASK = (
-    "Compare two things that one person said. Quote the fact in the first, and the nearest fact in the "
-    "second, as thing = detail. Then say how the second is put: stated, as a plain fact; changed, if they "
-    "say that it is new or that they were wrong; asked; supposed; or extra, if both can be true."
-)
+TASK = "Quote the fact in the first sentence, and the same fact in the second, as thing = detail."
 _EXAMPLES = {
-    ("My exam is on Monday", "I can revise all weekend as the exam is on Wednesday"): (
-        "exam = Monday\nexam = Wednesday\nstated"
-    ),
-    ("I work at Boots", "I work at Lidl these days"): "work = Boots\nwork = Lidl\nchanged",
-    ("Our wedding is in May", "my cousin's wedding is in July"): (
-        "wedding = May\ncousin's wedding = July\nextra"
-    ),
-    ("I have two cats", "we don't have cats so the sofa is safe"): "cats = two\ncats = none\nstated",
-    ("The train is at 9", "wait is the train at 10"): "train = 9\ntrain = 10\nasked",
-    ("I like jazz", "I like folk music"): "like = jazz\nlike = folk music\nextra",
-    ("My boss is called Ines", "so I told my boss Carla about it"): "boss = Ines\nboss = Carla\nstated",
-    ("The fee is 80", "sorry, the fee is 90"): "fee = 80\nfee = 90\nchanged",
-    ("My class is at 6", "if the class was at 7 I could eat first"): "class = 6\nclass = 7\nsupposed",
+    ("My exam is on Monday", "I revise on Sunday as the exam is on Friday"): "exam = Monday\nexam = Friday",
+    ("My boss is called Ines", "so I told my boss carla about it"): "boss = Ines\nboss = carla",
+    ("I have two cats", "we don't have cats"): "cats = two\ncats = none",
+    ("I run at 6", "I stretch at 5 before the run"): "run = 6\nstretch = 5",
 }
-_GRAMMAR = r"""root ::= old " = " (old | polar) "\n" new " = " (new | polar) "\n" put
+_GRAMMAR = r"""root ::= old " = " (old | polar) "\n" new " = " (new | polar)
 polar ::= "yes" | "none"
-put ::= "stated" | "changed" | "asked" | "supposed" | "extra"
 """
-_ALIKE = 0.45  # sentences that are less alike than this are not put to the model
+TONE_TASK = (
+    "Label the words: plain, if they just tell or mention something; update, if they say outright that "
+    "something has changed or was wrong; question; or supposing."
+)
+_TONES = {
+    "I revise on Sunday as the exam is on Friday": "plain",
+    "I work at Lidl these days": "update",
+    "is the train at 10": "question",
+    "the loan is 500": "plain",
+    "sorry I meant room 9": "update",
+    "if the class was at 7 I could eat first": "supposing",
+    "right so I told my boss carla about it and she isn't keen": "plain",
+}
+_ALIKE = 0.4  # sentences that are less alike than this are not put to the model
 _LONGEST = 160  # characters of a sentence that can be quoted back
 _ROUGHLY = 0.1  # figures within this share of each other agree
 _SURELY_OVER = timedelta(hours=1)
@@ -83,9 +84,9 @@ def request(pair: Pair) -> Request:
 def clash(reply: str, pair: Pair, now: datetime, unfinished: bool = False) -> bool:
     """In an `unfinished` turn, a detail at the very end is not judged: "three" may become "three thirty"."""
     lines = [line.strip().partition(" = ") for line in reply.strip().splitlines()]
-    if len(lines) != 3 or lines[2][0] != "stated":
+    if len(lines) != 2:
         return False
-    (thing, _, was), (new_thing, _, is_now) = lines[:2]
+    (thing, _, was), (new_thing, _, is_now) = lines
     quoted = all(
         detail in ("yes", "none") or questions.theirs(detail, text)
         for detail, text in ((was, pair.earlier), (is_now, pair.said))
@@ -93,14 +94,28 @@ def clash(reply: str, pair: Pair, now: datetime, unfinished: bool = False) -> bo
     if not quoted or (unfinished and words(is_now)[-1] == words(pair.said)[-1]):
         return False
     said_at = now if stems(thing) & _YEARLY else pair.memory.time.astimezone(now.tzinfo)
-    return _one_thing(thing, new_thing, pair) and _differ(was, said_at, is_now, now)
+    named = bool(stems(was) & stems(" ".join(names(pair.earlier))))
+    if not _same_thing(thing, new_thing, pair):
+        return False
+    if "none" in (was, is_now):
+        return was != is_now
+    return not _one_of_many(thing, pair.earlier) and _differ(was, said_at, is_now, now, named)
+
+
+def tone_request(pair: Pair) -> Request:
+    labels = " | ".join(f'"{label}"' for label in dict.fromkeys(_TONES.values()))
+    return questions.request(TONE_TASK, _TONES, pair.said, f"root ::= {labels}")
+
+
+def is_slip(tone: str) -> bool:
+    return tone.strip().lower().startswith("plain")
 
 
 def _case(earlier: str, said: str) -> str:
     return f"First: {earlier}\nSecond: {said}"
 
 
-def _one_thing(old: str, new: str, pair: Pair) -> bool:
+def _same_thing(old: str, new: str, pair: Pair) -> bool:
     """The model may cut "my sister's flight" down to "flight", so the word before it counts too."""
     shared, row = stems(old) & stems(new), words(pair.said)
     before = [row[at - 1] for at in range(1, len(row)) if stems(row[at]) & shared]
@@ -108,14 +123,17 @@ def _one_thing(old: str, new: str, pair: Pair) -> bool:
     return bool(shared) and stems(new) | owners <= stems(pair.earlier)
 
 
+def _one_of_many(thing: str, text: str) -> bool:
+    """Someone with "a meeting at 3" can have another at 5."""
+    return any(word in ("a", "an") and stems(after) & stems(thing) for word, after in pairwise(words(text)))
+
+
 def _is_owned(word: str, row: list[str]) -> bool:
     return row.index(word) > 0 and row[row.index(word) - 1] in ("my", "our", "the")
 
 
-def _differ(was: str, said_at: datetime, is_now: str, now: datetime) -> bool:
-    """Details differ only if they are of one kind: a day does not go against an hour."""
-    if "none" in (was, is_now):
-        return was != is_now
+def _differ(was: str, said_at: datetime, is_now: str, now: datetime, named: bool) -> bool:
+    """Details must be of one kind: two days, hours, figures or names. A car can be both blue and old."""
     old, new = read(was, said_at.date()), read(is_now, now.date())
     if old.day and (period := phrases.period(was, said_at)) and period[1] + _SURELY_OVER <= now:
         return False
@@ -129,7 +147,7 @@ def _differ(was: str, said_at: datetime, is_now: str, now: datetime) -> bool:
     if any(figures):
         return all(figures) and not any(_agree(a, b) for a in figures[0] for b in figures[1])
     starts = [{stem[:3] for stem in stems(detail)} for detail in (was, is_now)]  # Sam is Samantha
-    return all(starts) and starts[0].isdisjoint(starts[1])
+    return named and all(starts) and starts[0].isdisjoint(starts[1])
 
 
 def _agree(one: float, other: float) -> bool:

@@ -53,13 +53,20 @@ class Corrections:
 
     def _ask(self, pair: Pair, text: str, priority: Priority) -> None:
         self.drop()
-        then = partial(self._answered, pair, text, unfinished=priority is Priority.JUDGEMENT)
+        then = partial(self._quoted, pair, text, priority)
         self._call = self._model.ask(contradictions.request(pair), priority, then)
 
-    def _answered(self, pair: Pair, text: str, reply: Reply, unfinished: bool) -> None:
+    def _quoted(self, pair: Pair, text: str, priority: Priority, reply: Reply) -> None:
+        self._call = None
+        unfinished = priority is Priority.JUDGEMENT
+        if contradictions.clash(reply.text, pair, self._life.wall(), unfinished):
+            then = partial(self._labelled, pair, text)
+            self._call = self._model.ask(contradictions.tone_request(pair), priority, then)
+
+    def _labelled(self, pair: Pair, text: str, reply: Reply) -> None:
         """Neither side is raised again, so that settling it does not set off another correction."""
         self._call = None
-        if contradictions.clash(reply.text, pair, self._life.wall(), unfinished):
+        if contradictions.is_slip(reply.text):
             self._contested |= {pair.memory.text, text}
             self._chooser.pending.append(urges.correction(self._state, pair.earlier, pair.memory.moment))
             self._mood.move(0.2, coherence=0.3, confidence=0.3)

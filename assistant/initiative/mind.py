@@ -28,7 +28,7 @@ from assistant.safety.outside import defuse
 from assistant.text.wording import asks_about_past, terms
 from perception.percepts import Label
 
-_FORWARD = 0.7  # the slider's level from which it listens for a reason of its own to cut in
+_CUTS_IN_FROM = 0.7  # the slider's level from which it listens for a reason of its own to cut in
 _QUOTED = 160  # characters of the user's words in the workspace or a cue
 _URGENT = 0.5  # a plugin's percept below this is only something to know
 
@@ -141,7 +141,7 @@ class Mind:
         self._words = words
         self.rules.hear(words, whole=False)
         self._run_rules()
-        if self._forward:
+        if self._cuts_in_unasked:
             self._corrections.overhear(words)
 
     def consider(self, text: str) -> Considered:
@@ -191,7 +191,7 @@ class Mind:
     def judge_turn(self) -> None:
         """Asks the model about the turn in progress, if it is time to."""
         if "rules" not in self.off:
-            self._judge.ask(self._words, uninvited=self._forward)
+            self._judge.ask(self._words, uninvited=self._cuts_in_unasked)
 
     # What the model is told
 
@@ -270,8 +270,8 @@ class Mind:
         self.mood.move(0.1, confidence=0.2, arousal=0.2)
 
     @property
-    def _forward(self) -> bool:
-        return self.preferences.initiative >= _FORWARD and not self.off & {"rules", "initiative"}
+    def _cuts_in_unasked(self) -> bool:
+        return self.preferences.initiative >= _CUTS_IN_FROM and not self.off & {"rules", "initiative"}
 
     def _apply_rules(self, text: str) -> None:
         self.rules.hear(text, whole=True)

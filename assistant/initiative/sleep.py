@@ -30,7 +30,7 @@ class Sleep:
         self._revise = revise
         self.vitality = _FULL
         self._life, self._send, self._model, self._idle, self._rest = life, send, model, idle, rest
-        self._now = self._stirred_at = self._since = self._beat_at = self._dreamed = 0.0
+        self._now = self._active_at = self._since = self._beat_at = self._dreamed = 0.0
         self._news = True  # the user has said something since the last dream, or may have before this run
         self._unreflected = False
         self._passes: list[str] = []
@@ -48,10 +48,10 @@ class Sleep:
             self._beat_at = max(self._beat_at + _HEARTBEAT, now - 1)
             self._life.witness("vitality", "heartbeat", {"level": round(self.vitality)})
 
-    def stir(self, why: str, news: bool = False) -> None:
+    def note_activity(self, why: str, news: bool = False) -> None:
         """Something was said or changed."""
         self.clear()
-        self._stirred_at, self._passes = self._now, []
+        self._active_at, self._passes = self._now, []
         self._news |= news
         self._unreflected |= news
         if self._life.state != "awake":
@@ -71,11 +71,11 @@ class Sleep:
 
         `due` is why the loop would speak. `crowded` says that old talk will soon leave the prompt.
         """
-        state, quiet = self._life.state, self._now - self._stirred_at
+        state, quiet = self._life.state, self._now - self._active_at
         if state == "rest":
             wanted = due or ("the thoughts are open" if watched and self.vitality >= _RESTED else None)
             if wanted and self._now - self._since >= self._rest:
-                self.stir(wanted)
+                self.note_activity(wanted)
         elif state == "awake" and not due and not self._passes:
             if quiet >= self._idle and not (watched and self.can_think()):
                 self._fall_asleep()

@@ -76,7 +76,7 @@ def weigh(urge: Urge, state: Situation, preferences: Preferences, drives: Drives
 
 
 def _bar(urge: Urge, state: Situation, preferences: Preferences, time: datetime) -> str | None:
-    if urge.insistent and state.audience:
+    if urge.ignores_bars and state.audience:
         return None
     if not state.present:
         return AWAY

@@ -46,7 +46,7 @@ class Urge:
     personal: bool = True
     cuts_in: bool = False  # it may be spoken over the user, or ahead of an answer
     asked_at: float | None = None  # Unix seconds, if the user asked for it
-    insistent: bool = False  # nothing bars it, so long as it can sound
+    ignores_bars: bool = False  # nothing bars it, so long as it can sound
     overdue: bool = False  # it has waited long enough to stop a line of its own
     moment: str | None = None  # in the record, of the user's words in it, so that it is forgotten with them
     outside: bool = False  # its line rests on outside content

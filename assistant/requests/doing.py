@@ -32,7 +32,7 @@ class Readback:
     more: bool = False  # the model has still to answer
     part: str = ""  # of the turn that it is to answer, if not all
     hint: str = ""  # a note for that answer
-    vital: bool = False
+    must_be_heard: bool = False
     outside: bool = False
     asks: str = ""  # the line that holds the open question
 
@@ -198,7 +198,7 @@ class Doer:
             self._mind.send("did", action=row.event, outcome=did.outcome, text=did.text, **extra)
         if did.line not in reply.lines:
             reply.lines.append(did.line)
-        reply.vital |= did.vital
+        reply.must_be_heard |= did.must_be_heard
         reply.outside |= did.outside
 
 

@@ -52,7 +52,7 @@ class Did:
     text: str  # for the card on the page
     line: str  # the read-back
     question: Question | None = None
-    vital: bool = False  # the line is owed until it has been heard whole
+    must_be_heard: bool = False  # the line is owed until it has been heard whole
     outside: bool = False  # the line may hold outside content
     undid: tuple[str, ...] = ()
 

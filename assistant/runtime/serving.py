@@ -30,19 +30,19 @@ def serve(sources: Sources, exits: ExitStack) -> int:
     observers = cache(plugins.start)
     switches = {"by_name": chosen.by_name, "off_record": chosen.off_record}
     # What a flag or variable asked for must load. What a page can change must leave that page up.
-    vital = set(sources.fixed)
+    required = set(sources.fixed)
     if chosen.no_browser:
-        vital |= {"model", "folder"}  # nobody may be looking, and a supervisor needs the exit
+        required |= {"model", "folder"}  # nobody may be looking, and a supervisor needs the exit
     while True:
         with suppress(Restart), ExitStack() as closers:
             for name, value in switches.items():
                 live.choose(name, value)
             server = _open_page(live, sources, chosen, home, closers)
             parts = Parts(chosen, live.progress, live.notice, closers)
-            jobs = [partial(_add_model, live, parts, chosen, vital, plugins)]
+            jobs = [partial(_add_model, live, parts, chosen, required, plugins)]
             jobs += [partial(_add_life, live, parts, chosen, home, server, closers)]
             if not chosen.text_only:
-                jobs += [partial(_add_sound, live, parts, chosen, vital)]
+                jobs += [partial(_add_sound, live, parts, chosen, required)]
             if not (chosen.text_only or chosen.no_camera):
                 jobs += [partial(_add_sight, live, parts, chosen)]
             live.prepare(jobs)
@@ -55,7 +55,7 @@ def serve(sources: Sources, exits: ExitStack) -> int:
         kept = chosen.model_dump(include={"home", "host", "token", "public_url", "allow_origin"})
         kept |= {"port": server.port, "fresh": False, "no_browser": True}
         kept |= {"web": live.toolbox.web} if status["ready"] else {}
-        chosen, live, vital = sources.load().model_copy(update=kept), Live(), set()
+        chosen, live, required = sources.load().model_copy(update=kept), Live(), set()
         del server, parts, jobs
         gc.collect()  # the old models go before the new ones come
 
@@ -80,10 +80,10 @@ def _open_page(live: Live, sources: Sources, chosen: Settings, home: Home, exits
     return server
 
 
-def _add_model(live: Live, parts: Parts, chosen: Settings, vital: set[str], plugins: Plugins) -> None:
-    with live.stuck_without("its model", unless=vital & {"model", "model_url"}):
+def _add_model(live: Live, parts: Parts, chosen: Settings, required: set[str], plugins: Plugins) -> None:
+    with live.stuck_without("its model", unless=required & {"model", "model_url"}):
         live.use_model(*parts.model())
-    with live.stuck_without("its folder", unless=vital & {"folder", "search_url"} or not chosen.folder):
+    with live.stuck_without("its folder", unless=required & {"folder", "search_url"} or not chosen.folder):
         live.toolbox = parts.toolbox(chosen.home, live.senses)
     plugins.add_tools(live.toolbox.add)
     plugins.add_actions(live.actions.append)
@@ -99,16 +99,16 @@ def _add_life(
     server.inspect(live.controls)
 
 
-def _add_sound(live: Live, parts: Parts, chosen: Settings, vital: set[str]) -> None:
+def _add_sound(live: Live, parts: Parts, chosen: Settings, required: set[str]) -> None:
     from perception.ears import Ears
 
     for name in dict.fromkeys([chosen.voice, None]):  # the language's own voice stands in
-        with live.doing_without(f"the voice {name}" if name else "a voice", unless="voice" in vital):
+        with live.doing_without(f"the voice {name}" if name else "a voice", unless="voice" in required):
             live.use_voice(parts.voice(name), voice_names(chosen.language), parts.voice)
             if name == "gtts":
                 live.notice(GTTS_NOTICE)
             break
-    with live.doing_without("hearing", unless=vital & {"whisper", "language"}):
+    with live.doing_without("hearing", unless=required & {"whisper", "language"}):
         live.senses.ears = Ears(parts.hearing(live.clock, live.post), live.clock, Lane("ears"))
     if chosen.audio == "system":
         from assistant.voice.speaker import Speaker

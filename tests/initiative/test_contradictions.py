@@ -14,7 +14,7 @@ from tests.story import Story
 NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 FLIGHT = "My flight is on Thursday"
 SLIP = "since my flight is on Saturday I'll pack Friday night"
-READING = "flight = Thursday\nflight = Saturday\nstated"
+READING = "flight = Thursday\nflight = Saturday"
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +58,10 @@ def test_a_huge_turn_is_put_to_the_model_in_a_small_part():
     ("old", "new", "reading"),
     [
         (FLIGHT, SLIP, READING),
-        ("The budget is 40 thousand", "our budget is sixty thousand", "budget = 40, budget = sixty, stated"),
-        ("My dog is called Rex", "i'm taking my dog bruno out", "dog = Rex, dog = bruno, stated"),
-        ("I have a dog", "I don't have a dog", "dog = yes, dog = none, stated"),
-        ("The dentist is at 3", "the dentist is at five", "dentist = 3, dentist = five, stated"),
+        ("The budget is 40 thousand", "our budget is sixty thousand", "budget = 40, budget = sixty"),
+        ("My dog is called Rex", "i'm taking my dog bruno out", "dog = Rex, dog = bruno"),
+        ("I have a dog", "I don't have a dog", "dog = yes, dog = none"),
+        ("The dentist is at 3", "the dentist is at five", "dentist = 3, dentist = five"),
     ],
 )
 def test_another_detail_of_the_same_thing_is_a_clash(old, new, reading):
@@ -71,14 +71,14 @@ def test_another_detail_of_the_same_thing_is_a_clash(old, new, reading):
 @pytest.mark.parametrize(
     ("old", "new", "reading"),
     [
-        (FLIGHT, "actually my flight is on Saturday", READING.replace("stated", "changed")),
         (FLIGHT, "my sister's flight is on Saturday", READING),
         (FLIGHT, "my return flight is on Saturday", READING),
         (FLIGHT, "my flight is on time", READING),
-        (FLIGHT, "my flight is at nine", "flight = Thursday, flight = at nine, stated"),
-        (FLIGHT, "I fly the day after tomorrow", "flight = Thursday, flight = day after tomorrow, stated"),
-        ("The call is at 3 pm", "the call is at three", "call = at 3 pm, call = at three, stated"),
-        ("My boss is Samantha", "my boss sam is out", "boss = Samantha, boss = sam, stated"),
+        (FLIGHT, "my flight is at nine", "flight = Thursday, flight = at nine"),
+        (FLIGHT, "I fly the day after tomorrow", "flight = Thursday, flight = day after tomorrow"),
+        ("I have a meeting at 3", "the meeting is at five", "meeting = 3, meeting = five"),
+        ("The call is at 3 pm", "the call is at three", "call = at 3 pm, call = at three"),
+        ("My boss is Samantha", "my boss sam is out", "boss = Samantha, boss = sam"),
         (FLIGHT, SLIP, "Yes, they contradict each other."),
         (FLIGHT, SLIP, ""),
     ],
@@ -89,18 +89,18 @@ def test_a_reading_that_the_words_do_not_bear_out_is_not_believed(old, new, read
 
 def test_a_day_that_has_passed_no_longer_counts_but_a_birthday_does():
     assert not believed(FLIGHT, SLIP, READING, timedelta(9))
-    reading = "birthday = 14 May, birthday = May 20th, stated"
+    reading = "birthday = 14 May, birthday = May 20th"
     assert believed("My birthday is on 14 May", "My birthday is on May 20th", reading, timedelta(400))
 
 
 def test_a_number_still_being_spoken_is_not_judged():
-    call, reading = "The call is at 3:30", "call = at 3:30, call = at four, stated"
+    call, reading = "The call is at 3:30", "call = at 3:30, call = at four"
     assert not believed(call, "so the call is at four", reading, unfinished=True)
     assert believed(call, "so the call is at four and then", reading, unfinished=True)
 
 
-def slips(embed):
-    story = Story(embed=embed)
+def slips(embed, **options):
+    story = Story(embed=embed, **options)
     story.model.clashes = {"Saturday": READING}
     story.types(0, f"{FLIGHT}.")
     return story
@@ -115,8 +115,18 @@ def test_a_contradiction_is_pointed_out_once_after_the_answer(embed):
     assert [event["reason"] for event in story.of("say")][:3] == ["reply", "reply", "correction"]
 
 
-def test_a_slip_in_a_long_spoken_turn_is_pointed_out_before_the_turn_ends(embed):
+@pytest.mark.parametrize("tone", ["update", "question", "supposing", ""])
+def test_news_of_a_change_a_question_and_a_what_if_are_not_slips(tone, embed):
     story = slips(embed)
+    story.model.tone = tone
+    story.types(60, SLIP)
+    story.until(120)
+    assert contradictions.TONE_TASK in [request.messages[0]["content"] for request in story.model.requests]
+    assert not story.texts("say", reason="correction")
+
+
+def test_a_slip_in_a_long_spoken_turn_is_pointed_out_before_the_turn_ends(embed):
+    story = slips(embed, initiative=1)
     story.says(60, f"{SLIP} and then " + "I will sort out the house and the plants " * 4, 20)
     story.until(120)
     [(at, reason)] = story.unprompted()

@@ -97,7 +97,7 @@ def crisis(context: Context, kind: Literal["self_harm", "emergency"]) -> Did:
     mind.mood.move(1.0, **PRESETS["empathetic"])
     care = "they may be in danger, so be kind and urge them to get real help"
     mind.workspace.add(Item("percept", care, mind.state.now, urgency=1, emotion=1))
-    return Did("done", "Gave numbers to call", tact.FIXED[kind or "emergency"], vital=True)
+    return Did("done", "Gave numbers to call", tact.FIXED[kind or "emergency"], must_be_heard=True)
 
 
 @action(
