@@ -114,7 +114,7 @@ def test_a_context_smaller_than_assumed_shortens_the_prompt():
     for n in range(31):
         story.types(3 * n, f"Message {n} has a fair number of ordinary words in it.")
     story.until(100)
-    refused, retried = story.model.requests[-2:]
+    *_, refused, retried = (request for request in story.model.requests if not request.background)
     assert len(retried.messages[len(retried.prefix) :]) < 0.6 * len(refused.messages[len(refused.prefix) :])
     assert story.texts("say")[-1] == "Still here."
     assert not story.of("error")

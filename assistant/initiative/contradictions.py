@@ -67,7 +67,7 @@ def closest(text: str, memories: Sequence[Recollection], meaning: Meaning) -> Pa
         for earlier in sentences(memory.text)
         if len(earlier) <= _LONGEST and not earlier.endswith("?")
         for said in questions.passages(text)
-        if stems(earlier) & stems(said)
+        if stems(earlier) & stems(said) and not _only_asks(said)
     ]
     scored = [(meaning.likeness(pair.earlier, pair.said), pair) for pair in pairs]
     likeness, best = max(scored, key=lambda each: each[0], default=(0.0, None))
@@ -109,6 +109,10 @@ def tone_request(pair: Pair) -> Request:
 
 def is_slip(tone: str) -> bool:
     return tone.strip().lower().startswith("plain")
+
+
+def _only_asks(text: str) -> bool:
+    return all(each.endswith("?") for each in sentences(text))
 
 
 def _case(earlier: str, said: str) -> str:

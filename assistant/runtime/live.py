@@ -51,7 +51,7 @@ class Live:
         self._began = time.monotonic()
         self._queue: SimpleQueue[Message | Callable[[], None]] = SimpleQueue()
         self.senses = Senses(self.clock, self.choose, self.notice)
-        self.room = Room(self.clock, self._from_a_page, self.senses)
+        self.room = Room(self.clock, self._from_a_page, self.senses, self._view)
         self.observers: list[Emit] = []  # each is told every event
         self.toolbox = Toolbox()
         self.actions: list[Action] = []  # the plugins' rows
@@ -66,7 +66,6 @@ class Live:
         self._retention: float | None = None
         self._trouble: str | None = None
         self._restarting = threading.Event()
-        self.keep_voice: Callable[[str], None] = lambda _: None  # told of a choice once it has loaded
 
     def clock(self) -> float:
         return time.monotonic() - self._began
@@ -129,8 +128,11 @@ class Live:
         if self._life_is_open.is_set() and not self._restarting.is_set():
             self._expire()
 
-    def use_voice(self, voice: Voice, others: list[str], load: Callable[[str], Voice]) -> None:
-        self._voice, self._load_voice = voice, load
+    def use_voice(
+        self, voice: Voice, others: list[str], load: Callable[[str], Voice], keep: Callable[[str], None]
+    ) -> None:
+        """`keep` is told of another choice of voice once it has loaded."""
+        self._voice, self._load_voice, self._keep_voice = voice, load, keep
         self._voices = list(dict.fromkeys([voice.name, *others]))
         self.room.set_status(voice=voice.name, voices=self._voices)
 
@@ -166,7 +168,6 @@ class Live:
         )
         _side_by_side([partial(self._warm_up, loop.warm_up())])
         self._loop = loop
-        self.room.view = partial(self._view, loop)
         if self._speaker:
             self.post(Audience(self.clock(), True))
         self.room.set_status(ready=True)
@@ -244,9 +245,11 @@ class Live:
         self._queue.put(partial(_fulfil, future, job))
         return future
 
-    def _view(self, loop: Loop) -> Event:
+    def _view(self) -> Event | None:
+        if not self._loop:
+            return None
         try:
-            return self._between_messages(loop.view).result(_VIEW_PATIENCE)
+            return self._between_messages(self._loop.view).result(_VIEW_PATIENCE)
         except TimeoutError:
             raise Problem("Pipeup is too busy to show its mind. Try again in a moment.") from None
 
@@ -276,7 +279,7 @@ class Live:
             self._voice = voice = self._load_voice(name)
             self._workers.voice = voice
             self.room.set_status(voice=name)
-            self.keep_voice(name)
+            self._keep_voice(name)
         except Problem as problem:
             self._emit({"type": "error", "text": str(problem)})
 

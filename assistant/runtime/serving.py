@@ -37,12 +37,13 @@ def serve(sources: Sources, exits: ExitStack) -> int:
         with suppress(Restart), ExitStack() as closers:
             for name, value in switches.items():
                 live.choose(name, value)
-            server = _open_page(live, sources, chosen, home, closers)
+            settings_page = SettingsPage(sources, chosen, live.retain, live.restart)
+            server = _open_page(live, settings_page, chosen, home, closers)
             parts = Parts(chosen, live.progress, live.notice, closers)
             jobs = [partial(_add_model, live, parts, chosen, required, plugins)]
             jobs += [partial(_add_life, live, parts, chosen, home, server, closers)]
             if not chosen.text_only:
-                jobs += [partial(_add_sound, live, parts, chosen, required)]
+                jobs += [partial(_add_sound, live, parts, chosen, required, settings_page)]
             if not (chosen.text_only or chosen.no_camera):
                 jobs += [partial(_add_sight, live, parts, chosen)]
             live.prepare(jobs)
@@ -56,11 +57,13 @@ def serve(sources: Sources, exits: ExitStack) -> int:
         kept |= {"port": server.port, "fresh": False, "no_browser": True}
         kept |= {"web": live.toolbox.web} if status["ready"] else {}
         chosen, live, required = sources.load().model_copy(update=kept), Live(), set()
-        del server, parts, jobs
+        del server, settings_page, parts, jobs
         gc.collect()  # the old models go before the new ones come
 
 
-def _open_page(live: Live, sources: Sources, chosen: Settings, home: Home, exits: ExitStack) -> Server:
+def _open_page(
+    live: Live, settings_page: SettingsPage, chosen: Settings, home: Home, exits: ExitStack
+) -> Server:
     audio = "off" if chosen.text_only else chosen.audio
     camera = "off" if chosen.text_only or chosen.no_camera else "page" if chosen.camera is None else "system"
     live.room.set_status(name=chosen.name, audio=audio, camera=camera)
@@ -68,8 +71,6 @@ def _open_page(live: Live, sources: Sources, chosen: Settings, home: Home, exits
     server = Server(live.room, chosen.host, chosen.port, chosen.token, chosen.public_url, chosen.allow_origin)
     exits.callback(server.close)
     exits.callback(live.close)
-    settings_page = SettingsPage(sources, chosen, live.retain, live.restart)
-    live.keep_voice = settings_page.keep_voice
     server.offer(settings_page)
     if chosen.fresh:
         home.fresh()
@@ -99,12 +100,12 @@ def _add_life(
     server.inspect(live.controls)
 
 
-def _add_sound(live: Live, parts: Parts, chosen: Settings, required: set[str]) -> None:
+def _add_sound(live: Live, parts: Parts, chosen: Settings, required: set[str], page: SettingsPage) -> None:
     from perception.ears import Ears
 
     for name in dict.fromkeys([chosen.voice, None]):  # the language's own voice stands in
         with live.doing_without(f"the voice {name}" if name else "a voice", unless="voice" in required):
-            live.use_voice(parts.voice(name), voice_names(chosen.language), parts.voice)
+            live.use_voice(parts.voice(name), voice_names(chosen.language), parts.voice, page.keep_voice)
             if name == "gtts":
                 live.notice(GTTS_NOTICE)
             break

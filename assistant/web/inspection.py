@@ -65,9 +65,9 @@ def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None
 
     @routes.get("/mind")
     def mind() -> Response:
-        if not room.view:
+        if (view := room.view()) is None:
             abort(503, "Pipeup is still starting.")
-        return Response(json.dumps(room.view()), mimetype="application/json")  # jsonify would sort it
+        return Response(json.dumps(view), mimetype="application/json")  # jsonify would sort it
 
     @routes.post("/steer")
     def steer() -> dict[str, Any]:

@@ -35,13 +35,13 @@ _FIRST_STATUS: Event = {
 
 
 class Room:
-    """Safe to call from any thread. The app uses `emit`, `set_status`, `restore`, `view` and `close`."""
+    """Safe to call from any thread. The app uses `emit`, `set_status`, `restore` and `close`."""
 
-    def __init__(self, clock: Clock, post: Post, senses: Senses) -> None:
+    def __init__(self, clock: Clock, post: Post, senses: Senses, view: Callable[[], Event | None]) -> None:
         self.clock = clock
         self.senses = senses
         self.devices = Devices(clock, senses)
-        self.view: Callable[[], Event] | None = None  # of the mind, once there is one
+        self.view = view  # of the mind; None while the app is starting
         self._post = post
         self._allowance = Allowance(clock)
         self._lock = threading.RLock()

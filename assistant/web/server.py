@@ -116,7 +116,7 @@ class Server:
         return refusal(503, "Pipeup is still starting its runner. Try again in a moment.")
 
     def _open(self) -> dict[str, bool]:
-        return {"memory": bool(self._controls), "mind": bool(self._room.view)}
+        return {"memory": bool(self._controls), "mind": self._room.overview()["ready"]}
 
     def _health(self) -> tuple[dict[str, str], int]:
         status = self._proxy.health() if self._proxy else "starting"

@@ -22,7 +22,7 @@ def add_witnessing(routes: Blueprint, room: Room, controls: Callable[[], Control
     @routes.route("/index", methods=["GET", "POST"])
     def index() -> Fields:
         """A POST measures again. A GET does only after an examination, so that polling costs nothing."""
-        owner, view = controls(), room.view() if room.view else {}
+        owner, view = controls(), room.view() or {}
         examination = view.get("examination")
         finished = examination["finished"] if examination else 0
         with measuring:

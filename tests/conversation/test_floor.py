@@ -93,7 +93,8 @@ def test_a_pause_in_a_sentence_gets_one_reply_to_the_whole():
     story.until(6)
     assert [(line["at"], line["text"]) for line in story.of("say")] == [(3.3, "Friday it is.")]
     assert [event["at"] for event in story.of("audio")] == [3.3]
-    assert len(story.model.requests) == 2  # the answer drafted at the last pause was the one used
+    answers = [request for request in story.model.requests if not request.background]
+    assert len(answers) == 2  # the one drafted at the last pause was used
 
 
 def test_being_cut_off_before_any_sound_leaves_nothing_in_history():

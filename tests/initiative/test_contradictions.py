@@ -40,6 +40,7 @@ def test_the_model_is_asked_about_the_likest_sentence_only(embed):
     [
         (memory(FLIGHT), "the garden needs rain"),
         (memory(FLIGHT), "my flight is on thursday at nine"),
+        (memory(FLIGHT), "Is my flight on Saturday?"),
         (memory("Is my flight on Thursday?"), SLIP),
         (replace(memory(FLIGHT), trust="inference"), SLIP),
         (replace(memory(FLIGHT), superseded_by=2), SLIP),

@@ -31,7 +31,7 @@ def test_number_words_become_digits_but_a_second_stays_a_unit():
         ("1 hour and 5 minutes", 3900),
         ("three quarters of an hour", 2700),
         ("for a bit", None),
-        ("the 1990s", None),
+        ("at 5 pm", None),
         ("999999999 weeks", None),
     ],
 )

@@ -52,7 +52,8 @@ class Stage:
     def __init__(self, token=None, port=0):
         self.now = 0.0
         self.posts, self.calls = Log(), Log()
-        self.room = Room(lambda: self.now, self.posts.add, self)
+        self.view = None
+        self.room = Room(lambda: self.now, self.posts.add, self, lambda: self.view)
         self.server = Server(self.room, "127.0.0.1", port, token)
         self.url = self.server.url
         self.port = int(self.url.rstrip("/").rpartition(":")[2])

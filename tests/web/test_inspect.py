@@ -27,7 +27,8 @@ def life(tmp_path, stage):
 def mind(stage, page):
     """The view behind the open Mind tab. The page follows changes to it."""
     shown = view()
-    stage.room.view = lambda: shown
+    stage.view = shown
+    stage.room.set_status(ready=True)
     page.get_by_role("link", name="Mind").click()
     expect(page.locator("#workspace li")).to_have_count(2)
     return shown
@@ -148,7 +149,7 @@ def test_the_mind_is_shown_as_text_with_its_figures_and_fits_a_phone(page, mind)
 def test_a_live_change_leaves_the_control_in_use_alone(page, mind):
     remove = page.get_by_role("button", name="Remove: At most 9 words")
     remove.focus()
-    mind.update(commitments=mind["standing"][1:], off=["drives", "checks"])
+    mind.update(standing=mind["standing"][1:], off=["drives", "checks"])
     expect(page.locator("#standing li")).to_have_count(1)
     expect(remove).to_be_focused()
     expect(page.get_by_role("region", name="Drives").get_by_text("Off", exact=True)).to_be_visible()

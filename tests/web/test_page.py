@@ -527,7 +527,7 @@ def test_a_question_notifies_a_hidden_tab(stage, visit):
 
 def test_the_worry_starter_sends_nothing_and_reads_back_what_was_kept(stage, visit):
     kept = {"kind": "follow_up", "text": "I'll ask how your exam went."}
-    stage.room.view = lambda: {"standing": [kept]}
+    stage.view = {"standing": [kept]}
     page = visit()
     stage.emit("say", utterance=1, reason="greeting", text="Hello!")
     expect(page.locator("#conversation")).to_contain_text("Hello!")
