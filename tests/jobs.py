@@ -17,10 +17,10 @@ Script = Callable[[Request], str | None]  # None: the model failed
 _ideas = count(1)
 
 
-def plans(*steps: str, thought: str = "", limits: tuple = (), **query) -> Script:
+def plans(*steps: str, thought: str = "", limits: tuple = (), select: str = "", **query) -> Script:
     """A model that always gives this plan and this query, and thinks `thought` or else something new.
 
-    A step is written as "read a.txt". The query totals the only column of figures, unless told otherwise.
+    A step is written as "read a.txt". The query totals the first column of figures, unless told otherwise.
     """
 
     def reply(request: Request) -> str:
@@ -30,9 +30,8 @@ def plans(*steps: str, thought: str = "", limits: tuple = (), **query) -> Script
             return json.dumps({"steps": [step.split(" ", 1) for step in steps]})
         if "limits" in request.schema["properties"]:
             return json.dumps({"limits": [limit.split(" ", 1) for limit in limits]})
-        return json.dumps(
-            {"where": [], "select": "sum", "column": "*", "group_by": None, "sort": None} | query
-        )
+        sql = f"SELECT {select}" if select else request.schema["properties"]["sql"]["enum"][0]
+        return json.dumps({"sql": sql, "where": [], "order_by": None, "limit": None} | query)
 
     return reply
 

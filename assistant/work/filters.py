@@ -1,19 +1,20 @@
 """The filters that a request's words allow. Offered any others, a small model adds them unasked."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
-from typing import Any
+from itertools import product
 
 from assistant.text.wording import folded, names, stems, terms
 from assistant.work import cells
 from assistant.work.arithmetic import numbers_in
-from assistant.work.briefs import Mismatch, one_of, row
 from assistant.work.quarantine import mention
-from assistant.work.queries import EQUALS, SUMS, TESTS
-from assistant.work.steps import Fields
+from assistant.work.queries import EQUALS, SUMS, TESTS, Filter
 from assistant.work.tables import MONTHS, Column, Table
 
-_MOST = 4
-_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "x", ""}  # people put these in their own words
+_MOST_NUMBERS = 6  # of a request that can be compared with
+_SIGNS = TESTS | {"is": "=", "is not": "!="}
+_YES, _NO = {"yes", "y", "true", "x"}, {"no", "n", "false", ""}  # people put these in their own words
 _MONTHS = {stem: month.lower() for month in MONTHS for stem in stems(f"{month} {month[:3]}")}
 _OWN_WORDS = stems(" ".join(f"{name} {said}" for name, (said, _) in SUMS.items()))  # as in "Total Wine"
 
@@ -45,56 +46,67 @@ def named_cells(table: Table, words: str) -> dict[str, list[str]]:
     return {name: named for name, named in found.items() if named and table.columns[name].kind == "text"}
 
 
-def schema(table: Table, words: str) -> Fields:
-    said, numbers, named = keys(words), sorted(numbers_in(words)), named_cells(table, words)
-    offered = []
+def offered(table: Table, words: str) -> dict[str, Filter]:
+    """Each filter, by the way that it is written in SQL."""
+    said, numbers = keys(words), sorted(numbers_in(words))[:_MOST_NUMBERS]
+    named, found = named_cells(table, words), {}
     for name, column in table.columns.items():
-        known, values = [*dict.fromkeys(column.cells)], dict[str, object]()
-        if column.kind == "number" and (amounts := _amounts(table, name, numbers, said)):
-            values = {"enum": [int(each) if each.is_integer() else each for each in amounts]}
-        elif column.kind == "date" and numbers:
-            values = {"type": "string"}
-        elif column.kind == "text":
-            texts = _texts(known, words)
-            if {*map(folded, known)} <= _YES_OR_NO and (not named or names_column(name, said)):
-                texts = known
-            values = one_of(*texts) if texts else {}
-        if values:
-            offered.append(row(one_of(name), one_of(*EQUALS if column.kind == "text" else TESTS), values))
-    if not offered:
-        return {"const": []}
-    return {
-        "type": "array",
-        "items": {"anyOf": offered},
-        "minItems": min(len(named), _MOST),
-        "maxItems": _MOST,
-    }
+        known, tests = [*dict.fromkeys(column.cells)], [*TESTS]
+        values: Sequence[float | str]
+        if column.kind == "number":
+            values = _amounts(table, name, numbers, said)
+        elif column.kind == "date":
+            values = _days(column, numbers, said)
+        elif not is_yes_or_no(column):
+            values, tests = _texts(known, words), [*EQUALS]
+        elif names_column(name, said):
+            values, tests = known, ["is"]
+        else:  # "still owed" may mean that paid is no, but offered a yes, the model takes it for any total
+            values, tests = [cell for cell in known if folded(cell) in _NO and not named], ["is"]
+        for value in values:
+            written = f"'{value}'" if isinstance(value, str) else f"{value:.15g}"
+            whole_year = column.kind == "date" and len(str(value)) == len("2027")
+            for test in EQUALS if whole_year else tests:
+                found[f"{name} {_SIGNS[test]} {written}"] = Filter(name, test, _matching(column, value))
+    return found
 
 
-def each_once(where: list[list[Any]]) -> list[list[Any]]:
+def fewest(table: Table, words: str) -> int:
+    """How many filters it takes to use every cell that the words name."""
+    said = keys(words)
+    return sum(
+        max(1, sum(keys(cell) <= said for cell in named)) for named in named_cells(table, words).values()
+    )
+
+
+def is_yes_or_no(column: Column) -> bool:
+    return {*map(folded, column.cells)} <= _YES | _NO
+
+
+def merged(chosen: list[Filter], table: Table) -> list[Filter]:
     """A small model goes on to use the same word of the request again, often the other way round."""
-    first: dict[object, list[Any]] = {}
-    for name, test, value in where:
-        key = value if not isinstance(value, str) else name if folded(value) in _YES_OR_NO else (name, value)
-        first.setdefault(key, [name, test, value])
-    return [*first.values()]
+    first: dict[object, Filter] = {}
+    for each in chosen:
+        number, either = isinstance(each.values[0], float), is_yes_or_no(table.columns[each.column])
+        first.setdefault(
+            each.values if number else each.column if either else (each.column, each.values), each
+        )
+    values: dict[tuple[str, str], tuple[float | str, ...]] = {}
+    for each in first.values():
+        before = values.get((each.column, each.test), ()) if each.test in EQUALS else ()
+        values[each.column, each.test] = tuple(dict.fromkeys((*before, *each.values)))
+    return [Filter(*key, found) for key, found in values.items()]
 
 
-def matching(column: Column, test: str, value: float | str, words: str) -> list[float | str]:
+def _matching(column: Column, value: float | str) -> tuple[float | str, ...]:
     """The values in its column that a filter's value stands for."""
     if not isinstance(value, str):
-        return [float(value)]
+        return (float(value),)
     known = [str(each) for each in dict.fromkeys(column.values) if each is not None]
-    found = [each for each in known if folded(mention(each)) == folded(value)]
     if column.kind == "date":
-        if value in words and len(value) == len("2027") and test in EQUALS:
-            found = [each for each in known if each.startswith(value)]
-        else:
-            found = [_day(value, known, words)]
-    found = found or [each for each in known if keys(value) and keys(value) <= keys(each)]
-    if not found:
-        raise Mismatch(f"No row has “{mention(value)}”.")
-    return [*found]
+        return tuple(each for each in known if each.startswith(value)) or (value,)  # it may be just a year
+    found = [each for each in known if folded(mention(each)) == folded(value)]
+    return tuple(found or [each for each in known if keys(value) <= keys(each)] or [value])
 
 
 def _texts(known: list[str], words: str) -> list[str]:
@@ -106,18 +118,18 @@ def _texts(known: list[str], words: str) -> list[str]:
     return texts or [mention(cell) for cell in known if names_column(cell, said - _OWN_WORDS)]
 
 
-def _day(value: str, known: list[str], words: str) -> str:
-    """Its year must be the user's, or the table's only one."""
-    try:
-        day = date.fromisoformat(value)
-    except ValueError:
-        raise Mismatch("A date must be written as 2027-01-31.") from None
-    numbers, years = numbers_in(words), {int(each[:4]) for each in known}
-    day = day.replace(year=min(years)) if years == {cells.NO_YEAR} else day
-    month = MONTHS[day.month - 1].lower() in keys(words) or day.month in numbers
-    if not (day.day in numbers and month and (day.year in numbers or years == {day.year})):
-        raise Mismatch(f"The request does not name the date {day}.")
-    return day.isoformat()
+def _days(column: Column, numbers: list[float], said: set[str]) -> list[str]:
+    """The years and days that the words could name. A year must be the user's, or the table's only one."""
+    whole = [int(each) for each in numbers if each.is_integer()]
+    held = {int(str(each)[:4]) for each in column.values if each}
+    named = [each for each in whole if 1000 <= each <= date.max.year]
+    years = held if held == {cells.NO_YEAR} or (len(held) == 1 and not named) else named
+    months = [n for n, month in enumerate(MONTHS, 1) if month.lower() in said] or whole
+    found = [str(year) for year in named if year in held]
+    for parts in product(years, months, whole):
+        with suppress(ValueError, OverflowError):
+            found.append(date(*parts).isoformat())
+    return found
 
 
 def _amounts(table: Table, name: str, numbers: list[float], said: set[str]) -> list[float]:

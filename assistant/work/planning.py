@@ -8,7 +8,7 @@ from pathlib import PurePath
 from assistant.text.wording import folded, stems, terms
 from assistant.work import briefs, limits, naming
 from assistant.work.abilities import BUILT_IN
-from assistant.work.briefs import Mismatch, one_of, row
+from assistant.work.briefs import Brief, Mismatch, one_of, row
 from assistant.work.quarantine import MOST_WORDS, mention, shape
 from assistant.work.steps import SOURCES, WRITERS, Call, Fields, JobContext, Result, Steps, Stuck, Tool
 
@@ -17,6 +17,14 @@ _MOST_STEPS = 8  # in one reply of the model's
 _NOTES = "notes.txt"  # what "my notes" are until the folder has some
 _NO_DICTATION = ("", "that", "this", "it")  # the model says what these stand for
 _ON_FILES = ("read_file", "list_files", "calculate", *WRITERS)
+_PLANS = {
+    "sort a.csv and keep it as b.txt": [["read", "a.csv"], ["answer"], ["write", "b.txt"]],
+    "note that down in diary.md": [["that"], ["append", "diary.md"]],
+    "put back soon in c.txt": [["text", "back soon"], ["write", "c.txt"]],
+    "email Jo a slogan, no rush": [["think", "a slogan"], ["cannot", "email Jo"], ["no_hurry", "no rush"]],
+    "what's the most in d.csv": [["read", "d.csv"], ["answer"]],
+}
+_BRIEF = Brief("Turn each request into its steps, as JSON.", {k: {"steps": v} for k, v in _PLANS.items()})
 
 
 @dataclass(frozen=True)
@@ -76,11 +84,11 @@ def plan(words: str, context: JobContext, tried: list[Fields], question: bool = 
     schema = _schema(files, urls, context.tools, question and len(files) == 1)
     text, checked = "\n".join(lines), partial(_checked, words, needed, context)
     try:
-        return (yield from briefs.state(text, schema, checked))
+        return (yield from briefs.state(_BRIEF, text, schema, checked))
     except _NoText:  # it is asked again, in a form that cannot leave that out
         what = {"anyOf": [row(one_of("that")), row(one_of("text", "think"), {"type": "string"})]}
         schema = shape(steps=row(what, row(one_of("write", "append"), one_of(*files))))
-        return (yield from briefs.state(text, schema, checked))
+        return (yield from briefs.state(_BRIEF, text, schema, checked))
 
 
 def _schema(files: list[str], urls: list[str], tools: Mapping[str, Tool], read_only: bool) -> Fields:

@@ -1,4 +1,4 @@
-"""A read-only query on a table, as the model states it, and running it in SQLite."""
+"""A read-only query on a table, and running it in SQLite."""
 
 import sqlite3
 import statistics
@@ -6,29 +6,21 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any
 
-from assistant.text.wording import stems
-from assistant.work.arithmetic import numbers_in
-from assistant.work.briefs import one_of, row
-from assistant.work.quarantine import mention, shape
-from assistant.work.steps import Fields, Stuck
+from assistant.work.quarantine import mention
+from assistant.work.steps import Stuck
 from assistant.work.tables import Table
 
 SUMS = {  # each with its name in a read-back, and its SQL
     "sum": ("total", "SUM({0})"),
     "average": ("average", "AVG({0})"),
-    "median": ("median", "median({0})"),
+    "median": ("median", "MEDIAN({0})"),
     "min": ("smallest", "MIN({0})"),
     "max": ("largest", "MAX({0})"),
     "range": ("range", "MAX({0}) - MIN({0})"),
-    "difference": ("difference", "MAX({0}) - MIN({0})"),
     "count": ("number", "COUNT(*)"),
 }
-TIMES = " * "  # between two columns that are multiplied
-_MULTIPLIED = 5  # columns of figures whose products are offered
-# In words, since the model then copies the user's and does not take "under" for "<=".
 TESTS = {"is": "IN", "is not": "NOT IN", "over": ">", "under": "<", "at least": ">=", "at most": "<="}
 EQUALS = ("is", "is not")
 
@@ -61,31 +53,6 @@ class Query:
 class Found:
     counted: list[int]  # the rows that passed the filters
     rows: list[tuple[Any, ...]]  # of a list: a row's place. Otherwise: a group's first row, and each sum.
-
-
-def schema(table: Table, words: str, where: Fields) -> Fields:
-    """A small model fills in whatever is offered, so rarer parts are there only if the words allow."""
-    numeric = [name for name, each in table.columns.items() if each.kind == "number"][:_MULTIPLIED]
-    repeating = [
-        name
-        for name, each in table.columns.items()
-        if len({*each.cells}) < len(each.cells) and (each.kind == "text" or stems(name) & stems(words))
-    ]
-    numbers = sorted(int(each) for each in numbers_in(words) if each.is_integer() and each > 1)
-    order = row(one_of(*table.columns), one_of("asc", "desc"), {"enum": ["all", 1, *numbers]})
-    parts = shape(
-        where=where,
-        select=one_of(*SUMS, "list", *["none"] * (not table.heading)),  # a list may really be notes
-        column=one_of(*table.columns, "*", *map(TIMES.join, combinations(numeric, 2))),
-        group_by={"enum": [*repeating, None]},
-        sort={"anyOf": [order, {"type": "null"}]},
-    )
-    named = [name for name, (said, _) in SUMS.items() if name != "count" and stems(said) <= stems(words)]
-    if named[1:]:
-        parts["properties"]["also"] = one_of(*named)
-    if numbers_in(words):
-        parts["properties"]["then"] = {"type": "string", "maxLength": 40}
-    return parts
 
 
 def run(query: Query, table: Table) -> Found:

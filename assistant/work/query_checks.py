@@ -10,27 +10,13 @@ from assistant.work.briefs import Mismatch
 from assistant.work.filters import keys
 from assistant.work.naming import quoted_from
 from assistant.work.quarantine import mention
-from assistant.work.queries import EQUALS, TIMES, Filter, Found, Query, sort_key
-from assistant.work.steps import Fields
+from assistant.work.queries import Found, Query, sort_key
 from assistant.work.tables import MONTHS, Table
 
 
-def understood(reply: Fields, table: Table, words: str, about: str) -> Query:
+def understood(stated: Query, table: Table, words: str, about: str) -> Query:
     """`words` hold no file names. `about` holds those of the files read, which say what a row is."""
-    if reply["select"] == "none":
-        return Query("none")
-    merged: dict[tuple[str, str], tuple[float | str, ...]] = {}
-    for name, test, value in filters.each_once(reply["where"]):
-        values = filters.matching(table.columns[name], test, value, words)
-        before = merged.get((name, test), ()) if test in EQUALS else ()
-        merged[name, test] = tuple(dict.fromkeys((*before, *values)))
-    given = {name: value for name, value in reply.items() if value}
-    if sort := given.get("sort"):
-        given |= {"sort": sort[:2], "limit": 0 if sort[2] == "all" else sort[2]}
-    if given["column"] not in table.columns:
-        given["column"], _, given["times"] = given["column"].partition(TIMES)
-    given["where"] = [Filter(*key, values) for key, values in merged.items()]
-    query = _tidied(Query(**given), table, words)
+    query = _tidied(stated, table, words)
     _check_nothing_ignored(query, table, words, about)
     return query
 
@@ -38,8 +24,6 @@ def understood(reply: Fields, table: Table, words: str, about: str) -> Query:
 def verify(query: Query, table: Table, found: Found) -> None:
     if not found.counted and query.select != "count":
         raise Mismatch("No row passes those filters.")
-    if "difference" in query.sums and (len(found.counted) != 2 or query.group_by):
-        raise Mismatch("A difference needs two rows. From the highest to the lowest is the range.")
     if query.select == "list":
         places = [place for (place,) in found.rows]
         values = [table.columns[query.sort[0]].values[n] for n in places] if query.sort else []
@@ -47,18 +31,19 @@ def verify(query: Query, table: Table, found: Found) -> None:
         pairs = pairwise(order[::-1] if "desc" in query.sort[1:] else order)
         if sorted(places) != found.counted or any(a > b for a, b in pairs):
             raise Mismatch("The rows did not come out in order.")
+        listed = table.columns.get(query.column)
+        chosen = query.limit or any(each.column != query.column for each in query.where)
+        repeats = listed and listed.kind == "text" and len({listed.cells[n] for n in places}) < len(places)
+        if repeats and not chosen and len(table.columns) > 1 and not query.sort:
+            raise Mismatch(f"That would only repeat each {query.column}, with no figure for it.")
 
 
 def _tidied(query: Query, table: Table, words: str) -> Query:
     """Without the parts that can mean nothing."""
-    numeric = [name for name, each in table.columns.items() if each.kind == "number"]
     if query.select == "list":
-        query = replace(query, group_by="", also="", times="", then="")
-    elif query.sums != ["count"]:
-        if query.column not in numeric and len(numeric) == 1 and query.column != query.group_by:
-            query = replace(query, column=numeric[0])
-        if not {query.column, query.times} <= {*numeric, ""}:
-            raise Mismatch(f"The columns with numbers are: {', '.join(numeric) or 'none'}.")
+        query = replace(query, group_by="", also="", then="")
+    elif query.select == "count":
+        query = replace(query, also="")
     if any((each.column, each.test, len(each.values)) == (query.group_by, "is", 1) for each in query.where):
         query = replace(query, group_by="")
     ranked = query.limit and query.select in ("sum", "count", "average")  # as in "who spent the most"

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from assistant.work import arithmetic, briefs, cells, filters, naming, queries, query_checks, tables
+from assistant.work import arithmetic, briefs, cells, naming, queries, query_checks, tables
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.briefs import Mismatch
-from assistant.work.quarantine import mention, quote
+from assistant.work.quarantine import mention
 from assistant.work.queries import EQUALS, SUMS, Found, Query
+from assistant.work.query_form import BRIEF, Form
 from assistant.work.readback import stated
 from assistant.work.steps import Call, Fields, Result, Steps, Stuck
 from assistant.work.tables import Table
 
-_SHOWN = 4  # values of a column in the prompt
 _OF_DATES = {"over": "is after", "under": "is before", "at least": "is from", "at most": "is up to"}
 _READ_OUT = 12  # items of a list
 
@@ -27,12 +27,12 @@ def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Ste
     """Nothing if the files are prose, or the request is not about rows. `given` is a template's query."""
     if not (table := _table(files)):
         return None
-    request, words, about = words, " ".join(naming.without_names(words).split()), " ".join(files)
+    words, about = " ".join(naming.without_names(words).split()), " ".join(files)
 
-    def checked(reply: Fields) -> tuple[Query, Found] | None:
-        query = query_checks.understood(reply, table, words, about)
-        if query.select == "none":
+    def checked(wanted: Query) -> tuple[Query, Found] | None:
+        if wanted.select == "none":
             return None
+        query = query_checks.understood(wanted, table, words, about)
         if any(text.endswith(CUT_SHORT) for text in files.values()):
             raise Stuck(tables.TOO_LONG)
         copies = [Query("list"), *[Query("list", "item")] * (not table.heading)]
@@ -43,10 +43,11 @@ def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Ste
 
     numeric = [name for name, each in table.columns.items() if each.kind == "number"]
     if given and len(numeric) == 1:
-        ran = checked(given | {"column": numeric[0], "where": []})
+        ran = checked(Query(given["select"], numeric[0]))
     else:
-        schema = queries.schema(table, words, filters.schema(table, words))
-        ran = yield from briefs.state(f"{_preview(table, words)}\n{request}", schema, checked)
+        form = Form(table, words)
+        text = f"{form.heading}\n{words}"
+        ran = yield from briefs.state(BRIEF, text, form.schema, lambda reply: checked(form.read(reply)))
     if not ran:
         return None
     query, found = ran
@@ -73,14 +74,6 @@ def _table(files: dict[str, str]) -> Table | None:
     return tables.read("\n".join(lines), bool(lines[0]))
 
 
-def _preview(table: Table, words: str) -> str:
-    said, lines = filters.keys(words), []
-    for name, column in table.columns.items():
-        known = sorted(dict.fromkeys(column.cells), key=lambda cell: not filters.keys(cell) & said)
-        lines.append(f"{name}: {', '.join(map(mention, known[: _SHOWN if column.kind == 'text' else 2]))}")
-    return quote("\n".join(lines))
-
-
 def _listed(query: Query, table: Table, found: Found) -> Answer:
     places = [place for (place,) in _limited(query, table, found)]
     items = table.labels if any(table.labels) and query.sort else table.lines
@@ -100,6 +93,8 @@ def _summed(query: Query, table: Table, found: Found) -> Answer:
     rows, counted = _limited(query, table, found), _counted(query, table, found)
     of = " times ".join(filter(None, (query.column, query.times))) if table.heading else ""
     what = " and ".join(SUMS[each][0] for each in query.sums)
+    if query.sums == ["range"] and len(found.counted) == 2:
+        what = "difference" + " in" * bool(of)
     what += f" {of}" if of and query.sums != ["count"] else ""
     values = [", ".join(map(cells.written, row[1:])) for row in rows]
     if query.group_by:

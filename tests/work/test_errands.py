@@ -98,7 +98,7 @@ def test_a_plan_that_does_not_say_what_to_write_is_asked_for_again(tmp_path):
 
 def test_a_short_list_is_read_out_as_it_stands(tmp_path):
     (tmp_path / "shopping.txt").write_text("- eggs\n\n- St. Agur\njam\n")
-    desk = Desk(tmp_path, plans(select="list"))
+    desk = Desk(tmp_path, plans(select="*"))
     outcome = run(desk, "read_file", "What's on my shopping list?")
     assert outcome.text == "From shopping.txt: Of all 3 rows: eggs, St. Agur, jam."
 

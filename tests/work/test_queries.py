@@ -10,7 +10,7 @@ INVOICES = (
     "client,date,amount,paid\nAcme Ltd,2026-11-03,100,yes\nbirch,2026-12-01,200,no\n"
     "Acme Ltd,2026-12-15,300,yes\nCole,2026-11-20,50,no\n"
 )
-UNPAID, DECEMBER = ["paid", "is", "no"], ["month", "is", "December"]
+UNPAID, DECEMBER = "paid = 'no'", "month = 'December'"
 STEPS = ["read in.csv", "answer", "write out.txt"]
 
 
@@ -25,34 +25,41 @@ def run(folder, asked, script, held=INVOICES):
     ("asked", "query", "saved", "said"),
     [
         ("the unpaid total", {"where": [UNPAID]}, "250", "the 2 rows where paid is no is 250"),
-        ("the Dec total", {"where": [DECEMBER, ["month", "is not", "December"]]}, "500", "December is 500"),
+        ("what I am owed", {"where": [UNPAID]}, "250", "where paid is no"),
+        ("the total for 2026", {"where": ["date = '2026'"]}, "650", "the 4 rows"),
+        ("the Dec total", {"where": [DECEMBER, "month != 'December'"]}, "500", "December is 500"),
         ("the total for Dec", {"where": [DECEMBER]}, "500", "where month is December"),
         (
             "the total after 20 November",
-            {"where": [["date", "over", "2026-11-20"]]},
+            {"where": ["date > '2026-11-20'"]},
             "500",
             "after 2026-11-20",
         ),
-        ("the total, bar acme", {"where": [["client", "is not", "acme"]]}, "250", "is not Acme Ltd"),
+        ("the total, bar acme", {"where": ["client != 'acme'"]}, "250", "is not Acme Ltd"),
         (
             "how many are over 60",
-            {"select": "count", "where": [["amount", "over", 60]]},
+            {"select": "COUNT(*)", "where": ["amount > 60"]},
             "3",
             "is over 60 is 3",
         ),
-        ("the largest", {"select": "max"}, "300", "is 300, for Acme Ltd"),
+        ("the largest", {"select": "MAX(amount)"}, "300", "is 300, for Acme Ltd"),
         ("the total and the median", {"also": "median"}, "total: 650\nmedian: 150", "total and median"),
-        ("the total by month", {"group_by": "month"}, "November: 150\nDecember: 500", "November 150"),
-        ("who is unpaid", {"select": "list", "column": "client", "where": [UNPAID]}, "birch\nCole", "birch"),
+        (
+            "the total by month",
+            {"select": "month, SUM(amount)"},
+            "November: 150\nDecember: 500",
+            "November 150",
+        ),
+        ("who is unpaid", {"select": "client", "where": [UNPAID]}, "birch\nCole", "birch"),
         (
             "the gap between Cole and Birch",
-            {"select": "difference", "where": [["client", "is", "Cole"], ["client", "is", "birch"]]},
+            {"select": "MAX(amount) - MIN(amount)", "where": ["client = 'Cole'", "client = 'birch'"]},
             "150",
-            "Cole or birch",
+            "difference in amount in the 2 rows where client is Cole or birch",
         ),
         (
             "the top client",
-            {"group_by": "client", "sort": ["amount", "desc", 1]},
+            {"select": "client, SUM(amount)", "order_by": "amount DESC", "limit": 1},
             "Acme Ltd: 400",
             "the highest",
         ),
@@ -72,7 +79,7 @@ def test_the_right_value_is_saved_and_it_says_what_was_counted(tmp_path, asked, 
     ],
 )
 def test_a_sort_keeps_every_row_whole(tmp_path, held, column, way, saved):
-    script = plans(*STEPS, select="list", column=column, sort=[column, way, "all"])
+    script = plans(*STEPS, select=column, order_by=f"{column} {way.upper()}")
     assert run(tmp_path, "them sorted", script, held)[1] == saved
 
 
@@ -82,14 +89,18 @@ def test_a_sort_keeps_every_row_whole(tmp_path, held, column, way, saved):
         ("the unpaid total", {}, "names the paid column"),
         ("the total for December", {}, "right form"),
         ("the total for March", {}, "names “March”"),
-        ("the total for Acme and Cole", {"where": [["client", "is", "Cole"]]}, "names “Acme Ltd”"),
+        ("the total for Acme and Cole", {"where": ["client = 'Cole'"] * 2}, "names “Acme Ltd”"),
         ("the total for Zed", {}, "names “Zed”"),
         ("the total of those over 60", {}, "the number 60"),
         ("the total", {"where": [DECEMBER]}, "right form"),
-        ("the total", {"where": [["amount", "over", 70]]}, "right form"),
+        ("the total", {"where": ["amount > 70"]}, "right form"),
         ("the average", {}, "no average"),
-        ("them in order", {"select": "list"}, "only copy"),
-        ("the total", {"column": "1); DROP TABLE t"}, "right form"),
+        ("them in order", {"select": "*"}, "only copy"),
+        ("a breakdown", {"select": "client"}, "only repeat each client"),
+        ("them sorted", {"select": "*"}, "right form"),
+        ("the total", {"where": ["paid = 'yes'"]}, "right form"),
+        ("the total after 20 November", {"where": ["date > '2026-12-20'"]}, "right form"),
+        ("the total", {"select": "1); DROP TABLE t"}, "right form"),
     ],
 )
 def test_a_query_that_misses_the_request_is_not_called_done(tmp_path, asked, query, reason):
@@ -127,13 +138,19 @@ def test_a_date_that_could_be_in_two_months_is_named(tmp_path):
 
 
 def test_a_tie_names_every_winner(tmp_path):
-    script = plans(*STEPS, select="list", column="name", sort=["score", "desc", 1])
+    script = plans(*STEPS, select="name", order_by="score DESC", limit=1)
     assert run(tmp_path, "the winner", script, "name,score\nAl,9\nBo,3\nCy,9\n")[1] == "Al\nCy\n"
 
 
 def test_columns_can_be_multiplied(tmp_path):
-    script = plans(*STEPS, column="qty * price")
+    script = plans(*STEPS, select="SUM(qty * price)")
     assert run(tmp_path, "the value", script, "item,qty,price\ntea,2,1.1\njam,3,0.1\n")[1] == "2.5\n"
+
+
+def test_a_column_that_only_numbers_the_rows_is_not_added_up(tmp_path):
+    held = "invoice,amount\n101,5\n102,9\n103,2\n"
+    assert run(tmp_path, "the total", plans(*STEPS, select="SUM(invoice)"), held)[1] == ""
+    assert run(tmp_path, "the total", plans(*STEPS, select="SUM(amount)"), held)[1] == "16\n"
 
 
 def test_a_sum_can_follow_the_query(tmp_path):

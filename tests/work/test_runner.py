@@ -205,7 +205,7 @@ def test_save_that_saves_the_whole_of_the_list_that_was_read_out(folder):
     (folder / "names.txt").write_text("\n".join("tsrqponmlkjihgfedcb"))
     story = working(folder)
     story.model.reads = {"Save that": "do: write_file()", "Sort": 'do: read_file("names.txt")'}
-    story.model.dream = plans("that", "write sorted.txt", select="list", sort=["item", "asc", "all"])
+    story.model.dream = plans("that", "write sorted.txt", select="*", order_by="item ASC")
     story.types(0, "Sort names.txt")
     story.types(30, "Save that as sorted.txt")
     story.until(40)

@@ -64,7 +64,7 @@ def test_the_total_is_the_one_a_person_would_get(tmp_path, held, value):
 
 def test_a_year_may_head_a_column(tmp_path):
     outcome = total(
-        tmp_path, "item,2023,2024\ntea,1,10\njam,2,20", "What is the 2024 total in a.csv?", column="2024"
+        tmp_path, "item,2023,2024\ntea,1,10\njam,2,20", "What is the 2024 total in a.csv?", select="SUM(2024)"
     )
     assert outcome.text.endswith(" is 30.")
 
