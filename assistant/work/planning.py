@@ -113,11 +113,12 @@ def _checked(words: str, needed: list[str], context: JobContext, reply: Fields) 
         once = [step[1] for step in steps if step[0] == "read" and words.count(step[1]) < 2]
         steps = [step for step in steps if step[0] not in ("write", "append") or step[1] not in once]
         steps.sort(key=lambda step: step[0] != "read")
+    targets = [step[1] for step in steps if step[0] in ("write", "append")]
     tasks: list[Fields] = []
     dictated: Fields = {}  # the text for the next write, where no task gives it
     copies, outside = ["copy"] in steps and _asked_for(["copy"], words), False
     for kind, what in ((*step, "")[:2] for step in steps if step[0] not in (*limits.KINDS, "copy")):
-        if kind == "text" and folded(what) in _NO_DICTATION:
+        if kind == "text" and (folded(what) in _NO_DICTATION or what in targets):
             kind, what = "that", ""
         if kind == "that" and tasks:  # it is the result of those
             continue

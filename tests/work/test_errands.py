@@ -57,6 +57,7 @@ def test_a_word_problem_may_use_only_its_own_numbers(tmp_path):
         ("put oat milk on my shopping list", ["text oat milk", "write shopping.txt"], "eggs\noat milk\n"),
         ("Write 'call Sam' to shopping dot txt", ["text call Sam", "write shopping.txt"], "call Sam\n"),
         ("Write a haiku to shopping.txt", ["think a haiku", "write shopping.txt"], "Rain.\n"),
+        ("Save that in shopping.txt", ["text shopping.txt", "append shopping.txt"], "eggs\nBuy figs.\n"),
         ("Save that in shopping.txt", ["that", "append shopping.txt"], "eggs\nBuy figs.\n"),
     ],
 )
