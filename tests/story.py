@@ -23,7 +23,7 @@ class Script:
         self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.clashes = {}  # likewise, when it compares a turn with something said before
-        self.tone = "statement"  # of a turn that goes against something said before
+        self.tone = "plain"  # of a turn that goes against something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
         self.dream = lambda request: ""

@@ -1,8 +1,8 @@
 """Whether new words go against something that the user said before. The model reads; code checks.
 
 A wrong correction is a nag, so doubt is a no. A small model's verdict on two sentences is little better
-than a guess, but it quotes well. So it quotes each sentence's answer to one question, and code compares the
-quotes. If they differ, it is shown the new words alone, to tell a slip from news or a question.
+than a guess, but it quotes well. So it first quotes, and code compares the quotes. If they differ, it is
+shown the new words alone, to tell a slip from news or a question.
 """
 
 from collections.abc import Sequence
@@ -19,45 +19,28 @@ from assistant.times import phrases
 from assistant.times.said import read
 from perception.words import words
 
-TASK = (
-    "Write the question that the first sentence answers. "
-    "Then quote each sentence's answer to just that question, or write unsaid."
-)
-_EXAM, _LOAN = ("My exam is on Monday", "When is my exam?"), ("My loan is 500", "How much is my loan?")
-_EXAMPLES = [  # the first sentence, its question, the second sentence, and the two answers
-    (*_EXAM, "I revise on Sunday as the exam is on Friday", "Monday", "Friday"),
-    (*_EXAM, "the exam results come out on Friday", "Monday", "unsaid"),
-    (
-        "My boss is called Ines",
-        "What is my boss called?",
-        "so I told my boss carla about it",
-        "Ines",
-        "carla",
-    ),
-    ("I own six chairs", "How many chairs do I own?", "two of my chairs are broken", "six", "unsaid"),
-    ("I have two cats", "How many cats do I have?", "we don't have cats", "two", "none"),
-    ("The shop opens at 8", "When does the shop open?", "the shop shuts at 5", "8", "unsaid"),
-    (*_LOAN, "that 900 loan is a worry", "500", "900"),
-    (*_LOAN, "Jo has a 900 loan", "500", "unsaid"),
-]
-_GRAMMAR = r"""root ::= [A-Z] [^?\n]{3,70} "?\nFirst: " (old | polar) "\nSecond: " (new | polar | "unsaid")
+TASK = "Quote the fact in the first sentence, and the same fact in the second, as thing = detail."
+_EXAMPLES = {
+    ("My exam is on Monday", "I revise on Sunday as the exam is on Friday"): "exam = Monday\nexam = Friday",
+    ("My boss is called Ines", "so I told my boss carla about it"): "boss = Ines\nboss = carla",
+    ("I have two cats", "we don't have cats"): "cats = two\ncats = none",
+    ("I run at 6", "I stretch at 5 before the run"): "run = 6\nstretch = 5",
+}
+_GRAMMAR = r"""root ::= old " = " (old | polar) "\n" new " = " (new | polar)
 polar ::= "yes" | "none"
 """
 TONE_TASK = (
-    "Label the sentence: changed, if it says that something is not as it used to be; corrected, if it owns "
-    "up to a mistake; question; unsure; or else statement."
+    "Label the words: plain, if they just tell or mention something; update, if they say outright that "
+    "something has changed or was wrong; question; or supposing."
 )
 _TONES = {
-    "I revise on Sunday as the exam is on Friday": "statement",
-    "I work at Lidl these days": "changed",
-    "the loan is 500": "statement",
-    "sorry I meant room 9": "corrected",
-    "so excited for the concert on the 3rd": "statement",
-    "the exam got switched to May": "changed",
+    "I revise on Sunday as the exam is on Friday": "plain",
+    "I work at Lidl these days": "update",
     "is the train at 10": "question",
-    "right so I told my boss carla about it and she isn't keen": "statement",
-    "if the class was at 7 I could eat first": "unsure",
-    "the gym costing 60 is a bit much": "statement",
+    "the loan is 500": "plain",
+    "sorry I meant room 9": "update",
+    "if the class was at 7 I could eat first": "supposing",
+    "right so I told my boss carla about it and she isn't keen": "plain",
 }
 _ALIKE = 0.4  # sentences that are less alike than this are not put to the model
 _LONGEST = 160  # characters of a sentence that can be quoted back
@@ -94,32 +77,29 @@ def closest(text: str, memories: Sequence[Recollection], meaning: Meaning) -> Pa
 
 def request(pair: Pair) -> Request:
     rules = questions.phrase_rule(pair.earlier, name="old"), questions.phrase_rule(pair.said, name="new")
-    examples = {
-        _case(earlier, said): f"{question}\n{_case(was, is_now)}"
-        for earlier, question, said, was, is_now in _EXAMPLES
-    }
+    examples = {_case(*case): answer for case, answer in _EXAMPLES.items()}
     return questions.request(TASK, examples, _case(pair.earlier, pair.said), _GRAMMAR + "\n".join(rules))
 
 
 def clash(reply: str, pair: Pair, now: datetime, unfinished: bool = False) -> bool:
     """In an `unfinished` turn, a detail at the very end is not judged: "three" may become "three thirty"."""
-    lines = reply.strip().splitlines()
-    if len(lines) != 3:
+    lines = [line.strip().partition(" = ") for line in reply.strip().splitlines()]
+    if len(lines) != 2:
         return False
-    question, was, is_now = lines[0], *(line.partition(":")[2].strip() for line in lines[1:])
+    (thing, _, was), (new_thing, _, is_now) = lines
     quoted = all(
         detail in ("yes", "none") or questions.theirs(detail, text)
         for detail, text in ((was, pair.earlier), (is_now, pair.said))
     )
     if not quoted or (unfinished and words(is_now)[-1] == words(pair.said)[-1]):
         return False
-    said_at = now if stems(question) & _YEARLY else pair.memory.time.astimezone(now.tzinfo)
+    said_at = now if stems(thing) & _YEARLY else pair.memory.time.astimezone(now.tzinfo)
     named = bool(stems(was) & stems(" ".join(names(pair.earlier))))
-    if not _same_thing(question, pair):
+    if not _same_thing(thing, new_thing, pair):
         return False
     if "none" in (was, is_now):
         return was != is_now
-    return not _one_of_many(question, pair.earlier) and _differ(was, said_at, is_now, now, named)
+    return not _one_of_many(thing, pair.earlier) and _differ(was, said_at, is_now, now, named)
 
 
 def tone_request(pair: Pair) -> Request:
@@ -128,7 +108,7 @@ def tone_request(pair: Pair) -> Request:
 
 
 def is_slip(tone: str) -> bool:
-    return tone.strip().lower().startswith("statement")
+    return tone.strip().lower().startswith("plain")
 
 
 def _only_asks(text: str) -> bool:
@@ -139,19 +119,17 @@ def _case(earlier: str, said: str) -> str:
     return f"First: {earlier}\nSecond: {said}"
 
 
-def _same_thing(question: str, pair: Pair) -> bool:
-    """The question must not have drifted to the new words, nor take "my sister's flight" for "my flight"."""
-    shared, row = stems(question) & stems(pair.said), words(pair.said)
+def _same_thing(old: str, new: str, pair: Pair) -> bool:
+    """The model may cut "my sister's flight" down to "flight", so the word before it counts too."""
+    shared, row = stems(old) & stems(new), words(pair.said)
     before = [row[at - 1] for at in range(1, len(row)) if stems(row[at]) & shared]
     owners = stems(" ".join(word for word in before if word.endswith("'s") or _is_owned(word, row)))
-    return shared | owners <= stems(pair.earlier)
+    return bool(shared) and stems(new) | owners <= stems(pair.earlier)
 
 
-def _one_of_many(question: str, text: str) -> bool:
+def _one_of_many(thing: str, text: str) -> bool:
     """Someone with "a meeting at 3" can have another at 5."""
-    return any(
-        word in ("a", "an") and stems(after) & stems(question) for word, after in pairwise(words(text))
-    )
+    return any(word in ("a", "an") and stems(after) & stems(thing) for word, after in pairwise(words(text)))
 
 
 def _is_owned(word: str, row: list[str]) -> bool:

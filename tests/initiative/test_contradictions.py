@@ -14,7 +14,7 @@ from tests.story import Story
 NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 FLIGHT = "My flight is on Thursday"
 SLIP = "since my flight is on Saturday I'll pack Friday night"
-READING = "When is my flight?\nFirst: Thursday\nSecond: Saturday"
+READING = "flight = Thursday\nflight = Saturday"
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +26,8 @@ def memory(text, ago=timedelta(hours=1)):
     return Recollection(1, "episode", text, NOW - ago, None, "user")
 
 
-def quotes(question, first, second):
-    return f"{question}\nFirst: {first}\nSecond: {second}"
-
-
 def believed(old, new, reading, ago=timedelta(hours=1), unfinished=False):
-    return clash(reading, Pair(memory(old, ago), old, new), NOW, unfinished)
+    return clash(reading.replace(", ", "\n"), Pair(memory(old, ago), old, new), NOW, unfinished)
 
 
 def test_the_model_is_asked_about_the_likest_sentence_only(embed):
@@ -63,18 +59,10 @@ def test_a_huge_turn_is_put_to_the_model_in_a_small_part():
     ("old", "new", "reading"),
     [
         (FLIGHT, SLIP, READING),
-        (
-            "The budget is 40 thousand",
-            "our budget is sixty thousand",
-            quotes("What is the budget?", "40", "sixty"),
-        ),
-        (
-            "My dog is called Rex",
-            "i'm taking my dog bruno out",
-            quotes("What is my dog called?", "Rex", "bruno"),
-        ),
-        ("I have a dog", "I don't have a dog", quotes("Do I have a dog?", "yes", "none")),
-        ("The dentist is at 3", "the dentist is at five", quotes("When is the dentist?", "3", "five")),
+        ("The budget is 40 thousand", "our budget is sixty thousand", "budget = 40, budget = sixty"),
+        ("My dog is called Rex", "i'm taking my dog bruno out", "dog = Rex, dog = bruno"),
+        ("I have a dog", "I don't have a dog", "dog = yes, dog = none"),
+        ("The dentist is at 3", "the dentist is at five", "dentist = 3, dentist = five"),
     ],
 )
 def test_another_detail_of_the_same_thing_is_a_clash(old, new, reading):
@@ -87,19 +75,13 @@ def test_another_detail_of_the_same_thing_is_a_clash(old, new, reading):
         (FLIGHT, "my sister's flight is on Saturday", READING),
         (FLIGHT, "my return flight is on Saturday", READING),
         (FLIGHT, "my flight is on time", READING),
-        (FLIGHT, "my flight is at nine", quotes("When is my flight?", "Thursday", "at nine")),
-        (
-            FLIGHT,
-            "I fly the day after tomorrow",
-            quotes("When is my flight?", "Thursday", "day after tomorrow"),
-        ),
-        ("I have a meeting at 3", "the meeting is at five", quotes("When is the meeting?", "3", "five")),
-        ("The call is at 3 pm", "the call is at three", quotes("When is the call?", "at 3 pm", "at three")),
-        ("My boss is Samantha", "my boss sam is out", quotes("Who is my boss?", "Samantha", "sam")),
+        (FLIGHT, "my flight is at nine", "flight = Thursday, flight = at nine"),
+        (FLIGHT, "I fly the day after tomorrow", "flight = Thursday, flight = day after tomorrow"),
+        ("I have a meeting at 3", "the meeting is at five", "meeting = 3, meeting = five"),
+        ("The call is at 3 pm", "the call is at three", "call = at 3 pm, call = at three"),
+        ("My boss is Samantha", "my boss sam is out", "boss = Samantha, boss = sam"),
         (FLIGHT, SLIP, "Yes, they contradict each other."),
         (FLIGHT, SLIP, ""),
-        (FLIGHT, "my flight lands on Saturday", quotes("When is my flight?", "Thursday", "unsaid")),
-        (FLIGHT, SLIP, quotes("When will I pack?", "Thursday", "Friday")),
     ],
 )
 def test_a_reading_that_the_words_do_not_bear_out_is_not_believed(old, new, reading):
@@ -108,12 +90,12 @@ def test_a_reading_that_the_words_do_not_bear_out_is_not_believed(old, new, read
 
 def test_a_day_that_has_passed_no_longer_counts_but_a_birthday_does():
     assert not believed(FLIGHT, SLIP, READING, timedelta(9))
-    reading = quotes("When is my birthday?", "14 May", "May 20th")
+    reading = "birthday = 14 May, birthday = May 20th"
     assert believed("My birthday is on 14 May", "My birthday is on May 20th", reading, timedelta(400))
 
 
 def test_a_number_still_being_spoken_is_not_judged():
-    call, reading = "The call is at 3:30", quotes("When is the call?", "at 3:30", "at four")
+    call, reading = "The call is at 3:30", "call = at 3:30, call = at four"
     assert not believed(call, "so the call is at four", reading, unfinished=True)
     assert believed(call, "so the call is at four and then", reading, unfinished=True)
 
@@ -134,7 +116,7 @@ def test_a_contradiction_is_pointed_out_once_after_the_answer(embed):
     assert [event["reason"] for event in story.of("say")][:3] == ["reply", "reply", "correction"]
 
 
-@pytest.mark.parametrize("tone", ["changed", "corrected", "question", "unsure", ""])
+@pytest.mark.parametrize("tone", ["update", "question", "supposing", ""])
 def test_news_of_a_change_a_question_and_a_what_if_are_not_slips(tone, embed):
     story = slips(embed)
     story.model.tone = tone
