@@ -66,8 +66,9 @@ def offered(table: Table, words: str) -> dict[str, Filter]:
         for value in values:
             written = f"'{value}'" if isinstance(value, str) else f"{value:.15g}"
             whole_year = column.kind == "date" and len(str(value)) == len("2027")
+            matching = _matching(column, value)
             for test in EQUALS if whole_year else tests:
-                found[f"{name} {_SIGNS[test]} {written}"] = Filter(name, test, _matching(column, value))
+                found[f"{name} {_SIGNS[test]} {written}"] = Filter(name, test, matching)
     return found
 
 
@@ -87,10 +88,12 @@ def merged(chosen: list[Filter], table: Table) -> list[Filter]:
     """A small model goes on to use the same word of the request again, often the other way round."""
     first: dict[object, Filter] = {}
     for each in chosen:
-        number, either = isinstance(each.values[0], float), is_yes_or_no(table.columns[each.column])
-        first.setdefault(
-            each.values if number else each.column if either else (each.column, each.values), each
-        )
+        if isinstance(each.values[0], float):  # a number is used once, whatever the column
+            first.setdefault(each.values, each)
+        elif is_yes_or_no(table.columns[each.column]):
+            first.setdefault(each.column, each)
+        else:
+            first.setdefault((each.column, each.values), each)
     values: dict[tuple[str, str], tuple[float | str, ...]] = {}
     for each in first.values():
         before = values.get((each.column, each.test), ()) if each.test in EQUALS else ()

@@ -41,7 +41,7 @@ def verify(query: Query, table: Table, found: Found) -> None:
 def _tidied(query: Query, table: Table, words: str) -> Query:
     """Without the parts that can mean nothing."""
     if query.select == "list":
-        query = replace(query, group_by="", also="", then="")
+        query = replace(query, also="", then="")
     elif query.select == "count":
         query = replace(query, also="")
     if any((each.column, each.test, len(each.values)) == (query.group_by, "is", 1) for each in query.where):
