@@ -8,10 +8,13 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from assistant.memory.recollection import Recollection
+from assistant.memory.recollection import Kind, Note, Recollection, Trust
 from assistant.messages import Problem
 
-VERSION = 2  # 2 added the standing table
+Packed = tuple[bytes, bytes] | tuple[None, None]  # a vector as it is stored
+
+VERSION = 3  # 2 added the standing table, and 3 the facts table
+_MONTHS = "January February March April May June July August September October November December"
 _PATIENCE_SECONDS = 5.0  # for another process to finish with the file
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -19,7 +22,7 @@ CREATE TABLE IF NOT EXISTS memories (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
     trust TEXT NOT NULL,
-    origin TEXT NOT NULL,  -- talk, note, dream, or restated after a correction
+    origin TEXT NOT NULL,  -- talk, note, dream for what the model inferred, or restated (version 2 only)
     text TEXT NOT NULL,
     time TEXT NOT NULL,    -- ISO 8601 with its offset
     at REAL NOT NULL,      -- the same in Unix seconds
@@ -41,6 +44,11 @@ CREATE TABLE IF NOT EXISTS sources (
     PRIMARY KEY (source, inference)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_inference ON sources (inference);
+CREATE TABLE IF NOT EXISTS facts (
+    id INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    about TEXT NOT NULL,   -- a person or a pet as the user names them, or "you" for the user
+    topic TEXT NOT NULL
+);
 CREATE TABLE IF NOT EXISTS descriptions (id INTEGER PRIMARY KEY, text TEXT NOT NULL, time TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS standing (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -148,6 +156,28 @@ class Database:
             else:
                 mend = "Check that the disk has space and that the folder can be written to."
             raise Problem(f"Could not use {self._path} ({error}). {mend}") from error
+
+
+def insert(
+    db: sqlite3.Connection,
+    note: Note,
+    kind: Kind,
+    trust: Trust,
+    origin: str,
+    moment: str | None,
+    vector: Packed,
+    digest: bytes | None = None,
+) -> Recollection:
+    assert note.time
+    time = note.time if note.time.tzinfo else note.time.astimezone()
+    day = f"{time.day} {_MONTHS.split()[time.month - 1]} {time.year}" if kind == "episode" else ""
+    values = kind, trust, origin, note.text, time.isoformat(), time.timestamp(), day, moment, digest, *vector
+    id = db.execute(
+        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)", values
+    ).lastrowid
+    assert id
+    db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(source, id) for source in note.sources])
+    return Recollection(id, kind, note.text, time, moment, trust)
 
 
 def recollection(row: sqlite3.Row) -> Recollection:

@@ -10,26 +10,25 @@ from pathlib import Path
 
 import numpy as np
 
-from assistant.memory import relevance, superseding
+from assistant.memory import relevance
 from assistant.memory.commitments import CommitmentTable
-from assistant.memory.database import Database, recollection, with_inferences
+from assistant.memory.database import Database, Packed, insert, recollection, with_inferences
+from assistant.memory.facts import FactTable
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
 from assistant.memory.search import Search, Vector, holding, packed, rows
 from assistant.messages import Problem
-from assistant.text.wording import folded, introduced, stems, terms
+from assistant.text.wording import folded, stems, terms
 
 FILE = "memory.sqlite"
 _MOST_QUERY = 2000  # characters of a query that are read
 _CANDIDATES = 32  # ranked for a prompt; many may be in its history already
-_MONTHS = "January February March April May June July August September October November December"
-
-_Packed = tuple[bytes, bytes] | tuple[None, None]
 
 
 class Memory:
     def __init__(self, path: Path, embed: Embed | None, read_only: bool = False) -> None:
         self._file = Database(path, read_only)
         self.commitments = CommitmentTable(self._file)
+        self.facts = FactTable(self._file, self._packed)
         self._embed = embed
         self._search = Search()
         if embed:
@@ -44,21 +43,11 @@ class Memory:
     # Remembering
 
     def heard(self, text: str, time: datetime, moment: str | None) -> Recollection:
-        """Stores a user's turn as it was said, and supersedes what it corrects."""
+        """Stores a user's turn as it was said."""
         text = _storable(text)
         [vector] = self._packed([text])
         with self._file.transaction(write=True) as db:
-            corrected = superseding.corrected(db, text, time, self._embed)
-            new = _insert(db, Note(text, time), "episode", "user", "talk", moment, vector)
-            for old, restated in corrected:
-                superseding.supersede(db, old["id"], new.id)
-                if stems(restated) - stems(text):  # the correction does not say it all by itself
-                    note = Note(restated, time, (old["id"], new.id))
-                    _insert(db, note, "fact", "inference", "restated", moment, self._packed([restated])[0])
-            if name := introduced(text):
-                note = Note(f"My name is {name}.", time, (new.id,))
-                _insert(db, note, "fact", "inference", "restated", moment, self._packed([note.text])[0])
-        return new
+            return insert(db, Note(text, time), "episode", "user", "talk", moment, vector)
 
     def add(
         self, notes: Sequence[Note], time: datetime, moment: str | None = None, trust: Trust = "user"
@@ -76,7 +65,7 @@ class Memory:
                     continue  # added, or its source forgotten, in the meantime
                 kind: Kind = "episode" if note.time and trust != "inference" else "fact"
                 dated = replace(note, time=note.time or time)
-                added.append(_insert(db, dated, kind, trust, origin, moment, vector, key))
+                added.append(insert(db, dated, kind, trust, origin, moment, vector, key))
         return added
 
     # Recalling
@@ -179,7 +168,7 @@ class Memory:
         with self._file.transaction(write=True) as db:
             if not (old := self.get(id)):
                 raise Problem("That memory is no longer there. Search again.")
-            new = _insert(db, Note(text, time), old.kind, "user", "note", moment, vector)
+            new = insert(db, Note(text, time), old.kind, "user", "note", moment, vector)
             db.execute("UPDATE memories SET superseded_by = ? WHERE id = ?", (new.id, id))
             self._erase(db, [id])
         self._file.scrub()
@@ -232,7 +221,7 @@ class Memory:
     def _vector(self, text: str) -> Vector | None:
         return self._embed([text])[0] if self._embed else None
 
-    def _packed(self, texts: list[str]) -> list[_Packed]:
+    def _packed(self, texts: list[str]) -> list[Packed]:
         if not self._embed:
             return [(None, None)] * len(texts)
         return [
@@ -277,28 +266,6 @@ class Memory:
         with self._file.transaction() as db:
             found = db.execute(chosen, (json.dumps(ids),))
             return {id: np.frombuffer(vector, np.int8).astype(np.float32) for id, vector in found if vector}
-
-
-def _insert(
-    db: sqlite3.Connection,
-    note: Note,
-    kind: Kind,
-    trust: Trust,
-    origin: str,
-    moment: str | None,
-    vector: _Packed,
-    digest: bytes | None = None,
-) -> Recollection:
-    assert note.time
-    time = _aware(note.time)
-    day = f"{time.day} {_MONTHS.split()[time.month - 1]} {time.year}" if kind == "episode" else ""
-    values = kind, trust, origin, note.text, time.isoformat(), time.timestamp(), day, moment, digest, *vector
-    id = db.execute(
-        "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)", values
-    ).lastrowid
-    assert id
-    db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(source, id) for source in note.sources])
-    return Recollection(id, kind, note.text, time, moment, trust)
 
 
 def _in_view(db: sqlite3.Connection, row: sqlite3.Row, before: datetime | None) -> bool:
