@@ -119,6 +119,13 @@ class Memory:
         with self._file.transaction(write=True) as db:
             db.executemany("UPDATE memories SET superseded_by = id WHERE id = ?", [(id,) for id in ids])
 
+    def supersede(self, old_ids: list[int], by: int) -> None:
+        """Keeps these as history, out of recall. Nothing changes if `by` has been forgotten meanwhile."""
+        with self._file.transaction(write=True) as db:
+            if self.get(by):
+                older = [(by, id) for id in old_ids if id != by]
+                db.executemany("UPDATE memories SET superseded_by = ? WHERE id = ?", older)
+
     def inferences(self) -> list[Recollection]:
         return self._select("WHERE origin IN ('dream', 'restated')")
 

@@ -99,11 +99,11 @@ def test_deleting_one_note_leaves_the_source_of_the_others(life):
 
 
 def test_search_finds_what_was_superseded_and_marks_it(life):
-    life.talk("My exam is on the 3rd")
-    life.talk("Actually, it's on the 5th")
+    old = life.talk("My exam is on the 3rd")
+    life.memory.supersede([old.id], life.talk("My exam is on the 5th").id)
     found = {each["text"]: each["superseded"] for each in life.controls.search("exam")}
     assert found["My exam is on the 3rd"] and not found["My exam is on the 5th"]
-    assert len(life.controls.search(" ")) == 3
+    assert len(life.controls.search(" ")) == 2
 
 
 def test_retention_erases_the_old_and_interrupts_only_when_something_is_due(tmp_path):

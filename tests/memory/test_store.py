@@ -34,7 +34,7 @@ def test_no_file_holds_what_was_erased(life, way):
 
 def test_forgetting_a_correction_does_not_revive_the_mistake(life):
     old = life.say("My exam is on the 3rd")
-    life.say("Actually, it's on the 5th")
+    life.memory.supersede([old.id], life.say("Actually, it's on the 5th").id)
     assert life.memory.matches("actually, it’s") == life.memory.forget("actually, it’s")
     assert life.recall("when is my exam?") == []
     assert life.memory.get(old.id).superseded_by == old.id
