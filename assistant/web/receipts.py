@@ -20,6 +20,10 @@ class Receipts:
         self._waiting.append((message_id, _letters(text)))
         return True
 
+    def awaits(self, message_id: str) -> bool:
+        """Whether its `heard` is still to come."""
+        return any(waiting == message_id for waiting, _ in self._waiting)
+
     def stamp(self, heard: Event) -> Event:
         letters = _letters(heard["text"])
         for waiting in self._waiting:

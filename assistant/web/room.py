@@ -1,11 +1,12 @@
 """The connected pages: who is there, who holds the voice, and what each of them is told."""
 
 import json
+import secrets
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from assistant.messages import Audience, Event, Panel, Played, Problem, Steer, Typing
+from assistant.messages import Audience, Done, Event, Panel, Played, Problem, Steer, Typing
 from assistant.web.allowance import Allowance
 from assistant.web.client import Client
 from assistant.web.devices import Devices, Senses
@@ -42,6 +43,7 @@ class Room:
         self.senses = senses
         self.devices = Devices(clock, senses)
         self.view = view  # of the mind; None while the app is starting
+        self.erasure = secrets.token_hex(8)  # changes with each, for the pages that have no socket
         self._post = post
         self._allowance = Allowance(clock)
         self._lock = threading.RLock()
@@ -51,6 +53,7 @@ class Room:
         self._receipts = Receipts()
         self._status = _FIRST_STATUS
         self._latest: dict[str, Event] = {}
+        self._returning = 0  # switches back on the record that the loop has yet to reach
         self._closed = False
 
     def emit(self, event: Event) -> None:
@@ -64,7 +67,10 @@ class Room:
                 kind in ("progress", "error") and not self._status["ready"]
             ):
                 self._latest[kind] = event
-            self._transcript.add(event, seen=bool(self._clients))
+            if self._status["off_record"] or self._returning:
+                self._transcript.pass_over(event)
+            else:
+                self._transcript.add(event, seen=bool(self._clients))
             line = json.dumps(event)
             for client in self._clients[:1] if kind == "audio" else self._clients:
                 client.send(line)
@@ -75,6 +81,10 @@ class Room:
             if status["ready"]:
                 self._latest.pop("progress", None)
                 self._latest.pop("error", None)
+            if self._status["off_record"] and not status["off_record"]:
+                # The status runs ahead of the loop, which may still be answering what was said off it.
+                self._returning += 1
+                self._post(Done(self.clock(), self._returned))
             if status != self._status:
                 self._status = status
                 self.emit({"type": "status", **status})
@@ -83,6 +93,7 @@ class Room:
         """Replaces the kept talk and thoughts, here and on every page, and drops the agenda."""
         with self._lock:
             self._latest.pop("agenda", None)  # it may hold forgotten words
+            self.erasure = secrets.token_hex(8)
             self._transcript.replace(map(self._dated, events))
             for client in self._clients:
                 self.tell(client, {"type": "history", "events": self._transcript.events()})
@@ -146,6 +157,8 @@ class Room:
             self.give_voice(client)
             if message_id is None or self._receipts.admit(message_id, text):
                 self._post(Turn(self.clock(), text))
+            elif not self._receipts.awaits(message_id):  # the history may no longer hold its `heard`
+                self.tell(client, {"type": "received", "id": message_id})
 
     def typing(self) -> None:
         self._post(Typing(self.clock()))
@@ -166,6 +179,10 @@ class Room:
             self._panels = self._panels | {client} if shown else self._panels - {client}
             if bool(self._panels) != before:
                 self._post(Panel(self.clock(), not before))
+
+    def _returned(self) -> None:
+        with self._lock:
+            self._returning -= 1
 
     def _dated(self, event: Event) -> Event:
         return {"type": event["type"], "at": round(self.clock(), 3), **event}

@@ -17,16 +17,26 @@ class Transcript:
         self._talk: deque[tuple[int, Event]] = deque(maxlen=_TALK_EVENTS)
         self._thoughts: deque[tuple[int, Event]] = deque(maxlen=_THOUGHT_EVENTS)
         self._latest: dict[str, tuple[int, Event]] = {}
+        self._unkept: int | None = None  # the latest utterance that was begun off the record
 
     def add(self, event: Event, seen: bool) -> None:
         """An error is kept only if no page was there to see it."""
         kind, entry = event["type"], (next(self._order), event)
+        if kind in ("say", "cut") and event["utterance"] == self._unkept:
+            return
         if kind in ("heard", "did", "say", "cut") or (kind == "error" and not seen):
             _append(self._talk, entry)
         elif kind in ("thought", "held"):
             _append(self._thoughts, entry)
         elif kind in ("expression", "state"):
             self._latest[kind] = entry
+
+    def pass_over(self, event: Event) -> None:
+        """Off the record, it keeps nothing that can hold words."""
+        if event["type"] in ("expression", "state"):
+            self.add(event, seen=True)
+        elif event["type"] == "say":
+            self._unkept = event["utterance"]
 
     def replace(self, events: Iterable[Event]) -> None:
         self._talk.clear()

@@ -3,6 +3,7 @@
 import { deedCard, outcomeWords, settleUndo } from "./deeds.js";
 import { appendBounded, byId, element } from "./dom.js";
 import { on, send } from "./link.js";
+import { sourcesOf } from "./sources.js";
 import { REASONS, explained } from "./why.js";
 
 const MAX_LINES = 400;
@@ -40,16 +41,20 @@ const SHOW = {
     addLine("deed", outcomeWords(deed.outcome), deedCard(deed));
   },
 
-  say({ utterance, text, written, reason, why, because }) {
+  say({ utterance, text, written, reason, why, because, sources }) {
     if (latest?.utterance !== utterance) {
       const words = bubble("");
-      latest = { utterance, words, line: addLine("companion", "Companion", words), cut: false };
+      latest = { utterance, words, line: addLine("companion", "Companion", words), cut: false, sourced: false };
       if (reason !== "reply") {
         const label = [REASONS[reason] ?? reason, why].filter(Boolean).join(" · ");
         latest.line.classList.add("unprompted");
         words.before(explained(label, because));
         if (utterance >= 0) latest.line.append(notNow); // not on a line from before a restart
       }
+    }
+    if (sources?.length && !latest.sourced) {
+      latest.sourced = true;
+      latest.words.after(sourcesOf(sources));
     }
     if (!latest.cut) latest.words.textContent = `${latest.words.textContent} ${written ?? text}`.trim();
   },

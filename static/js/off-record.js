@@ -1,25 +1,37 @@
-// The "off the record" switch. It shows only what the app has confirmed.
+// The "off the record" switch. It shows what the app has confirmed or, while that is away, what it will be told.
 
 import { byId } from "./dom.js";
-import { on, send } from "./link.js";
+import { isOpen, on, send } from "./link.js";
 import { clearNotice, showNotice } from "./notices.js";
 
-let offRecord = false;
-let insisting = false; // an app that restarts has forgotten, and must not start saving unasked
+let confirmed = false;
+let wanted = null; // a choice that the app has yet to confirm
 
-function choose(value) {
-  insisting &&= value;
-  send("choose", { name: "off_record", value });
+export const isOffRecord = () => wanted ?? confirmed;
+
+const shown = () => (isOpen() ? confirmed : isOffRecord());
+
+function show() {
+  byId("off-record").ariaPressed = shown();
+  byId("text").placeholder = shown() ? "Write off the record" : "Write a message";
+  if (!shown()) return clearNotice("off-record");
+  showNotice("off-record", "Off the record: nothing said now is saved.", ["Save again", () => choose(false)]);
 }
 
-byId("off-record").onclick = () => choose(!offRecord);
+function choose(value) {
+  wanted = value;
+  send("choose", { name: "off_record", value });
+  if (!isOpen()) show();
+}
+
+byId("off-record").onclick = () => choose(!shown());
 on("status", (status) => {
-  offRecord = status.off_record;
-  if (offRecord) insisting = false;
-  byId("off-record").ariaPressed = offRecord;
-  byId("text").placeholder = offRecord ? "Write off the record" : "Write a message";
-  if (!offRecord) return clearNotice("off-record");
-  showNotice("off-record", "Off the record: nothing said now is saved.", ["Save again", () => choose(false)]);
+  confirmed = status.off_record;
+  if (confirmed === wanted) wanted = null;
+  show();
 });
-on("disconnected", () => (insisting ||= offRecord));
-on("connected", () => insisting && choose(true));
+on("disconnected", () => {
+  if (isOffRecord()) wanted = true; // an app that restarts has forgotten, and must not start saving unasked
+  show();
+});
+on("connected", () => wanted === null || choose(wanted));

@@ -53,6 +53,7 @@ on("heard", () => {
   begin();
 });
 on("history", ({ events }) => {
+  clearNotice("worry"); // its words may just have been forgotten
   if (events.some(({ type }) => type === "heard")) begin();
 });
 // Only once it is ready, since earlier talk is restored while it loads.

@@ -22,8 +22,9 @@ expect.set_options(timeout=20_000)
 # Notes what the page asks of the browser, and passes it all on.
 WATCH = """
 window.tracks = []; window.asked = 0; window.pieces = [];
-const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-navigator.mediaDevices.getUserMedia = async (wanted) => {
+const devices = navigator.mediaDevices ?? {};  // a blank page has none
+const ask = devices.getUserMedia?.bind(devices);
+devices.getUserMedia = async (wanted) => {
   asked++;
   const stream = await ask(wanted);
   tracks.push(...stream.getTracks());
@@ -346,6 +347,74 @@ def test_off_the_record_is_plain_to_see_and_outlasts_a_restart(visit, stage, ope
     assert open_stage(port=stage.port).called("choose") == [("off_record", True)]
     page.get_by_role("button", name="Save again").click()
     expect(page.locator("#off-record")).to_have_attribute("aria-pressed", "false")
+
+
+def test_what_is_typed_off_the_record_while_the_app_is_down_is_dropped_by_a_reload(visit, stage, open_stage):
+    page = visit(off_record=True)
+    stage.close()
+    expect(page.locator("#notices")).to_contain_text("Reconnecting")
+    write(page, "Between us")
+    expect(page.locator("#outbox")).to_contain_text("Between us")
+    assert "Between us" not in page.evaluate("JSON.stringify([{ ...localStorage }, { ...sessionStorage }])")
+    page.goto("about:blank")
+    again = open_stage(port=stage.port)
+    again.room.set_status(ready=True)
+    page.goto(stage.url)
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#notices")).to_contain_text("dropped, unsent")
+    write(page, "Hello")
+    assert [turn.text for turn in again.posted(Turn)] == ["Hello"]
+
+
+@pytest.mark.parametrize("was_off", [True, False])
+def test_what_is_typed_off_the_record_waits_until_the_app_is_off_it_too(visit, stage, open_stage, was_off):
+    page = visit(off_record=was_off)
+    stage.close()
+    expect(page.locator("#notices")).to_contain_text("Reconnecting")
+    if not was_off:
+        page.get_by_role("button", name="Off the record").click()
+    write(page, "Between us")
+    again = open_stage(port=stage.port)
+    again.room.set_status(ready=True)
+    assert again.posted(Turn)[0].text == "Between us" and again.room.overview()["off_record"]
+
+
+def test_coming_back_on_the_record_drops_what_was_still_waiting(visit, stage):
+    page = visit(off_record=True, ready=False)
+    write(page, "Between us")
+    page.get_by_role("button", name="Save again").click()
+    expect(page.locator("#notices")).to_contain_text("dropped, unsent")
+    stage.room.set_status(ready=True)
+    write(page, "Hello")
+    assert [turn.text for turn in stage.posted(Turn)] == ["Hello"]
+
+
+def test_a_message_whose_acknowledgement_was_missed_and_then_forgotten_leaves_the_tab(visit, stage):
+    page = visit()
+    write(page, "Zanzibar")
+    stage.posted(Turn)
+    page.goto("about:blank")
+    stage.emit("heard", text="Zanzibar")
+    stage.room.restore([])
+    page.goto(stage.url)
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_function("() => sessionStorage['pipeup.outbox'] === '[]'")
+    assert "Zanzibar" not in page.content() and len(stage.posted(Turn)) == 1
+
+
+def test_an_answer_shows_its_sources_once_and_as_text(visit, stage):
+    page = visit()
+    sources = [{"id": 3, "text": "my sister is <b>Marguerite</b>", "time": "2021-01-04T12:00:00"}]
+    for text in ("Marguerite.", "She is a nurse."):
+        stage.emit("say", utterance=1, reason="reply", text=text, sources=sources)
+    stage.emit("say", utterance=2, reason="reply", text="I don't know.", sources=[])
+    for each in (page, visit()):
+        expect(each.locator("#conversation .bubble")).to_have_count(2)
+        expect(each.locator(".sources summary")).to_have_text(["From what you said on January 4, 2021"])
+        words = each.get_by_text("my sister is <b>Marguerite</b>")
+        expect(words).to_be_hidden()
+        each.locator(".sources summary").press("Enter")
+        expect(words).to_be_visible()
 
 
 def test_the_mark_shows_dreaming_and_resting(visit, stage):

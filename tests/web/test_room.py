@@ -4,9 +4,11 @@ import base64
 import json
 
 import pytest
+from command import dial as dial_app
+from command import next_event, ready, started
 from websockets.exceptions import ConnectionClosed
 
-from assistant.messages import Audience, Panel, Played, Steer, Typing
+from assistant.messages import Audience, Done, Panel, Played, Steer, Typing
 from assistant.web.room import MAX_CLIENTS
 from perception.percepts import Turn
 
@@ -136,6 +138,41 @@ def test_nothing_reaches_the_senses_while_paused(stage, dial):
     page.socket.send(b"ab")
     show(page, JPEG)
     assert stage.calls == [("choose", "paused", True)]
+
+
+def test_talk_off_the_record_is_not_kept_even_where_it_trails_the_switch(stage, dial):
+    stage.emit("heard", text="Before")
+    stage.room.set_status(off_record=True)
+    stage.emit("heard", text="Secret", stored=False)
+    stage.emit("thought", text="Secret")
+    stage.emit("did", action="remind", outcome="done", text="Secret")
+    stage.room.set_status(off_record=False)
+    stage.emit("say", text="Secret", utterance=1, reason="reply")
+    stage.posted(Done)[0].then()
+    stage.emit("cut", text="Secret", utterance=1)
+    stage.emit("heard", text="After")
+    assert [event["text"] for event in dial(stage).next("history")["events"]] == ["Before", "After"]
+
+
+def test_a_new_browser_is_never_shown_talk_off_the_record(tmp_path):
+    def history():
+        with dial_app(url) as newcomer:
+            return json.dumps(next_event(newcomer, "history"))
+
+    def talk(text):
+        page.send(json.dumps({"type": "text", "text": text}))
+        next_event(page, "heard", text=text)
+        next_event(page, "say", reason="reply")
+
+    with started(tmp_path, "--mock", "--text-only") as app, dial_app(url := ready(app)) as page:
+        talk("Good morning")
+        page.send(json.dumps({"type": "choose", "name": "off_record", "value": True}))
+        talk("I hid it in Zanzibar")
+        assert "Zanzibar" not in history()
+        page.send(json.dumps({"type": "choose", "name": "off_record", "value": False}))
+        talk("Good evening")
+        shown = history()
+    assert "Zanzibar" not in shown and "Good morning" in shown and "Good evening" in shown
 
 
 def test_a_message_sent_again_after_reconnecting_is_one_turn(stage, dial):
