@@ -5,21 +5,24 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from dateutil import parser
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from assistant.memory.decoding import decoded
+from assistant.memory.markup import without_tags
 from assistant.memory.recollection import Note
 from assistant.messages import Problem
 
 MOST_BYTES = 50_000_000
 MOST_NOTES = 200_000
 MOST_CHARACTERS = 20_000  # in one note
-_WRAPPED_CHARACTERS = 60  # a line this long that stops mid-sentence was broken by an editor
-# Without a list, a few accents in a short Western file are taken for another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WRAPPED_CHARACTERS, _WIDEST = 60, 120  # an editor breaks lines at a length between these
+_DANGLING = ("a", "an", "the", "and", "or", "but", "of", "my", "our", "your", "their", "because")
+_STOPS = (".", "!", "?")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by text copied from a terminal
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+")
 
@@ -38,12 +41,9 @@ def read_notes(path: Path) -> list[Note]:
         raise Problem(f"Could not read {path} ({error.strerror}). Check the name.") from error
     if len(data) > MOST_BYTES:
         raise Problem(f"{path} is over {MOST_BYTES // 10**6} MB. Split it.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if decoded is None or "\0" in str(decoded):
-        raise Problem(f"{path} is not text that can be read. Save it as UTF-8.")
     notes = []
     try:
-        for line, note in reader(re.split(r"\r\n|\r|\n", str(decoded).lstrip("\ufeff"))):
+        for line, note in reader(re.split(r"\r\n|\r|\n", decoded(data))):
             if len(note.text) > MOST_CHARACTERS:
                 raise ValueError(f"line {line}: a note is over {MOST_CHARACTERS:,} characters. Split it.")
             notes.append(note)
@@ -56,21 +56,42 @@ def read_notes(path: Path) -> list[Note]:
 
 def _plain(lines: list[str], first: int = 1) -> Iterator[tuple[int, Note]]:
     """A note for each line, with the lines of a wrapped sentence joined."""
-    found: list[tuple[int, str]] = []
-    previous = ""
-    for number, line in enumerate((" ".join(_COLOUR.sub("", line).split()) for line in lines), first):
-        unfinished = previous and not previous.endswith((".", "!", "?"))
-        if (
-            unfinished
-            and len(previous) >= _WRAPPED_CHARACTERS
-            and line[:1].isalnum()
-            and not _BULLET.match(line)
-        ):
-            found[-1] = found[-1][0], f"{found[-1][1]} {line}"
-        elif any(map(str.isalnum, line)):
-            found.append((number, _BULLET.sub("", line)))
-        previous = line if found else ""
-    return ((number, Note(text)) for number, text in found)
+    lines = [" ".join(_COLOUR.sub("", line).split()) for line in lines]
+    start = 0
+    for end in range(1, len(lines) + 1):
+        if end < len(lines) and _may_run_on(lines[end - 1], lines[end]):
+            continue
+        run = [_BULLET.sub("", lines[start]), *lines[start + 1 : end]]
+        # Without a capital and a stop, these are as likely to be notes that were jotted down one to a line.
+        sentence = not run[0][:1].islower() and run[-1].rstrip("\"'’”)").endswith(_STOPS)
+        cuts = [at for at in range(1, len(run)) if not (sentence or _dangles(run[at - 1]))]
+        for since, until in pairwise([0, *cuts, len(run)]):
+            if any(map(str.isalnum, text := " ".join(run[since:until]))):
+                yield first + start + since, Note(text)
+        start = end
+
+
+def _may_run_on(line: str, following: str) -> bool:
+    if not _WRAPPED_CHARACTERS <= len(line) <= _WIDEST or line.endswith(_STOPS) or _BULLET.match(following):
+        return False
+    word = following.partition(" ")[0]  # "iPhone" may well begin a note
+    return (word[:1].islower() and word.islower()) or (word[:1].isalnum() and _dangles(line))
+
+
+def _dangles(line: str) -> bool:
+    """Whether no note would end like this."""
+    return line.endswith(",") or line.rpartition(" ")[2] in _DANGLING
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    """The parser leaves what is inside a block of HTML unread, so that is read again without its tags."""
+    inside = MarkdownIt("commonmark", {"html": False}).enable("table")
+    for token in MarkdownIt("commonmark").enable("table").parse(text):
+        if token.type == "html_block":
+            for each in inside.parse(without_tags(token.content)):
+                yield each.copy(map=token.map, level=token.level + each.level)
+        else:
+            yield token
 
 
 def _markdown(lines: list[str]) -> Iterator[tuple[int, Note]]:
@@ -78,7 +99,7 @@ def _markdown(lines: list[str]) -> Iterator[tuple[int, Note]]:
     if lines[0].strip() == "---" and "---" in lines[1:]:  # front matter
         end = lines.index("---", 1) + 1
         lines = [""] * end + lines[end:]
-    tokens = MarkdownIt("commonmark").enable("table").parse("\n".join(lines))
+    tokens = list(_tokens("\n".join(lines)))
     above: dict[int, str] = {}  # by depth: headings are 1 to 6, and items deeper
     columns: list[str] = []
     cells: list[str] = []
