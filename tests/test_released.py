@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from story import Script
 from assistant.cli import arguments, commands
 from assistant.lab.stage import Stage
 from assistant.loop import Options
+from assistant.memory.database import VERSION
+from assistant.memory.store import FILE, Memory
 from assistant.messages import Problem
 from assistant.record.home import Home
 from perception.percepts import Turn
@@ -92,6 +96,72 @@ def test_the_forgotten_word_is_in_no_file(morning):
     for home in (RELEASED / "home", morning[0]):
         assert holds(home, "tortoises")
         assert not holds(home, FORGOTTEN)
+
+
+def stored(home):
+    """The memory's version, and every row that the release wrote."""
+    with closing(sqlite3.connect(home / FILE)) as db:
+        tables = ("memories", "sources", "standing", "descriptions")
+        rows = {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+        return db.execute("PRAGMA user_version").fetchone()[0], rows
+
+
+def opened(path):
+    """What it complains of on starting."""
+    events = []
+    with Home(path) as home:
+        stage = Stage(Script(), events.append, lambda at: OPENED, Options(), home)
+        stage.run(0)
+        stage.close()
+    return [event["text"] for event in events if event["type"] == "error"]
+
+
+def test_its_memory_is_upgraded_with_nothing_lost_or_doubled(tmp_path):
+    version, rows = stored(home := copied(tmp_path))
+    assert opened(home) == opened(home) == []
+    assert (version, stored(home)) == (2, (VERSION, rows))
+    with closing(Memory(home / FILE, None)) as memory:
+        turn = memory.recall("tortoises")[0]
+        assert memory.facts.add("The neighbour keeps tortoises.", "neighbour", "pets", turn)
+        assert [fact.about for fact in memory.facts.all()].count("neighbour") == 1
+
+
+def test_a_reader_sees_all_of_it_and_leaves_it_as_it_was(tmp_path, capsys):
+    home = copied(tmp_path)
+    with closing(Memory(home / FILE, None, read_only=True)) as memory:
+        assert "The boiler was serviced in November." in [fact.memory.text for fact in memory.facts.all()]
+        assert (len(memory.recent()), len(memory.commitments.all())) == (10, 5)
+    assert commands.recall(home, ["boiler"], 1, False, lambda: None) == commands.index(home, False) == 0
+    assert "serviced in November" in capsys.readouterr().out
+    assert commands.export(home, tmp_path / "out", False) == 0
+    assert holds(tmp_path / "out", "tortoises")
+    assert (home / FILE).read_bytes() == (RELEASED / "home" / FILE).read_bytes()
+
+
+def test_a_turn_that_the_release_never_remembered_is_caught_up(tmp_path):
+    home = copied(tmp_path)
+    with closing(sqlite3.connect(home / FILE)) as db, db:
+        db.execute("DELETE FROM memories WHERE text LIKE '%tortoises%'")
+    assert opened(home) == []
+    assert ["tortoises" in row[4] for row in stored(home)[1]["memories"]].count(True) == 1
+
+
+def test_its_turns_are_rebuilt_if_its_memory_is_lost(tmp_path):
+    def turns():
+        return [row[1:9] for row in stored(home)[1]["memories"] if row[3] == "talk"]
+
+    home = copied(tmp_path)
+    before = turns()
+    (home / FILE).unlink()
+    [message] = opened(home)
+    assert "with 8 turns" in message and "pipeup remember again for notes.txt" in message
+    assert turns() == before and not holds(home, FORGOTTEN)
+
+
+def test_the_witness_index_finds_its_rest_whole(tmp_path, capsys):
+    commands.index(copied(tmp_path), True)
+    coverage = json.loads(capsys.readouterr().out)[0]
+    assert coverage["value"] == 100 and "1 of 1 rests" in coverage["note"]
 
 
 def accepted(words):

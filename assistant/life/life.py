@@ -4,15 +4,19 @@ import json
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any
 
+from assistant.life.backed_memory import BackedMemory, Told
+from assistant.life.backlog import MOST_WAITING, Backlog
+from assistant.life.catching_up import catch_up
 from assistant.memory.recollection import Embed, Note, Recollection, Trust
-from assistant.memory.store import FILE, Memory
+from assistant.memory.store import FILE
 from assistant.messages import Event, Problem
-from assistant.record.entry import Entry
+from assistant.record.entry import Entry, storable
 from assistant.record.export import EXCHANGE
 from assistant.record.home import Home
 from assistant.record.record import Record
@@ -36,7 +40,7 @@ _PAST_EXCHANGES = (
     30_000_000  # bytes of other programs' exchanges that the search passes over: a second's work
 )
 _MOST_OVERHEARD = 5000  # lines that wait to be embedded: a minute's work
-_MOST_UNWRITTEN = 200  # turns that wait for a full disk to have room
+_UNSAVED = {"reminder": "reminders", "item": "list items", "rule": "rules", "limit": "rules"}  # are missed
 _JUMP = 60.0  # seconds between the wall clock and ours that are more than drift
 
 
@@ -53,7 +57,7 @@ class Life:
         self.wall, self.embed, self.remembers, self.identified = wall, embed, remembers, identified
         self.state = "awake"
         self.off_record = False
-        self.memory = Memory(home.path / FILE, embed)  # first: it may refuse a newer file
+        self.memory = BackedMemory(home.path / FILE, embed)  # first: it may refuse a newer file
         self.record = Record(home.path, wall)
         self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
         self.turn: str | None = None  # the moment of the user's latest turn
@@ -62,12 +66,19 @@ class Life:
         self._writing = threading.Lock()  # the proxy and the owner's controls write too
         self._overheard = threading.Semaphore(_MOST_OVERHEARD)
         self._moment: str | None = None
-        self._unwritten: deque[dict[str, Any]] = deque(maxlen=_MOST_UNWRITTEN)
+        self._unwritten: deque[tuple[Told, bool]] = deque(maxlen=MOST_WAITING)  # with whether it was spoken
+        self._backlog = Backlog(self.memory, self.problems.append)
+        self._unsaved: set[str] = set()  # the kinds of thing that were set off the record
         self._failing = False
         self._offset: float | None = None
+        self._catch_up()
         self.witness("world", "start", {"life": home.life.id})
 
     def close(self) -> None:
+        with suppress(Problem):
+            self._record_late()
+        if self.state == "rest":  # the last heartbeat may be minutes old
+            self.witness("world", "stop", {})
         self.record.close()
         self.memory.close()
 
@@ -77,26 +88,29 @@ class Life:
         """Appends an entry, and returns its moment, or None if it could not be written."""
         if self.off_record and layer != "vitality" and kind != "state":
             content = {"offRecord": True}
-        mode = "identified" if self.identified else "witnessing"
-        append = partial(self.record.append, state=self.state, mode=mode)
         try:
-            with self._writing:
-                while self._unwritten:
-                    append("perception", "heard", self._unwritten[0] | {"late": True}, durable=True)
-                    self._unwritten.popleft()
-            entry = append(layer, kind, content, moment=moment, durable=kind == "heard")
+            self._record_late()
+            moment = self._append(layer, kind, content, moment)
         except Problem as problem:
             if not self._failing:
                 self.problems.append(f"{problem} Until then, what is said is not being saved.")
             self._failing = True
             return None
         self._failing = False
-        return entry["momentId"]
+        if self._backlog.waiting:  # the disk may have room again
+            self._run(self._backlog.store)
+        return moment
 
     def switch_record(self, off: bool) -> None:
         self.off_record = False  # the switch itself is always on the record
         self.witness("world", "off the record", {"on": off})
         self.off_record = off
+        if self._unsaved and not off:
+            dropped = " and ".join(sorted(self._unsaved))
+            self.problems.append(
+                f"The {dropped} that you set off the record were not saved. Set again any that you need."
+            )
+            self._unsaved.clear()
 
     def begin(self, reason: str, why: str, moment: str | None = None, **scores: float | None) -> None:
         """An unprompted call to the model starts a moment of its own, unless a turn's words are behind it."""
@@ -114,13 +128,11 @@ class Life:
 
     def heard(self, text: str, spoken: bool) -> bool:
         """Stores a turn, and says whether it is safely on disk."""
-        content = {"text": text, "spoken": spoken}
-        self._moment = self.turn = moment = self.witness("perception", "heard", content)
+        self._moment = self.turn = moment = self.witness("perception", "heard", self._heard(text, spoken))
         if not self.off_record:
+            self._remember(turn := Told(storable(text), self.wall(), moment))
             if moment is None:
-                self._unwritten.append(content)
-            if self.remembers:
-                self._run(partial(self._keep, text, self.wall(), moment))
+                self._unwritten.append((turn, spoken))
         return moment is not None and not self.off_record
 
     def settle(self) -> None:
@@ -128,6 +140,7 @@ class Life:
         self.erasures += 1
         with self._writing:
             self._unwritten.clear()
+        self._run(self._backlog.settle)
         self._run((done := threading.Event()).set)
         done.wait()
 
@@ -158,6 +171,8 @@ class Life:
                 id = self.memory.commitments.add(kind, said, data, self.wall(), moment)
                 self.witness("judgment", "kept", {"id": id, "what": kind}, moment)
                 return id
+        elif kind in _UNSAVED:
+            self._unsaved.add(_UNSAVED[kind])
         return None
 
     def learnt(self, text: str, trust: Trust, moment: str | None) -> None:
@@ -234,6 +249,40 @@ class Life:
                     return
                 yield entry
 
-    def _keep(self, text: str, time: datetime, moment: str | None) -> None:
-        with self.carefully():
-            self.memory.heard(text, time, moment)
+    def _catch_up(self) -> None:
+        """The words are restored before anything can erase, or they could come back behind the eraser."""
+
+        def embed() -> None:
+            with self.carefully():
+                self.memory.embed_restored()
+
+        try:
+            if loss := catch_up(self.record, self.memory):
+                self.problems.append(loss)
+        except Problem as problem:
+            self._backlog.whole = False
+            self.problems.append(f"{problem} The memory will catch up from the record at the next start.")
+        self._run(embed)
+
+    def _append(self, layer: str, kind: str, content: Mapping[str, Any], moment: str | None = None) -> str:
+        mode = "identified" if self.identified else "witnessing"
+        return self.record.append(
+            layer, kind, content, state=self.state, mode=mode, moment=moment, durable=kind == "heard"
+        )["momentId"]
+
+    def _heard(self, text: str, spoken: bool) -> dict[str, Any]:
+        return {"text": text, "spoken": spoken, "remember": self.remembers}
+
+    def _record_late(self) -> None:
+        """Writes the turns that a full disk kept out of the record."""
+        with self._writing:
+            while self._unwritten:
+                turn, spoken = self._unwritten[0]
+                late = {"late": True, "saidAt": turn.time.timestamp()}
+                moment = self._append("perception", "heard", self._heard(turn.text, spoken) | late)
+                self._unwritten.popleft()
+                self._remember(replace(turn, moment=moment, late=True))
+
+    def _remember(self, turn: Told) -> None:
+        if self.remembers:
+            self._run(partial(self._backlog.add, turn))

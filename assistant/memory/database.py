@@ -14,10 +14,16 @@ from assistant.messages import Problem
 Packed = tuple[bytes, bytes] | tuple[None, None]  # a vector as it is stored
 
 VERSION = 3  # 2 added the standing table, and 3 the facts table
+FOLLOWS_FROM = "follows the record from"  # names the state that holds a seq, which is 0 in a new file
 _MONTHS = "January February March April May June July August September October November December"
 _PATIENCE_SECONDS = 5.0  # for another process to finish with the file
+_NEW = f"INSERT OR IGNORE INTO state VALUES ('{FOLLOWS_FROM}', '0');"
+# A reader may not upgrade an older file, so it is given empty tables of its own for those that came later.
+_STAND_INS = {
+    2: "CREATE TEMP TABLE standing (id INTEGER PRIMARY KEY, kind, said, data, at, moment);",
+    3: "CREATE TEMP TABLE facts (id INTEGER PRIMARY KEY, about, topic);",
+}
 _SCHEMA = f"""
-BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS memories (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
@@ -34,6 +40,7 @@ CREATE TABLE IF NOT EXISTS memories (
     vector BLOB            -- one signed byte for each
 );
 CREATE INDEX IF NOT EXISTS by_time ON memories (at);
+CREATE INDEX IF NOT EXISTS by_moment ON memories (moment);
 CREATE INDEX IF NOT EXISTS by_origin ON memories (origin);
 CREATE INDEX IF NOT EXISTS by_successor ON memories (superseded_by) WHERE superseded_by IS NOT NULL;
 CREATE INDEX IF NOT EXISTS embedded ON memories (id, signs) WHERE signs IS NOT NULL;
@@ -69,7 +76,6 @@ CREATE TRIGGER IF NOT EXISTS deleted AFTER DELETE ON memories BEGIN
     INSERT INTO words (words, rowid, text, day) VALUES ('delete', old.id, old.text, old.day);
 END;
 PRAGMA user_version = {VERSION};
-COMMIT;
 """
 
 
@@ -95,7 +101,12 @@ class Database:
             )
             self._db.row_factory = sqlite3.Row
             if not version or (version < VERSION and not read_only):
-                self._db.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
+                first = "" if version else _NEW
+                self._db.executescript(
+                    f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {_SCHEMA} {first} COMMIT"
+                )
+            elif lacking := [table for since, table in _STAND_INS.items() if version < since]:
+                self._db.executescript(f"PRAGMA temp_store = MEMORY; {' '.join(lacking)}")
             self._db.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
                 f"PRAGMA query_only = {read_only}"
@@ -150,7 +161,10 @@ class Database:
         except (sqlite3.DatabaseError, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                mend = "It is damaged: restore a copy, or move it away to start an empty memory."
+                mend = (
+                    "It is damaged: restore a copy, or move it out of that folder. The next start then"
+                    " rebuilds what you said from the record, but not reminders, lists, rules or notes."
+                )
             elif code == sqlite3.SQLITE_BUSY:
                 mend = "Another program is writing to it. Try again when that has finished."
             else:

@@ -5,7 +5,7 @@ import os
 import re
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,9 +18,10 @@ from assistant.record.files import RECORD, explained
 
 BLOCK = 1 << 16  # bytes read at a time
 _VITALITY = b',"layer":"vitality","mode":'  # cannot occur inside a string, where quotes are escaped
-_HEARTBEAT = b',"kind":"heartbeat"' + _VITALITY
+_KIND = b',"kind":"'
+_HEARTBEAT = _KIND + b'heartbeat"' + _VITALITY
 _LATEST_ENTRIES, _LATEST_CHARACTERS = 5_000, 8_000_000  # days of talk, and a bound on a reader's memory
-_LATEST_BYTES = 48_000_000  # a week of heartbeats
+_LATEST_BYTES = 48_000_000  # a year of heartbeats, or a week of an older release's
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,18 @@ def entries(folder: Path, start: int = 1) -> Iterator[Entry]:
         if start > 1 and (first := seek(file, start)):
             yield first
         yield from filter(None, map(from_line, lines(file)))
+
+
+def of_kinds(folder: Path, kinds: Collection[str], start: int = 1) -> Iterator[Entry]:
+    """In order, from entry `start`. No other line is parsed, so a million heartbeats take under a second."""
+    wanted = {kind.encode() for kind in kinds}
+    with opened(folder) as file:
+        if start > 1 and (first := seek(file, start)) and first["kind"] in kinds:
+            yield first
+        for line in lines(file):
+            at = line.rfind(_KIND) + len(_KIND)  # the last is the entry's own, since its content comes first
+            if line[at : line.find(b'"', at)] in wanted and (entry := from_line(line)):
+                yield entry
 
 
 def find(folder: Path, key: int | str) -> Entry | None:

@@ -65,6 +65,11 @@ class Record:
             self._state, self._mode = state, mode
             return self._append(layer, kind, content, moment, durable)
 
+    @property
+    def last(self) -> int:
+        """The seq of the newest entry."""
+        return self._written.seq
+
     def find(self, key: int | str) -> Entry | None:
         return reading.find(self.folder, key)
 
