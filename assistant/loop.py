@@ -91,7 +91,7 @@ class Loop:
         self._life, self._options = life, options
         self._now = self._weighed_at = 0.0
         self._started, self._thoughts = False, count()
-        self._forgetter = Forgetter()
+        self._forgetter, self._erasing = Forgetter(), False
         store = self._forgetter.register  # for every part that holds the user's words
 
         self._display = display = store(Display(life.observe, emit, lambda: self._now))
@@ -185,6 +185,7 @@ class Loop:
             case OffRecord(on=on) if on != self._life.off_record:
                 self._switch_record(on)
             case Forgetting(done=done):
+                self._erasing = not done
                 self._forget(done)
             case _:
                 self._notice(message)
@@ -273,7 +274,7 @@ class Loop:
             self._briefing.read_ahead()
         elif working:
             self._sleep.note_activity("it has work to do")
-        else:
+        elif not self._erasing:  # a dream or a thought could write the words again behind the eraser
             self._pass_the_time(verdict if model_up else None, model_up)
 
     def _pass_the_time(self, verdict: Verdict | None, model_up: bool) -> None:
@@ -308,11 +309,11 @@ class Loop:
     def _least_urgent_call(self) -> Priority:
         """Background work gives way to the user at once."""
         floor, errand = self._floor.state, self._model.holds(Priority.ERRAND)
-        if floor is State.SPEAKING and not (errand or self._state.typing):
+        if floor is State.SPEAKING and not (errand or self._state.typing or self._erasing):
             return Priority.SECOND_LOOK  # a line is written long before it has been spoken
         if floor is not State.FREE or self._talk.owes or self._state.typing:
             return Priority.READ_AHEAD
-        if self._jobs.answering:
+        if self._jobs.answering or self._erasing:
             return Priority.ERRAND
         return Priority.SECOND_LOOK if self._state.silence < _BEFORE_WORK else min(Priority)
 
@@ -349,6 +350,8 @@ class Loop:
         self._forgetter.clear()
         if done:
             self._forgetter.reload()
+        else:  # a long rewrite must not hold up a timer; what is to be erased is withheld by the store
+            self._mind.commitments.load()
 
     # For other threads, between messages
 

@@ -16,6 +16,7 @@ from assistant.lab.index.examination import Examination
 from assistant.lab.index.measures import EXAMINATION
 from assistant.lab.index.report import report
 from assistant.life.controls import IMPORTED, Controls, Fields, shown
+from assistant.life.export import MEMORY, memory_bytes
 from assistant.memory.notes import read_notes
 from assistant.memory.recollection import Embed
 from assistant.memory.store import FILE, Memory
@@ -65,7 +66,7 @@ def forget(home: Path, text: str, yes: bool) -> int:
         _say(f"Nothing matches: {home} holds no life.")
         return 0
     with _held(home, "Forget from its inspection page, or stop it first.", lambda: None) as (record, memory):
-        controls = Controls(home, record, memory, _now, lambda *entry: _note(record, *entry))
+        controls = _controls(record, memory)
         found = controls.matching(text)
         if not found["entries"] and not found["memories"]:
             _say("Nothing matches.")
@@ -83,7 +84,7 @@ def forget(home: Path, text: str, yes: bool) -> int:
 
 
 def export(home: Path, out: Path | None, transcript: bool, name: str = "Pipeup") -> int:
-    """Both files go into the folder `out`, or beside each other if it ends in .jsonl.
+    """The three files go into the folder `out`, or beside each other if it ends in .jsonl.
 
     With `transcript` there is only the transcript: in the file `out`, or else on stdout.
     """
@@ -105,6 +106,7 @@ def export(home: Path, out: Path | None, transcript: bool, name: str = "Pipeup")
     files: dict[str, tuple[Path, Iterable[bytes]]] = {"Transcript": (readable, map(str.encode, lines))}
     if not transcript:
         files["Record"] = out if single else out / RECORD, exporting.record_bytes(home)
+        files["Memory"] = out.with_suffix(f".{MEMORY}") if single else out / MEMORY, _remembered(home)
     for path, _ in files.values():
         if path.exists():
             raise Problem(f"{path} is already there. Move it, or give another --out.")
@@ -147,6 +149,12 @@ def index(
     return 0
 
 
+def _remembered(home: Path) -> Iterator[bytes]:
+    """It is read last, so that a damaged memory does not keep the record from being exported."""
+    with closing(Memory(home / FILE, None, True)) as memory:
+        yield memory_bytes(memory)
+
+
 def _measured(measure: Fields) -> str:
     name = f"{measure['name'].capitalize():<15}"
     if measure["value"] is None:
@@ -161,11 +169,16 @@ def _held(home: Path, mend: str, embed: Callable[[], Embed | None]) -> Iterator[
         with Home(home), Record(home, _now) as record, closing(Memory(home / FILE, embed())) as memory:
             for notice in record.notices:
                 warn(notice)
+            _controls(record, memory).finish()
             yield record, memory
     except InUse as held:
         if held.path != home:
             raise
         raise Problem(f"Pipeup is already running in {home}. {mend}") from None
+
+
+def _controls(record: Record, memory: Memory) -> Controls:
+    return Controls(record.folder, record, memory, _now, lambda *entry: _note(record, *entry))
 
 
 def _note(record: Record, layer: str, kind: str, content: Fields) -> str:

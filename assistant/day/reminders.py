@@ -94,7 +94,7 @@ class Reminders:
                 "reminder",
                 f"reminder {kept.id} {alarm.due}",
                 "to remind you, as you asked",
-                (f"it was due at {due}", f"you said “{kept.said}”"),
+                (f"it was due at {due}", f"you said “{kept.said}”" if kept.said else "you asked for it"),
                 _VALUE,
                 state.now + _LATE,
                 line=line,

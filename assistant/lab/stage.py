@@ -66,9 +66,11 @@ class Stage:
 
     def open(self) -> None:
         self.life = life = self._new_life()
-        controls = Controls(
+        self.controls = controls = Controls(
             life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
         )
+        with life.carefully():
+            controls.finish()
         workers = Workers(self._model, _Silence(), self.clock, self.post, lambda _: at_once)
         self.loop = Loop(
             workers,
@@ -90,9 +92,12 @@ class Stage:
 
     @contextmanager
     def _forgetting(self) -> Iterator[None]:
-        """Erasing takes no virtual time, so the loop need only hear of it afterwards."""
-        yield
-        self.post(Forgetting(self.now, done=True))
+        """Erasing takes no virtual time, so the loop hears of both ends when the stage next runs."""
+        self.post(Forgetting(self.now, done=False))
+        try:
+            yield
+        finally:
+            self.post(Forgetting(self.now, done=True))
 
     def _numbered(self, event: Event) -> None:
         """Each run numbers its utterances from 1, but a scene's go on across its restarts."""

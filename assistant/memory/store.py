@@ -3,7 +3,8 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -13,11 +14,13 @@ import numpy as np
 from assistant.memory import relevance
 from assistant.memory.commitments import CommitmentTable
 from assistant.memory.database import Database, Packed, insert, recollection, with_inferences
-from assistant.memory.facts import FactTable
+from assistant.memory.erasing import Eraser, Erasure
+from assistant.memory.facts import USER, FactTable
 from assistant.memory.recollection import Description, Embed, Kind, Note, Recollection, Trust
+from assistant.memory.rewording import rewording
 from assistant.memory.search import Search, Vector, holding, packed, rows
-from assistant.messages import Problem
-from assistant.text.wording import folded, stems, terms
+from assistant.memory.spellings import Wanted
+from assistant.text.wording import terms
 
 FILE = "memory.sqlite"
 _MOST_QUERY = 2000  # characters of a query that are read
@@ -28,6 +31,7 @@ class Memory:
     def __init__(self, path: Path, embed: Embed | None, read_only: bool = False) -> None:
         self._file = Database(path, read_only)
         self.commitments = CommitmentTable(self._file)
+        self.eraser = Eraser(self._file, self.commitments)
         self.facts = FactTable(self._file, self._packed)
         self._embed = embed
         self._search = Search()
@@ -132,54 +136,51 @@ class Memory:
     def older(self, time: datetime) -> list[Recollection]:
         return self._select("WHERE at < ?", time.timestamp())
 
-    # Forgetting. Each returns what it erased, which includes whatever was inferred from it.
+    def everything(self) -> list[tuple[Recollection, str, str]]:
+        """Each memory, oldest first, with its origin and with whom it is filed under."""
+        columns = "id, kind, text, time, moment, trust, superseded_by, origin"
+        with self._file.transaction() as db:
+            found = db.execute(f"SELECT {columns} FROM memories ORDER BY id").fetchall()
+            about = {fact.memory.id: fact.about for fact in self.facts.all()}
+        return [(recollection(row), row["origin"], about.get(row["id"], "")) for row in found]
 
     def matches(self, text: str) -> list[Recollection]:
-        """What `forget` would erase."""
-        if not (wanted := folded(text)):
-            raise Problem("There is nothing to look for. Give the words to forget.")
+        """Those that hold the text in any spelling, and all that were inferred from them."""
+        wanted = Wanted(text)
         with self._file.transaction() as db:
-            ids = [id for id, held in db.execute("SELECT id, text FROM memories") if wanted in folded(held)]
-            return with_inferences(db, ids)
+            found = db.execute("SELECT id, text FROM memories").fetchall()
+        return self.family([id for id, held in found if wanted.fit(held)])
+
+    # Changing the memory alone; `life/controls.py` sees to the record too. Erasing returns what went.
 
     def forget(self, text: str) -> list[Recollection]:
-        with self._file.transaction(write=True) as db:
-            erased = self._erase(db, [each.id for each in self.matches(text)])
-            self._erase_descriptions(db, [d for d in self.descriptions() if folded(text) in folded(d.text)])
-            self.commitments.forget(text)
-            if folded(text) in folded(self.summary):
-                self.summary = ""
-            self._file.set("unscrubbed", "yes")
-        self._file.scrub()
-        return erased
+        return self.delete(*(each.id for each in self.matches(text)))
 
     def forget_before(self, time: datetime) -> list[Recollection]:
-        with self._file.transaction(write=True) as db:
-            erased = self._erase(db, [each.id for each in self.older(time)], expiring=True)
-            self.commitments.forget_before(time)
-            self._erase_descriptions(db, [d for d in self.descriptions()[:-1] if d.time < _aware(time)])
-        self._file.scrub()
-        return erased
+        return self.eraser.expire(time)
 
     def delete(self, *ids: int) -> list[Recollection]:
-        with self._file.transaction(write=True) as db:
-            erased = self._erase(db, list(ids))
-        self._file.scrub()
-        return erased
+        return self.eraser.erase(Erasure(memories=[*ids]))
 
-    def correct(self, id: int, text: str, time: datetime, moment: str | None) -> Recollection:
-        """Erases a memory, and puts the user's own wording in its place under a new id."""
-        if not (text := _storable(text).strip()):
-            raise Problem("The correction is empty. Write the right words, or delete the memory.")
-        [vector] = self._packed([text])
+    def reword(self, old: Recollection, text: str, time: datetime, moment: str | None) -> Recollection:
+        """Adds the user's own wording, which takes over the old memory's filing and what it had set."""
+        text = _storable(text)
+        [vector], reword = self._packed([text]), rewording(old.text, text)
         with self._file.transaction(write=True) as db:
-            if not (old := self.get(id)):
-                raise Problem("That memory is no longer there. Search again.")
             new = insert(db, Note(text, time), old.kind, "user", "note", moment, vector)
-            db.execute("UPDATE memories SET superseded_by = ? WHERE id = ?", (new.id, id))
-            self._erase(db, [id])
-        self._file.scrub()
+            self.supersede([old.id], new.id)
+            for about, topic in db.execute(
+                "SELECT about, topic FROM facts WHERE id = ?", [old.id]
+            ).fetchall():
+                filing = new.id, about if about == USER else reword(about), topic
+                db.execute("INSERT INTO facts (id, about, topic) VALUES (?, ?, ?)", filing)
+            if old.moment and old.trust == "user":
+                self.commitments.reword(old.moment, text, moment, reword)
         return new
+
+    def together(self) -> AbstractContextManager[object]:
+        """All that is written inside it is stored, or none. Nothing may be erased inside it."""
+        return self._file.transaction(write=True)
 
     # What dreams read and write
 
@@ -241,31 +242,6 @@ class Memory:
             with self._file.transaction(write=True) as db:
                 for each, vector in zip(batch, vectors, strict=True):
                     db.execute("UPDATE memories SET signs = ?, vector = ? WHERE id = ?", (*vector, each.id))
-
-    def _erase(self, db: sqlite3.Connection, ids: list[int], expiring: bool = False) -> list[Recollection]:
-        erased = with_inferences(db, ids)
-        for each in erased:  # oldest first, so that a chain of corrections closes up
-            heir = "nullif((SELECT superseded_by FROM memories WHERE id = :id), :id)"
-            handed_on = f"UPDATE memories SET superseded_by = coalesce({heir}, id) WHERE superseded_by = :id"
-            db.execute(handed_on, {"id": each.id})
-            db.execute("DELETE FROM memories WHERE id = ?", (each.id,))
-        if erased:
-            self.commitments.forget_moments(
-                [m.moment for m in erased if m.moment and m.trust == "user"], expiring
-            )
-            # These two may hold the same thing in other words.
-            self.summary = ""
-            words = set[str]().union(*(stems(each.text) for each in erased))
-            self._erase_descriptions(db, [d for d in self.descriptions() if stems(d.text) & words])
-            self._file.set("unscrubbed", "yes")
-        return erased
-
-    def _erase_descriptions(self, db: sqlite3.Connection, descriptions: Iterable[Description]) -> None:
-        for each in descriptions:
-            db.execute(
-                "DELETE FROM descriptions WHERE text = ? AND time = ?", (each.text, each.time.isoformat())
-            )
-            self._file.set("unscrubbed", "yes")
 
     def vectors(self, ids: list[int]) -> dict[int, Vector]:
         """As they are stored, which is not at unit length. A memory may have none."""

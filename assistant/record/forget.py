@@ -1,36 +1,60 @@
-"""Chooses what `Record.redact` erases: entries that hold some words, or that are past their time."""
+"""What `Record.redact` chooses from: the words of each entry, and the entries that are past their time."""
 
+import hashlib
 import json
-import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from assistant.messages import Problem
-from assistant.record.entry import VOUCHER, Entry, storable, time_of
+from assistant.record.entry import VOUCHER, Entry, time_of
 from assistant.record.files import RETENTION, explained, save
 from assistant.record.reading import entries, opened
 from assistant.record.record import Record
 from assistant.record.redaction import candidates
 
-# Nobody can tell these apart by looking: curly quotes, and marks with no width.
-_ALIKE = str.maketrans("‘’“”", "''\"\"", "\u00ad\u200b\u2060\ufeff")
 _NEVER = 1e18  # seconds since 1970, later than any entry
 
 
-def normalised(text: str) -> str:
-    """The form in which text is compared."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", storable(text).translate(_ALIKE)).casefold()
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+@dataclass(frozen=True)
+class Passage:
+    """One entry, or the pieces of one spoken line."""
+
+    entries: list[Entry]
+
+    @property
+    def texts(self) -> list[str]:
+        """Every string in it, the main one first."""
+        said = [text for entry in self.entries if isinstance(text := entry["content"].get("text"), str)]
+        others = [text for entry in self.entries for text in _strings(entry["content"], but=("salt",))]
+        joined = [" ".join(said), "".join(said)] if said else []  # some scripts put no space between pieces
+        return [*dict.fromkeys([*joined, *(text for text in others if text not in said)])]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.texts)
 
 
-def matches(folder: Path, text: str) -> Iterator[Entry]:
-    """The entries that hold the text, alone or together with the next pieces of one spoken line."""
-    if not (wanted := normalised(text)):
-        raise Problem("There is nothing to look for. Give the words to forget.")
-    return _matches(folder, wanted)
+def passages(folder: Path) -> Iterator[Passage]:
+    """All that could still be erased, damaged lines included."""
+    pieces: list[Entry] = []
+    with opened(folder) as file:
+        for _, entry in candidates(file, heartbeats=False):
+            if entry["kind"] != "say" or not isinstance(entry["content"].get("text"), str):
+                yield Passage([entry])
+                continue
+            if pieces and _line(pieces[-1]) != _line(entry):
+                yield Passage(pieces)
+                pieces = []
+            pieces.append(entry)
+    if pieces:
+        yield Passage(pieces)
+
+
+def fingerprint(entry: Entry) -> str:
+    """Names an entry without its words. A damaged line has no hash of its own."""
+    return entry["hash"] or hashlib.sha256(json.dumps(entry["content"]).encode()).hexdigest()
 
 
 def words_of(entry: Entry) -> Iterator[str]:
@@ -68,40 +92,8 @@ def expire(record: Record, cutoff: datetime, on_due: Callable[[], object] = lamb
     return count
 
 
-def _matches(folder: Path, wanted: str) -> Iterator[Entry]:
-    pieces: list[tuple[Entry, str]] = []  # the end of the line being spoken, as far back as could matter
-    given = 0  # pieces up to this seq have been given already
-    with opened(folder) as file:
-        for _, entry in candidates(file):
-            text = entry["content"].get("text")
-            if entry["kind"] != "say" or not isinstance(text, str):
-                if _holds(entry, wanted):
-                    yield entry
-                continue
-            if pieces and pieces[-1][0]["momentId"] != entry["momentId"]:
-                pieces, given = [], 0
-            while sum(len(words) for _, words in pieces[1:]) >= len(wanted):
-                del pieces[0]
-            pieces.append((entry, normalised(text)))
-            spanned = _spanned([words for _, words in pieces], wanted) or _holds(entry, wanted)
-            if spanned:
-                yield from (piece for piece, _ in pieces[-spanned:] if piece["seq"] > given)
-                given = entry["seq"]
-
-
-def _spanned(pieces: list[str], wanted: str) -> int:
-    """The most pieces that one occurrence covers, among those that end in the last piece."""
-    for count in range(len(pieces), 1, -1):
-        for gap in (" ", ""):  # some scripts put no space between sentences
-            joined = gap.join(pieces[-count:])
-            start = joined.find(wanted, max(0, len(joined) - len(pieces[-1]) - len(wanted) + 1))
-            if 0 <= start < len(pieces[-count]):
-                return count
-    return 0
-
-
-def _holds(entry: Entry, wanted: str) -> bool:
-    return any(wanted in normalised(text) for text in _strings(entry["content"], but=("salt",)))
+def _line(entry: Entry) -> tuple[str, object]:
+    return entry["momentId"], entry["content"].get("utterance")
 
 
 def _strings(value: Any, but: tuple[str, ...] = ()) -> Iterator[str]:

@@ -15,13 +15,14 @@ _BATCH = 200  # tombstones to a voucher, which keeps its line near 15 kB
 _ERASED = b"(a damaged line was erased here)\n"
 
 
-def candidates(file: BinaryIO) -> Iterator[tuple[int, Entry]]:
+def candidates(file: BinaryIO, heartbeats: bool = True) -> Iterator[tuple[int, Entry]]:
     """Entries with content to erase, and their offsets. A damaged line may hold words too: it has seq 0."""
     offset = 0
     for line in lines(file):
-        entry = from_line(line) or _damaged(line)
-        if line != _ERASED and entry["kind"] != VOUCHER and not is_tombstone(entry):
-            yield offset, entry
+        if heartbeats or not _is_heartbeat(line):
+            entry = from_line(line) or _damaged(line)
+            if line != _ERASED and entry["kind"] != VOUCHER and not is_tombstone(entry):
+                yield offset, entry
         offset += len(line)
 
 
@@ -56,6 +57,11 @@ def rewrite(old: BinaryIO, new: BinaryIO, chosen: list[tuple[int, int]], end: in
     copy_to(end)
     new.flush()
     os.fsync(new.fileno())
+
+
+def _is_heartbeat(line: bytes) -> bool:
+    """Told without parsing, since most lines are. Two lines that damage has joined are not taken for one."""
+    return line.startswith(b'{"content":{"level":') and line.count(b"{") == 2 and b'"heartbeat"' in line
 
 
 def _damaged(line: bytes) -> Entry:

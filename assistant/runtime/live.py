@@ -118,6 +118,8 @@ class Live:
         self.controls = Controls(
             life.record.folder, life.record, life.memory, life.wall, life.witness, self._forgetting
         )
+        with life.carefully():
+            self.controls.finish()
         self._life_is_open.set()
         self._expire()
         self.room.restore(life.recent_talk())

@@ -60,14 +60,13 @@ def test_a_preview_is_bounded_and_shows_the_match(life):
     assert all("Zanzibar" in each["text"] and len(each["text"]) < 310 for each in preview["shown"]["entries"])
 
 
-def test_deleting_a_turn_erases_its_moment_but_deleting_an_inference_does_not(life):
+@pytest.mark.parametrize("which", ["turn", "fact"])
+def test_deleting_a_turn_or_its_fact_erases_the_whole_moment(life, which):
     turn = life.talk("I keep ferrets", "Lively pets.")
     fact = life.dream(turn, "The user keeps ferrets.")
     source = life.controls.source(fact.id)
     assert source["entry"]["text"] == source["sources"][0]["text"] == "I keep ferrets"
-    life.controls.delete(fact.id)
-    assert life.recorded() == ["I keep ferrets", "Lively pets."]
-    life.controls.delete(turn.id)
+    life.controls.delete({"turn": turn, "fact": fact}[which].id)
     assert not holds(life.path, "ferret") and not holds(life.path, "lively")
     with pytest.raises(Problem, match="no longer there"):
         life.controls.delete(turn.id)

@@ -1,10 +1,12 @@
 """A part that keeps the user's words, and is not registered with the forgetter, fails here."""
 
 import gc
+from contextlib import contextmanager
 from types import FunctionType, ModuleType
 
 from asker import Asker
 
+from assistant.life.controls import Controls
 from assistant.messages import Forgetting
 
 WORD = "marzipan"
@@ -38,5 +40,12 @@ def test_nothing_in_the_loop_keeps_their_words():
     story.ask(f"dont let me forget the {WORD}", f'do: remind("", "{WORD}")')
     outside = story, story.model, story.events, story.stage
     assert paths_to_the_word(story.stage.loop, outside)
-    story.stage.loop.handle(Forgetting(story.stage.now, done=False))
-    assert paths_to_the_word(story.stage.loop, outside) == []
+
+    @contextmanager
+    def forgetting():
+        story.stage.loop.handle(Forgetting(story.stage.now, done=False))
+        assert paths_to_the_word(story.stage.loop, outside) == []
+        yield
+
+    life = story.stage.life
+    assert Controls(story.home, life.record, life.memory, life.wall, life.witness, forgetting).forget(WORD)

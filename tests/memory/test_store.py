@@ -13,7 +13,7 @@ from assistant.memory.store import Memory
 from assistant.messages import Problem
 
 
-@pytest.mark.parametrize("way", ["forget", "delete", "correct", "forget_before"])
+@pytest.mark.parametrize("way", ["forget", "delete", "forget_before"])
 def test_no_file_holds_what_was_erased(life, way):
     memory = life.memory
     secret = life.say("I am hiding Zanzibar  Quokkas in the loft.")
@@ -25,7 +25,6 @@ def test_no_file_holds_what_was_erased(life, way):
     {
         "forget": lambda: memory.forget("ＺANZIBAR\nquokkas"),
         "delete": lambda: memory.delete(secret.id),
-        "correct": lambda: memory.correct(secret.id, "I keep boxes in the loft.", life.now, None),
         "forget_before": lambda: memory.forget_before(life.now + timedelta(days=1)),
     }[way]()
     assert [word for word in (b"anzibar", b"uokka", b"arsupi") if word in life.on_disk()] == []

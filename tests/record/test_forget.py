@@ -4,19 +4,25 @@ from datetime import timedelta
 
 import pytest
 
+from assistant.memory.spellings import Wanted
 from assistant.messages import Problem
 from assistant.record import redaction
-from assistant.record.forget import expire, matches
+from assistant.record.forget import expire, fingerprint, passages
 from assistant.record.verify import verify
 
 
+def matches(diary, text):
+    wanted = Wanted(text)
+    return [entry for each in passages(diary.folder) if wanted.fit(*each.texts) for entry in each.entries]
+
+
 def found(diary, text):
-    return [entry["content"].get("text") for entry in matches(diary.folder, text)]
+    return [entry["content"].get("text") for entry in matches(diary, text)]
 
 
 def forget(diary, text):
-    holding = {entry["seq"] for entry in matches(diary.folder, text)}
-    return diary.record.redact(lambda entry: entry["seq"] in holding)
+    holding = set(map(fingerprint, matches(diary, text)))
+    return diary.record.redact(lambda entry: fingerprint(entry) in holding)
 
 
 def test_forgotten_words_are_in_no_file_and_the_record_still_verifies(diary):
@@ -57,14 +63,15 @@ def test_keys_salts_and_vouchers_never_match(diary):
 @pytest.mark.parametrize("text", ["", " \n", "\u200b"])
 def test_blank_text_is_refused(diary, text):
     with pytest.raises(Problem, match="nothing to look for"):
-        matches(diary.folder, text)
+        matches(diary, text)
 
 
-def test_words_that_span_pieces_of_one_line_match_each_piece(diary):
-    diary.say("Right.", "It is red,", "green,", "blue, yes.", "Red, green, blue.", "Anything else?")
+def test_words_that_span_pieces_of_one_line_match_the_line(diary):
+    diary.say("Right.", "It is red,", "green,", "blue, yes.")
     diary.say("It was red,")
-    diary.say("green, blue.", "你好。", "再见。")
-    assert found(diary, "red, green, blue") == ["It is red,", "green,", "blue, yes.", "Red, green, blue."]
+    diary.say("green, blue.")
+    diary.say("你好。", "再见。")
+    assert found(diary, "red, green, blue") == ["Right.", "It is red,", "green,", "blue, yes."]
     assert found(diary, "好。再") == ["你好。", "再见。"]
     assert forget(diary, "red, green, blue") == 4
 

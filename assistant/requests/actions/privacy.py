@@ -5,14 +5,16 @@ from typing import Any, Literal
 
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
+from assistant.memory.spellings import Fit, Wanted
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context, joined
 from assistant.requests.table import Call, Did, Question, Slow, Words, action, done, failed
-from assistant.text.wording import folded, stems
+from assistant.text.wording import stems, terms
 
 _QUOTED = 100  # characters of what would go that are read aloud
 _ON_PAGE = 10  # lines of it
 _PLAIN = 7  # words of a request to go off the record that can hold nothing else
+_SHORT_STEM = 3  # letters
 _SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
 _NO_SUBJECT = stems("thing stuff last part bit everything memory")
 
@@ -34,16 +36,21 @@ def forget(context: Context, words: Words) -> Slow:
 def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[str], dict[str, Any]]:
     """The text and the moments to erase, and what that would take."""
     memory = context.mind.life.memory
-    holding = memory.matches(text) if text else []
-    told = [*holding, *memory.recall(text, _ON_PAGE)] if text else memory.recent(_ON_PAGE)
+    told = [*memory.matches(text), *memory.recall(text, _ON_PAGE)] if text else memory.recent(_ON_PAGE)
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
-    told = [each for each in told if stems(text) <= stems(each.text)] if text else told[:1]
+    told = [each for each in told if _about(text, each.text)] if text else told[:1]
     moments = [*dict.fromkeys(filter(None, (asking, *(each.moment for each in told))))]
-    matching = context.controls.matching(text, moments)
-    texts = [*(each.text for each in holding), *_lines(matching)]
-    if text and any(folded(text) in folded(each) and not stems(text) <= stems(each) for each in texts):
-        return "", moments, context.controls.matching("", moments)  # or "Ben" would take "benefit" along
-    return text, moments, matching
+    return text, moments, context.controls.matching(text, moments, whole=True)
+
+
+def _about(text: str, said: str) -> bool:
+    """Whether it has every word that matters. Stems would take "same" for "Sam"."""
+    return all(Wanted(term).fit(said) is Fit.WHOLE or _inflected(term, said) for term in terms(text))
+
+
+def _inflected(term: str, said: str) -> bool:
+    plural = {f"{term}s", term.removesuffix("s")}.intersection(terms(said))
+    return bool(plural) or any(len(stem) > _SHORT_STEM and stem in stems(said) for stem in stems(term))
 
 
 def _lines(matching: dict[str, Any]) -> list[str]:
@@ -59,7 +66,8 @@ def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
         capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
         parts.append(f"{'at least ' * capped}{more} more line{'s' * (more > 1)}")
     commitments = context.mind.commitments.all
-    if any(each.moment in moments and isinstance(each.value, Alarm | ListItem) for each in commitments):
+    set_then = any(e.moment in moments and isinstance(e.value, Alarm | ListItem) for e in commitments)
+    if set_then or any(each["kind"] in ("reminder", "item") for each in matching["shown"]["memories"]):
         parts.append("the reminders or list items that came of it")
     what = (
         joined([*parts, "this request"]) if parts else "only this request, since I have nothing else like it"
@@ -78,7 +86,7 @@ def erase(context: Context, text: str, *moments: str) -> Slow:
             return failed("I found nothing stored to erase.")
         return done("Erased, with the request itself", "Okay, that's erased, and so is your request.")
 
-    return Slow(partial(context.controls.forget, text, moments), told)
+    return Slow(partial(context.controls.forget, text, moments, whole=True), told)
 
 
 @action(

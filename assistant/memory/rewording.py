@@ -1,0 +1,34 @@
+"""Carries the words that a correction changed over to the things that quoted them."""
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from itertools import groupby
+
+
+def rewording(old: str, new: str) -> Callable[[str], str]:
+    """Makes in any text the replacements that turn `old` into `new`."""
+    before, after = _runs(old), _runs(new)
+    changes = SequenceMatcher(None, _folded(before), _folded(after)).get_opcodes()
+    swaps = [(_folded(before[a:b]), after[c:d]) for kind, a, b, c, d in changes if kind == "replace"]
+    swaps = [(gone, put) for gone, put in swaps if any(map(str.isalnum, gone))]
+
+    def reword(text: str) -> str:
+        runs, at, result = _runs(text), 0, []
+        folded = _folded(runs)
+        while at < len(runs):
+            fitting = (swap for swap in swaps if folded[at : at + len(swap[0])] == swap[0])
+            gone, put = next(fitting, ([runs[at]], [runs[at]]))
+            result += put
+            at += len(gone)
+        return "".join(result)
+
+    return reword
+
+
+def _runs(text: str) -> list[str]:
+    """Words, and what lies between them."""
+    return ["".join(run) for _, run in groupby(text, str.isalnum)]
+
+
+def _folded(runs: list[str]) -> list[str]:
+    return [run.casefold() for run in runs]
