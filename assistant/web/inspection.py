@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from assistant.life import browsing
 from assistant.life.controls import Controls
+from assistant.memory.paging import Shelf
 from assistant.messages import Problem
 from assistant.record.entry import LAYERS
 from assistant.record.export import record_bytes, transcript
@@ -19,6 +21,7 @@ from assistant.web.witnessing import add_witnessing
 
 _MOST_CHARACTERS = 20_000  # as in the longest note
 _MOST_BYTES = 300_000  # that, with every character escaped
+_MOST_KEPT = 100  # memories being corrected at once: more than a page holds
 
 
 class _Body(BaseModel):
@@ -37,6 +40,16 @@ class _Correction(_Words, _Which):
     pass
 
 
+class _Forgetting(_Words):
+    keys: list[str] | None = None
+
+
+class _Browsing(_Body):
+    text: str = Field("", max_length=_MOST_CHARACTERS)
+    pages: dict[Shelf, Annotated[int, Field(ge=1)]] = {}
+    keep: dict[Shelf, Annotated[list[int], Field(max_length=_MOST_KEPT)]] = {}
+
+
 _B = TypeVar("_B", bound=BaseModel)
 
 
@@ -53,15 +66,20 @@ def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None
         )
 
     post("search", _Words, lambda owner, body: owner.search(body.text))
+    post("browse", _Browsing, lambda owner, body: browsing.browse(owner, body.text, body.pages, body.keep))
     post("source", _Which, lambda owner, body: owner.source(body.id))
     post("correct", _Correction, lambda owner, body: owner.correct(body.id, body.text))
     post("delete", _Which, lambda owner, body: owner.delete(body.id))
     post("matching", _Words, lambda owner, body: owner.matching(body.text))
-    post("forget", _Words, lambda owner, body: owner.forget(body.text))
+    post("forget", _Forgetting, lambda owner, body: owner.forget(body.text, keys=body.keys))
     routes.add_url_rule("", "page", lambda: render_template("inspect.html", layers=LAYERS))
     routes.add_url_rule("/life", "life", lambda: controls().overview())
     routes.add_url_rule("/graph", "graph", lambda: controls().graph())
     add_witnessing(routes, room, controls)
+
+    @routes.get("/changes")
+    def changes() -> dict[str, str]:
+        return {"erasure": room.erasure, "memory": browsing.version(controls())}
 
     @routes.get("/mind")
     def mind() -> Response:

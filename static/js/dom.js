@@ -49,6 +49,12 @@ export function patch(parent, wanted) {
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
 }
 
+/** Like `replaceChildren`, but a node that stays is not moved, so it keeps the focus and what is typed in it. */
+export function arrange(parent, wanted) {
+  for (const old of [...parent.children]) if (!wanted.includes(old)) old.remove();
+  wanted.forEach((node, i) => parent.children[i] === node || parent.insertBefore(node, parent.children[i] ?? null));
+}
+
 export function appendBounded(list, child, limit) {
   list.append(child);
   while (list.childElementCount > limit) list.firstElementChild.remove();

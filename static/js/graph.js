@@ -1,19 +1,18 @@
 // The graph of linked memories, and the same as a list.
 
-import { brief, byId, element, shape } from "./dom.js";
-import { memoryCard } from "./memory-card.js";
-import { ask } from "./owner.js";
+import { arrange, brief, byId, element, patch, shape } from "./dom.js";
+import { cardSet } from "./memory-card.js";
 
-const LINKS = { inferred_from: "Inferred from", superseded_by: "Superseded by", close_to: "Close in meaning to" };
+const LINKS = { inferred_from: "Inferred from", superseded_by: "Replaced by", close_to: "Close in meaning to" };
 const ROUNDS = 250; // of the layout; 45 memories have settled by then
 const MARGIN = 32; // px
 const MOST_STRETCH = 1.6; // to fill the frame, without sending two memories to its corners
 const LABEL = { characters: 24, character: 6.2, height: 15 }; // the last two in px
 
 const svg = byId("graph");
+const cards = cardSet();
 let graph = { memories: [], links: [] };
 let chosen = null;
-let changed = null;
 
 /** Near points repel, links pull, and all drift to the middle. No chance, so the picture is the same each time. */
 function layOut(width, height) {
@@ -86,7 +85,7 @@ function choose(id) {
   chosen = id;
   for (const node of svg.querySelectorAll(".node")) node.classList.toggle("picked", node.dataset.id === `${id}`);
   const found = graph.memories.filter((memory) => memory.id === id);
-  byId("chosen").replaceChildren(...found.map((memory) => memoryCard(memory, changed)));
+  arrange(byId("chosen"), cards.show(found));
   return byId("chosen");
 }
 
@@ -97,15 +96,14 @@ function listRow({ id, text }) {
   const links = graph.links
     .filter(({ start, kind, end }) => start === id || (kind === "close_to" && end === id))
     .map(({ start, kind, end }) => element("p", "fine", `${LINKS[kind]} “${textOf(start === id ? end : start)}”`));
-  return element("li", "", button, ...links);
+  return Object.assign(element("li", "", button, ...links), { id: `linked-${id}` });
 }
 
-/** `onChange` is told when the chosen memory is corrected or deleted. */
-export async function showGraph(onChange) {
-  [graph, changed] = [await ask("graph"), onChange];
+export function showGraph(latest) {
+  graph = latest;
   byId("links").hidden = !graph.memories.length;
   svg.setAttribute("height", Math.min(400, 130 + 10 * graph.memories.length));
-  byId("graph-list").replaceChildren(...graph.memories.map(listRow));
+  patch(byId("graph-list"), graph.memories.map(listRow));
   draw();
   choose(chosen);
 }

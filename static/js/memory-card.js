@@ -1,42 +1,69 @@
-// One memory on the inspection page, with its source, and ways to correct and delete it.
+// One memory on the inspection page, with its source, and ways to correct and erase it.
 
-import { element } from "./dom.js";
-import { KINDS, ask, confirmErasure, counted, quote, report, when, words } from "./owner.js";
-
-const TRUST = { user: "Your own words", inference: "Its own inference", outside: "From outside" };
+import { brief, element, patch } from "./dom.js";
+import { KINDS, ask, confirmErasure, counted, news, quote, report, tell, when, words } from "./owner.js";
 
 function button(className, label, onclick) {
   return Object.assign(element("button", className, label), { type: "button", onclick });
 }
 
-function reach({ trust }) {
-  return trust === "user"
-    ? "The old words leave the record too, with any reply to them and what was learned from them."
-    : "The words that it came from stay.";
+const OWN_WORDS = "The old words leave the record too, with any reply to them and what was learned from them.";
+const REACH = {
+  correct: {
+    user: OWN_WORDS,
+    inference: "What you first said stays, as history.",
+    outside: "Your words take its place.",
+  },
+  erase: {
+    user: OWN_WORDS,
+    inference: "If it came from one thing that you said, that goes too, with any reply that repeats it.",
+    outside: "What was learned from it goes too.",
+  },
+};
+
+function origin({ kind, trust, about }) {
+  if (trust === "outside") return "From outside";
+  if (trust === "inference") return "Learned";
+  return about ? "Corrected by you" : kind === "fact" ? "Your note" : "You said";
+}
+
+function description(memory) {
+  const { text, time, superseded, replaced_by: heir } = memory;
+  const fate = heir ? `Replaced by “${brief(heir, 200)}”` : superseded && "No longer true";
+  return [
+    words(text),
+    ...(fate ? [element("p", "fine fate", fate)] : []),
+    element("p", "fine", `${origin(memory)} · ${when(time)}`),
+  ];
 }
 
 async function sourceOf({ id }) {
   const { entry, sources } = await ask("source", { id });
-  const parts = sources.map(({ text, time }) => quote(text, "Inferred from", when(time)));
-  if (!entry) return [...parts, element("p", "fine", "The record has no entry for it.")];
+  const parts = sources.map(({ text, time }) => quote(text, "Learned from", when(time)));
+  if (!entry) return parts.length ? parts : [element("p", "fine", "The record has no entry for it.")];
   const text = entry.forgotten ? "(forgotten)" : entry.text || "(off the record)";
   const source = quote(text, KINDS[entry.kind] ?? entry.kind, when(entry.time), `record entry ${entry.seq}`);
   return [source, ...parts.filter((_, i) => sources[i].text !== text)];
 }
 
-/** `changed` is given a few words on what was done. */
-export function memoryCard(memory, changed) {
-  const { id, text } = memory;
+function memoryCard(memory) {
+  const { id, text, trust } = memory;
+  const body = element("div", "body");
   const drawer = element("div", "drawer");
   const outcome = Object.assign(element("p", "outcome"), { role: "status" });
   const source = button("quiet", "Source", () => {
-    if (toggle(source)) report(outcome, "", async () => drawer.replaceChildren(...(await sourceOf(memory))));
+    if (!toggle(source)) return;
+    report(outcome, "", async () => {
+      const parts = await sourceOf(memory);
+      if (isOpen(source)) drawer.replaceChildren(...parts);
+    });
   });
   const correct = button("quiet", "Correct", () => toggle(correct) && edit());
-  const remove = button("quiet", "Delete", async () => {
-    if (!(await confirmErasure("Delete this memory?", [quote(text)], reach(memory), "Delete"))) return;
-    report(outcome, "Deleting…", async () => changed(`Erased ${counted(await ask("delete", { id }))}.`));
+  const erase = button("quiet", "Erase", async () => {
+    if (!(await confirmErasure("Erase this memory?", [quote(text)], REACH.erase[trust], "Erase"))) return;
+    report(outcome, "Erasing…", async () => tell("done", `Erased ${counted(await ask("delete", { id }))}.`));
   });
+  const isOpen = (opener) => opener.ariaExpanded === "true";
 
   function toggle(opener) {
     const open = opener?.ariaExpanded === "false";
@@ -47,31 +74,47 @@ export function memoryCard(memory, changed) {
   }
 
   function edit() {
-    const box = Object.assign(element("textarea", ""), { value: text, dir: "auto", rows: 3 });
+    const box = Object.assign(element("textarea", ""), { value: text, dir: "auto", rows: 2, autocomplete: "off" });
     box.ariaLabel = "The right words";
     const save = button("primary", "Save", () =>
       report(outcome, "Saving…", async () => {
         await ask("correct", { id, text: box.value.toWellFormed() });
-        await changed("Corrected.");
+        tell("done", "Corrected.");
       }),
     );
     const cancel = button("plain", "Cancel", () => {
       toggle(null);
       correct.focus();
     });
-    box.onkeydown = ({ key }) => key === "Escape" && cancel.click();
-    drawer.append(box, element("p", "fine", reach(memory)), element("div", "actions", save, cancel));
+    box.addEventListener("keydown", ({ key }) => key === "Escape" && cancel.click());
+    drawer.append(box, element("p", "fine", REACH.correct[trust]), element("div", "actions", save, cancel));
     box.focus();
   }
 
   toggle(null);
-  const about = element(
-    "p",
-    "about fine",
-    element("span", `tag ${memory.trust}`, TRUST[memory.trust]),
-    ...(memory.superseded ? [element("span", "tag", "Superseded")] : []),
-    element("span", "", `${KINDS[memory.kind]} · ${when(memory.time)}`),
-  );
-  const foot = element("div", "foot", about, element("div", "", source, correct, remove));
-  return element("li", memory.superseded ? "card superseded" : "card", words(text), foot, drawer, outcome);
+  const tools = Object.assign(element("div", "tools", source, correct, erase), { role: "group" });
+  tools.ariaLabel = brief(text, 80);
+  const node = element("li", "memory", body, tools, drawer, outcome);
+  return {
+    update(latest) {
+      patch(body, description(latest));
+      node.classList.toggle("superseded", latest.superseded);
+      return node;
+    },
+    isEditing: () => isOpen(correct),
+    closeSource: () => isOpen(source) && toggle(null),
+  };
+}
+
+/** The cards of one list. A memory keeps its card from one showing to the next, with whatever is open in it. */
+export function cardSet() {
+  let cards = new Map();
+  news.addEventListener("erasure", () => cards.forEach((card) => card.closeSource()));
+  return {
+    show(memories) {
+      cards = new Map(memories.map((memory) => [memory.id, cards.get(memory.id) ?? memoryCard(memory)]));
+      return memories.map((memory) => cards.get(memory.id).update(memory));
+    },
+    editing: () => [...cards.keys()].filter((id) => cards.get(id).isEditing()),
+  };
 }

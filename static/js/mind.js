@@ -87,14 +87,14 @@ function showTrouble(text) {
   byId("mind-trouble").hidden = !text;
 }
 
+export function clearMind() {
+  for (const part of byId("mind-tab").querySelectorAll("ol, #focus-topic")) part.replaceChildren();
+  byId("mind-cards").hidden = true;
+}
+
 export async function watchMind() {
   clearTimeout(timer);
   const look = ++looks;
-  if (byId("mind-tab").hidden) {
-    // These words may be about to be forgotten.
-    for (const part of byId("mind-tab").querySelectorAll("ol, #focus-topic")) part.replaceChildren();
-    byId("mind-cards").hidden = true;
-  }
   if (byId("mind-tab").hidden || document.hidden) return;
   const view = await ask("mind").catch((error) => error);
   if (look !== looks) return; // a later look has taken over

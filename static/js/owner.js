@@ -5,6 +5,13 @@ import { request } from "./request.js";
 
 let open = {};
 
+/**
+ * "memory": it differs from what is shown. "erasure": words are gone, and must go from the page.
+ * "done": this page corrected or erased something. "trouble": the app does not answer. These two have a line to show.
+ */
+export const news = new EventTarget();
+export const tell = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
+
 /** Until a part is known to be open it asks that first, since a browser logs each refusal as an error. */
 export async function ask(route, body) {
   const part = route === "mind" ? "mind" : "memory";
@@ -36,6 +43,7 @@ export function confirmErasure(title, parts, reach, verb) {
   byId("confirm-yes").textContent = verb;
   byId("confirm-yes").onclick = () => dialog.close("yes");
   byId("confirm-no").onclick = () => dialog.close();
+  byId("confirm-yes").disabled = false;
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
@@ -63,8 +71,6 @@ export const counted = ({ entries, memories }) =>
   `${some(entries, "record entry", "record entries")} and ${some(memories, "memory", "memories")}`;
 
 export const KINDS = {
-  episode: "Episode",
-  fact: "Fact",
   summary: "Summary",
   description: "Self-description",
   heard: "You said",

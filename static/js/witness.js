@@ -97,10 +97,12 @@ function turnTo(seq) {
   watchEntries();
 }
 
+export function clearWitness() {
+  for (const part of byId("witness-tab").querySelectorAll("ol, svg")) part.replaceChildren();
+}
+
 export function watchWitness() {
   stale ||= byId("witness-tab").hidden;
-  // These words may be about to be forgotten.
-  for (const part of document.querySelectorAll("#witness-tab[hidden] :is(ol, svg)")) part.replaceChildren();
   for (const watch of [watchEntries, watchTimeline, watchSelf, watchIndex]) watch();
 }
 

@@ -14,7 +14,7 @@ NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
 
 
 def by_first_letter(texts):
-    return np.eye(384, dtype=np.float32)[[ord(text.removeprefix("Actually, ")[0].lower()) for text in texts]]
+    return np.eye(384, dtype=np.float32)[[ord(text[0].lower()) for text in texts]]
 
 
 @pytest.fixture
@@ -34,7 +34,8 @@ def test_only_close_memories_are_linked_and_only_once(memory):
 
 def test_a_correction_is_linked_as_one_and_not_as_close(memory):
     old = memory.heard("My dog is called Rex.", NOW, None)
-    new = memory.heard("Actually, my dog is called Max.", NOW + timedelta(seconds=9), None)
+    new = memory.heard("My dog is called Max.", NOW + timedelta(seconds=9), None)
+    memory.supersede([old.id], new.id)
     between = [link for link in linked(memory)[1] if {link.start, link.end} == {old.id, new.id}]
     assert between == [Link(old.id, "superseded_by", new.id)]
 

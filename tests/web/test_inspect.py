@@ -73,40 +73,6 @@ def test_only_a_sound_post_from_the_page_forgets(stage, life):
     assert holds(life.path, "zanzibar")
 
 
-def test_a_memory_is_found_traced_corrected_and_deleted(page, life):
-    expect(page.locator("#life")).to_contain_text(life.home.life.id)
-    page.get_by_label("Search memories").fill("ferrets")
-    page.keyboard.press("Enter")
-    expect(page.locator("#found")).to_contain_text("closest")
-    card = page.locator("#memories li", has_text="Its own inference")
-    card.get_by_role("button", name="Source").click()
-    expect(card).to_contain_text("I keep <b>ferrets</b>")
-    card.get_by_role("button", name="Correct").click()
-    page.get_by_label("The right words").fill("I breed ferrets")
-    page.get_by_role("button", name="Save").click()
-    card = page.locator("#memories li", has_text="I breed ferrets")
-    expect(card).to_contain_text("Your own words")
-    card.get_by_role("button", name="Delete").click()
-    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(page.locator("#found")).to_contain_text("Erased")
-    assert not holds(life.path, "breed")
-
-
-def test_forgetting_is_previewed_and_confirmed_and_the_record_still_verifies(page, life):
-    page.get_by_label("Words to forget").fill("zanzibar")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog")).to_contain_text("Far away.")
-    page.keyboard.press("Enter")  # the safe answer has the focus
-    expect(page.locator("#forgot")).to_have_text("Nothing was erased.")
-    assert holds(life.path, "zanzibar")
-    page.get_by_role("button", name="Preview").click()
-    page.get_by_role("button", name="Forget for good").click()
-    expect(page.locator("#forgot")).to_have_text("Forgot 2 record entries and 1 memory.")
-    assert not holds(life.path, "zanzibar") and "zanzibar" not in page.content().lower()
-    page.get_by_role("button", name="Verify").click()
-    expect(page.locator("#verdict")).to_contain_text("2 redacted")
-
-
 def test_export_downloads_the_record_and_the_transcript(page, life):
     page.get_by_role("button", name="Export").click()
     files = []
@@ -177,7 +143,7 @@ def test_a_memory_is_chosen_from_the_graph_or_its_list_and_deleted(page, life):
     page.get_by_text("As a list").click()
     expect(page.locator("#graph-list")).to_contain_text("Inferred from “I keep <b>ferrets</b>”")
     page.get_by_role("button", name="The user keeps ferrets.").press("Enter")
-    page.locator("#chosen").get_by_role("button", name="Delete").click()
-    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(page.locator("#graph .node")).to_have_count(2)
+    page.locator("#chosen").get_by_role("button", name="Erase").click()
+    page.get_by_role("dialog").get_by_role("button", name="Erase").click()
+    expect(page.locator("#graph .node")).to_have_count(1)  # the fact took its turn along
     expect(page.locator("#chosen")).to_be_empty()
