@@ -15,7 +15,8 @@ _COMMON = frozenset(
     hello thanks please any some very really just also too again get got tell told say said know
     remember remind recall mention mentioned anything something kind type""".split()
 )
-_SENTENCE = re.compile(r"(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<=[.!?])\s+|\s*\n\s*")
+# A line's end is looked for only from the start of a run of spaces, or a long run would be read from each.
+_SENTENCE = re.compile(r"(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b[MS][st]\.)(?<=[.!?])\s+|(?<!\s)\s*\n\s*")
 _OPENER = r"(?:(?:so|and|but|hey|hi|ok|okay|well|um|oh|please|sorry|now)\W+)*"
 _QUESTION = re.compile(
     _OPENER + r"(?:(?:what|where|who|why|how|which)(?:'?s)?\b(?! an? | i )|when\b(?! i | we | my )"
