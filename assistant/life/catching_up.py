@@ -38,6 +38,7 @@ def catch_up(record: Record, memory: BackedMemory) -> str | None:
 
 def _gap(folder: Path, memory: BackedMemory, start: int) -> _Gap:
     gap = _Gap()
+    erasing = memory.eraser.unfinished  # it names by their hashes the entries that a kill has spared so far
     for run in _runs(folder, start):
         # An older release did not note whether a turn was to be remembered, so its run has to show it.
         was_on = start > 0 or any(_shows_memory(entry, memory) for entry in run)
@@ -47,6 +48,8 @@ def _gap(folder: Path, memory: BackedMemory, start: int) -> _Gap:
             gap.has_talk |= kind in ("heard", "imported")
             if kind == "imported" and "file" in content and not memory.has(entry["momentId"]):
                 gap.imports.append(str(content["file"]))
+            elif entry["hash"] in erasing:
+                continue
             elif kind in ("heard", "corrected") and (told := _lacking(entry, memory)):
                 if told.correction or content.get("remember", was_on):
                     gap.missing.append(told)

@@ -144,6 +144,23 @@ def test_what_was_not_to_be_kept_never_comes_back(tmp_path, lost):
     assert after_a_start(tmp_path)[0] == ["I keep ferrets."]
 
 
+def test_a_turn_that_was_half_forgotten_at_a_kill_does_not_come_back(tmp_path, monkeypatch):
+    def kill(_):
+        raise SystemExit
+
+    with running(tmp_path) as life:
+        with full(life, "memory"):  # so that the next start reads back this far
+            life.heard("I keep ferrets.", spoken=False)
+        life.heard("My PIN is 99417.", spoken=False)
+        monkeypatch.setattr(life.record, "redact", kill)
+        with pytest.raises(SystemExit):
+            owner(life).forget("99417")
+    with running(tmp_path) as life:
+        owner(life).finish()
+        assert remembered(life) == ["I keep ferrets."]
+    assert not holds(tmp_path, "99417")
+
+
 def test_an_older_releases_turns_need_a_sign_that_memory_was_on(tmp_path):
     with Lived(tmp_path) as old:
         for text, sign in (("I keep ferrets.", "facts"), ("Memory may be off.", "thought")):
