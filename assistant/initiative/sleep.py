@@ -6,12 +6,12 @@ from assistant.life.life import Life
 from assistant.memory import dreams
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
+from assistant.record import heartbeat
 
 _FULL = 100.0
 _THOUGHT, _DREAM_PASS = 0.5, 2.0  # vitality; a full budget is about half an hour of lively thinking
 _RECOVERY = {"awake": 1 / 120, "dream": 0.0, "rest": 1 / 6}  # a second; ten minutes' rest restores it all
 _RESTED = 50.0  # vitality at which an open panel is worth waking for
-_HEARTBEAT = 5.0  # seconds
 _LULL = 10.0  # seconds of silence before it sums up the talk while awake
 _MOST_CHARACTERS = 4000  # of a pass's reply that are read
 
@@ -31,6 +31,7 @@ class Sleep:
         self.vitality = _FULL
         self._life, self._send, self._model, self._idle, self._rest = life, send, model, idle, rest
         self._now = self._active_at = self._since = self._beat_at = self._dreamed = 0.0
+        self._gap = heartbeat.FIRST
         self._news = True  # the user has said something since the last dream, or may have before this run
         self._unreflected = False
         self._passes: list[str] = []
@@ -44,9 +45,9 @@ class Sleep:
     def pass_time(self, now: float) -> None:
         self.vitality = min(_FULL, self.vitality + (now - self._now) * _RECOVERY[self._life.state])
         self._now = now
-        if self._life.state == "rest" and now - self._beat_at >= _HEARTBEAT:
-            self._beat_at = max(self._beat_at + _HEARTBEAT, now - 1)
-            self._life.witness("vitality", "heartbeat", {"level": round(self.vitality)})
+        if self._life.state == "rest" and now - self._beat_at >= self._gap:
+            self._beat_at, self._gap = max(self._beat_at + self._gap, now - 1), heartbeat.after(self._gap)
+            self._life.witness("vitality", "heartbeat", {"level": round(self.vitality), "next": self._gap})
 
     def note_activity(self, why: str, news: bool = False) -> None:
         """Something was said or changed."""
@@ -135,4 +136,5 @@ class Sleep:
 
     def _enter(self, state: str, **fields: object) -> None:
         self._life.state, self._since, self._beat_at = state, self._now, self._now
+        self._gap = heartbeat.FIRST
         self._send("state", state=state, **fields)

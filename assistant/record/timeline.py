@@ -9,8 +9,8 @@ from typing import Any
 from assistant.record.entry import TORN, VOUCHER, Entry, is_tombstone, time_of
 from assistant.record.reading import Stretch, stretches
 
-_ROWS, _PAGE_BYTES = 40, 2_000_000  # of a page; the second is seven hours of heartbeats
-_TIMELINE_ENTRIES, _TIMELINE_BYTES = 20_000, 48_000_000  # the second is a week of heartbeats
+_ROWS, _PAGE_BYTES = 40, 2_000_000  # of a page; the second is weeks of heartbeats
+_TIMELINE_ENTRIES, _TIMELINE_BYTES = 20_000, 48_000_000  # a week of an older release's heartbeats
 _MOST_URGES = 300
 _CHARACTERS = 300  # of an entry's words, and of its other fields
 

@@ -30,7 +30,7 @@ def test_it_dreams_twice_then_rests_with_a_heartbeat_and_no_calls():
     assert states(story) == ["dream", "rest"]
     assert [request.opening for request in story.model.requests[-2:]] == ["- The", "Summary: The"]
     assert len(story.model.requests) == calls
-    assert len(story.recorded("heartbeat")) == 21
+    assert [entry["content"]["next"] for entry in story.recorded("heartbeat")] == [10, 20, 40, 80]
     assert {entry["state"] for entry in story.recorded("heartbeat")} == {"rest"}
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from assistant.lab.index.measures import Tally
 from assistant.memory.recollection import Recollection
+from assistant.record import heartbeat
 from assistant.record.reading import Stretch, find
 
-_HEARTBEAT = 5.0  # seconds between heartbeats at rest
 _BEATS_KEPT = 0.9  # of those that were due: a busy computer drops a few
 _SOURCES, _CAUSES = ("heard", "imported", "corrected", "exchange"), ("heard", "urge")
 _MOST_LINES = 300  # each costs a search of the record
@@ -33,6 +33,7 @@ def coverage(folder: Path, memories: list[Recollection], recent: list[Stretch]) 
 
     calls = Counter[str]()
     beats: int | None = None  # None until a rest has been seen from its beginning
+    slowing = False  # an older release's heartbeats kept their first pace, and do not name the next
     for entry, stretch in zip(entries, recent, strict=True):
         kind, own = entry["kind"], entry["momentId"] == f"m{entry['seq']}"
         moment = "" if own else entry["momentId"]  # work that was asked for on a full disk has none
@@ -42,11 +43,12 @@ def coverage(folder: Path, memories: list[Recollection], recent: list[Stretch]) 
             tally.add("tool results", calls[moment] > 0)
             calls[moment] = max(calls[moment] - 1, 0)
         elif kind == "heartbeat" and beats is not None:
-            beats += stretch.count
+            beats, slowing = beats + stretch.count, "next" in entry["content"]
         elif kind == "state":
             rested = entry["content"].get("rested")
-            if beats is not None and isinstance(rested, int | float) and rested >= 2 * _HEARTBEAT:
-                tally.add("rests", beats >= _BEATS_KEPT * (rested // _HEARTBEAT - 1))
+            if beats is not None and isinstance(rested, int | float) and rested >= 2 * heartbeat.FIRST:
+                due = heartbeat.due(rested) if slowing else rested // heartbeat.FIRST
+                tally.add("rests", beats >= _BEATS_KEPT * max(due - 1, 1))
             beats = 0
     return tally
 
