@@ -111,6 +111,16 @@ def test_or_at_the_next_start(tmp_path, files):
         assert (turn.time, life.record.find(turn.moment)["content"]["text"]) == (NOW, "I keep ferrets.")
 
 
+@FILES
+def test_such_a_turn_stays_forgotten(tmp_path, files):
+    with running(tmp_path) as life:
+        with full(life, *files):
+            life.heard("My PIN is 99417.", spoken=False)
+        life.heard("I like plums.", spoken=False)
+        owner(life).delete(life.memory.matches("99417")[0].id)
+    assert after_a_start(tmp_path)[0] == ["I like plums."] and not holds(tmp_path, "99417")
+
+
 def test_a_turn_that_stopped_waiting_is_not_lost_behind_later_ones(tmp_path):
     with running(tmp_path) as life:
         with full(life, "memory"):
