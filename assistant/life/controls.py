@@ -8,12 +8,12 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from assistant.life import erasing, traces
-from assistant.life.echoes import Echoes
+from assistant.life import asking, erasing, planning, traces
+from assistant.life.asking import Asked
 from assistant.life.erasing import HERE, Lives
-from assistant.life.matching import Match, Search, gathered, listed, musings, ticked
+from assistant.life.matching import Match, Search, gathered, listed, musings
 from assistant.life.showing import Fields, around, excerpt, shown
-from assistant.life.traces import CORRECTED, IMPORTED, Plan
+from assistant.life.traces import CORRECTED, IMPORTED
 from assistant.memory.commitments import Row
 from assistant.memory.graph import linked
 from assistant.memory.recollection import Recollection
@@ -99,10 +99,10 @@ class Controls:
         """Erases a memory with its echoes, and a fact with the turn that it came from."""
         with self._turn_to_erase():
             target = self._get(id)
-            with self._letting_go(traces.going_with(self.memory, target)):
-                erasure = traces.plan_to_delete(self.home, self.memory, target).erasure
-                erasing.resolve(self.memory, {HERE: erasure})
-                return self._noted("deleted", erasing.finish(self._lives.current), len(erasure.memories))
+            going = traces.going_with(self.memory, target)
+            with self._letting_go(going), asking.kept(self.memory, Asked(delete=id)):
+                erased = planning.deletion(self._lives.current[HERE], id)
+                return self._noted("deleted", erasing.finish(self._lives.current), erased)
 
     def matching(self, text: str, moments: Sequence[str] = (), *, whole: bool = False) -> Fields:
         """What `forget` would erase: how many entries and memories, the first few, and the things to tick."""
@@ -111,7 +111,7 @@ class Controls:
         items: dict[str, list[Fields]] = {"entries": [], "memories": []}
         for name, folder, memory in self._lives.read():
             matches += (found := search.matches(name, memory, passages(folder)))
-            held, earlier = _plan(folder, memory, found).held, {"earlier": name != HERE}
+            held, earlier = planning.for_matches(folder, memory, found).held, {"earlier": name != HERE}
             kept = [{"kind": row.kind, "text": row.shown} for row in held.commitments]
             items["entries"] += [excerpt(entry) | earlier for entry in held.entries]
             items["memories"] += [e | earlier for e in (*map(shown, held.memories), *kept, *held.musings)]
@@ -144,19 +144,10 @@ class Controls:
             # The loop cannot wait for the record to be read, so the memory alone says what it must not keep.
             first = search.matches(HERE, self.memory, ())
             likely = gathered(m for m in first if keys is None or m.key in keys or m.fit is Fit.WHOLE)
-            with self._letting_go([*likely.commitments, *traces.set_by(self.memory, likely.memories)]):
-                found = {
-                    name: search.matches(name, life.memory, passages(life.record.folder))
-                    for name, life in opened.items()
-                }
-                if keys is not None:
-                    chosen = ticked((each for matches in found.values() for each in matches), keys)
-                    found = {name: [m for m in found[name] if m.named or m.key in chosen] for name in found}
-                plans = {n: _plan(life.record.folder, life.memory, found[n]) for n, life in opened.items()}
-                plans[HERE].erasure.turns += moments
-                erasing.resolve(self.memory, {name: plan.erasure for name, plan in plans.items()})
-                helds = [plan.held for plan in plans.values()]
-                erased = sum(len(each.memories) + len(each.commitments) + len(each.musings) for each in helds)
+            going = [*likely.commitments, *traces.set_by(self.memory, likely.memories)]
+            asked = asking.to_forget(text, moments, keys, whole)
+            with self._letting_go(going), asking.kept(self.memory, asked):
+                erased = planning.forgetting(opened, search, asked)
                 return self._noted("forgot", erasing.finish(opened), erased)
 
     def finish(self) -> None:
@@ -199,7 +190,8 @@ class Controls:
         with self.erasing:
             if self._lives.unfinished():
                 with self._lives.held() as opened, self._forgetting():
-                    self._noted("forgot", erasing.finish(opened), 0)
+                    erased = planning.again(opened, self.wall())
+                    self._noted("forgot", erasing.finish(opened), erased)
             yield
 
     @contextmanager
@@ -208,11 +200,3 @@ class Controls:
         with ExitStack() as stack, self.memory.commitments.withholding(going):  # the inner one ends first
             stack.enter_context(self._forgetting())
             yield
-
-
-def _plan(folder: Path, memory: Memory, matches: list[Match]) -> Plan:
-    """A turn that is named, and not found by its words, takes its echoes along."""
-    held = gathered(matches)
-    if named := gathered(each for each in matches if each.named).memories:
-        held.add(Echoes(folder, memory, named).found())
-    return traces.plan(folder, memory, held)

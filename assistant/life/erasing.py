@@ -50,7 +50,7 @@ class Lives:
         """A kept life counts too, since `--fresh` may have come between the kill and this start."""
         for folder in self._folders().values():
             with suppress(Problem), self._memory_of(folder) as memory:  # a damaged one must not stop a start
-                if memory.eraser.unfinished:
+                if memory.eraser.asked or memory.eraser.unfinished:
                     return True
         return False
 
@@ -65,8 +65,10 @@ class Lives:
 
 def resolve(memory: Memory, erasures: Mapping[str, Erasure]) -> None:
     """Once this is stored, the erasures will be done whatever happens."""
-    wanted = {name: asdict(each) for name, each in erasures.items() if each != Erasure()}
-    memory.eraser.unfinished = json.dumps(wanted) if wanted else ""
+    # This life's is kept even if it is empty, since its rewrite removes the hashes of what was asked.
+    wanted = {name: asdict(each) for name, each in erasures.items() if name == HERE or each != Erasure()}
+    with memory.together():
+        memory.eraser.asked, memory.eraser.unfinished = "", json.dumps(wanted)
 
 
 def finish(opened: Mapping[str, Opened]) -> int:

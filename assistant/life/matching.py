@@ -62,8 +62,9 @@ class Search:
         self._moments, self._least, self._now = {*moments}, Fit.WHOLE if whole else Fit.INSIDE, now
 
     def matches(self, life: str, memory: Memory, passages: Iterable[Passage]) -> list[Match]:
-        """`life` begins each key."""
+        """`life` begins each key, and is empty for the current one."""
         found: dict[str, Match] = {}
+        moments = set() if life else self._moments  # a kept life uses the same names for other moments
 
         def add(match: Match, to: Match | None = None) -> None:
             first = to if to and to.fit >= match.fit else found.setdefault(match.key, match)
@@ -72,10 +73,10 @@ class Search:
                 if match.fit > first.fit:
                     first.text, first.fit = match.text, match.fit
 
-        for match in (*self._memories(memory), *self._musings(memory)):
+        for match in (*self._memories(memory, moments), *self._musings(memory)):
             add(match)
         stored = {each.text: each for each in found.values() if not each.key.startswith("turn")}
-        recorded = filter(None, map(self._recorded, passages))
+        recorded = filter(None, (self._recorded(passage, moments) for passage in passages))
         for match in sorted(recorded, key=lambda each: each.held.entries[0]["kind"] not in ("heard", "say")):
             entry = match.held.entries[0]
             if entry["kind"] == "say" or (entry["kind"] == "heard" and not entry["content"].get("late")):
@@ -96,9 +97,9 @@ class Search:
         fit = self._wanted.fit(*texts) if self._wanted else Fit.NONE
         return fit if fit >= self._least else Fit.NONE
 
-    def _memories(self, memory: Memory) -> Iterable[Match]:
+    def _memories(self, memory: Memory, moments: set[str]) -> Iterable[Match]:
         for each, origin, about in memory.everything():
-            named = origin == "talk" and each.moment in self._moments
+            named = origin == "talk" and each.moment in moments
             if fit := Fit.WHOLE if named else self._fit(each.text, about):
                 key = f"turn {each.moment}" if origin == "talk" and each.moment else f"memory {each.id}"
                 if each.trust == "outside" and each.kind == "episode" and each.moment:
@@ -115,10 +116,10 @@ class Search:
                 key = f"{each['kind']} {each.get('time', '')}"
                 yield Match(key, each["text"], time, "companion", fit, Held(musings=[each]))
 
-    def _recorded(self, passage: Passage) -> Match | None:
+    def _recorded(self, passage: Passage, moments: set[str]) -> Match | None:
         entry, held = passage.entries[0], Held(entries=[*passage.entries])
         kind, moment = entry["kind"], entry["momentId"]
-        named = kind == "heard" and moment in self._moments
+        named = kind == "heard" and moment in moments
         if not (fit := Fit.WHOLE if named else self._fit(*passage.texts)):
             return None
         holding = (each for each in passage.texts if self._fit(each) is fit)

@@ -33,6 +33,15 @@ class Eraser:
         self._file, self._commitments = file, commitments
 
     @property
+    def asked(self) -> str:
+        """A request to erase that has yet to be worked out, as JSON."""
+        return self._file.get("asked to erase")
+
+    @asked.setter
+    def asked(self, text: str) -> None:
+        self._file.set("asked to erase", text)
+
+    @property
     def unfinished(self) -> str:
         """The erasures that have been begun, as JSON."""
         return self._file.get("erasing")

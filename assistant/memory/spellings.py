@@ -36,6 +36,18 @@ class Wanted:
         self._grouped = digits >= LONG_NUMBER
         self._spelling = _joined(words, self._grouped)[0] if digits else ""
 
+    @property
+    def forms(self) -> tuple[str, str, str]:
+        """As it was given, without accents, and with its numbers in digits if it has any."""
+        return self._text, self._plain, self._spelling
+
+    @staticmethod
+    def forms_of(text: str) -> tuple[str, str, str]:
+        """Whatever fits the text has one of its `forms` inside the corresponding one of these."""
+        plain = unaccented(text := normalised(text))
+        words = _spelt(plain)
+        return text, plain, "\n".join(_joined(words, grouped)[0] for grouped in (False, True))
+
     def fit(self, *texts: str) -> Fit:
         """The best among these texts."""
         return max(map(self._fit, texts), default=Fit.NONE)

@@ -138,11 +138,11 @@ class Memory:
 
     def everything(self) -> list[tuple[Recollection, str, str]]:
         """Each memory, oldest first, with its origin and with whom it is filed under."""
-        columns = "id, kind, text, time, moment, trust, superseded_by, origin"
+        columns = "id, kind, text, time, moment, trust, superseded_by, origin, about"
+        joined = "memories LEFT JOIN facts USING (id)"
         with self._file.transaction() as db:
-            found = db.execute(f"SELECT {columns} FROM memories ORDER BY id").fetchall()
-            about = {fact.memory.id: fact.about for fact in self.facts.all()}
-        return [(recollection(row), row["origin"], about.get(row["id"], "")) for row in found]
+            found = db.execute(f"SELECT {columns} FROM {joined} ORDER BY id").fetchall()
+        return [(recollection(row), row["origin"], row["about"] or "") for row in found]
 
     def matches(self, text: str) -> list[Recollection]:
         """Those that hold the text in any spelling, and all that were inferred from them."""

@@ -9,7 +9,7 @@ from asker import Asker
 from lived import Lived, holds
 
 from assistant.cli import commands
-from assistant.life import erasing, matching
+from assistant.life import erasing, matching, planning
 from assistant.memory.database import Database
 from assistant.memory.erasing import Eraser
 from assistant.memory.recollection import Note
@@ -265,6 +265,8 @@ def kill(monkeypatch, owner, name, call=1):
 
 
 STEPS = {
+    "while the record is searched": (matching.Search, "matches", 2),
+    "when all has been found": (planning, "resolve"),
     "before anything is erased": (Eraser, "erase"),
     "before the memory's file is rewritten": (Database, "scrub", 2),  # the first opens the kept life
     "before the vouchers": (Record, "redact"),
@@ -285,12 +287,50 @@ def test_a_kill_is_finished_at_the_next_start(tmp_path, monkeypatch, step, fresh
         with monkeypatch.context() as patch, pytest.raises(Killed):
             kill(patch, *STEPS[step])
             life.controls.forget("zanzibar")
-        assert holds(tmp_path, "zanzibar") and "anzibar" not in life.memory.eraser.unfinished
+        assert (
+            holds(tmp_path, "zanzibar")
+            and "anzibar" not in life.memory.eraser.asked + life.memory.eraser.unfinished
+        )
     with Lived(tmp_path, fresh=fresh) as life:
         life.controls.finish()
         assert left(tmp_path, "zanzibar", "island", "bees") == ["bees"]
     assert all(verify(each).ok for each in (tmp_path / "lives").iterdir())
     assert fresh or verify(tmp_path).ok
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [("Psst, $62,000", "62k"), ("Psst, 48 21", "4821"), ("Psst, Zoe", "Zoë"), ("Hi", "62k")],
+)
+def test_a_kill_during_the_search_still_reaches_other_spellings_and_leaves_no_hash(
+    life, monkeypatch, said, asked
+):
+    life.talk(said)
+    life.talk("A zoetrope for 162000")
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        kill(patch, planning, "resolve")
+        life.controls.forget(asked)
+    salt = json.loads(life.memory.eraser.asked)["salt"]
+    life.controls.finish()
+    assert left(life.path, "psst", salt, "zoetrope") == ["zoetrope"]
+
+
+def test_a_kill_while_echoes_are_looked_for_is_finished_too(life, monkeypatch):
+    turn = life.talk("My daughter is Marisol")
+    life.talk("Go on", "Kiss Marisol.")
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        kill(patch, planning, "resolve")
+        life.controls.delete(turn.id)
+    life.controls.finish()
+    assert life.recorded() == ["Go on"]
+
+
+def test_forgetting_a_moment_leaves_its_namesake_in_an_earlier_life(tmp_path):
+    with Lived(tmp_path) as old:
+        old.talk("I keep bees")
+    with Lived(tmp_path, fresh=True) as life:
+        life.controls.forget("", [life.talk("I keep ferrets").moment])
+    assert left(tmp_path, "bees", "ferrets") == ["bees"]
 
 
 @pytest.mark.parametrize("way", ["forget", "delete", "correct"])
