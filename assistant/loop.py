@@ -107,8 +107,8 @@ class Loop:
         )
         self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results])
         parts = Parts(mind, reminders, lists, jobs, controls, store(Undoing(mind)), self._switch_by_request)
-        self._reader = reader = store(Reader(life.embed, jobs, actions))
-        self._doer = doer = store(Doer(parts, workers.run, late.add))
+        self._reader = reader = store(Reader(life, jobs, actions))
+        self._doer = doer = store(Doer(parts, workers.run, model, late.add))
 
         self._briefing = briefing = store(Briefing(options, mind, model, reader, doer.what_is_set))
         idle = math.inf if "sleep" in options.off else options.idle
@@ -265,10 +265,10 @@ class Loop:
         if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
             return
         self._weighed_at = self._now
-        verdict = None if self._jobs.answering else self._reasons.to_break_silence()
+        verdict = None if self._working_on_answer else self._reasons.to_break_silence()
         if verdict and (verdict.urge.asked_at is not None or (working and model_up)):
             self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
-        elif self._talk.owes or self._jobs.answering or model.holds(Priority.READ_AHEAD):
+        elif self._talk.owes or self._working_on_answer or model.holds(Priority.READ_AHEAD):
             return
         elif self._briefing.uncached and model_up:
             self._briefing.read_ahead()
@@ -276,6 +276,10 @@ class Loop:
             self._sleep.note_activity("it has work to do")
         elif not self._erasing:  # a dream or a thought could write the words again behind the eraser
             self._pass_the_time(verdict if model_up else None, model_up)
+
+    @property
+    def _working_on_answer(self) -> bool:
+        return self._jobs.answering or self._doer.consulting
 
     def _pass_the_time(self, verdict: Verdict | None, model_up: bool) -> None:
         """With nothing else to do, it sleeps, remarks on something, or thinks."""

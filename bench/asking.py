@@ -33,7 +33,7 @@ class Asker:
         """`sentences` ends each spoken answer early."""
         chosen = {"runner": "embedded", "model": given.model, "model_url": given.model_url}
         parts = Parts(Settings.model_validate(chosen), Bars(), warn, exits)
-        (self._model, options, _), self._embed = parts.model(), parts.embedder()
+        (self._model, options, _), self.embed = parts.model(), parts.embedder()
         self.options = replace(options, drafts=False, reads_ahead=False, initiative=0, idle=1e9)
         self._sentences = sentences
         self.written: list[str] = []  # by the model, in the current talk
@@ -58,7 +58,7 @@ class Asker:
                 lambda at: start + timedelta(seconds=at),
                 self.options,
                 home,
-                self._embed,
+                self.embed,
             )
             with closing(stage):
                 yield stage, events

@@ -226,4 +226,6 @@ class Answering:
         lines = lines.replace(". Okay, I", ". I").replace(". Okay, your", ". Your")
         if lines or reply.more:
             owed = Owed(self._state.now, lines, reply.more, must_be_heard=reply.must_be_heard)
-            talk.owed = replace(owed, question=reply.part, hint=reply.hint, asks=reply.asks)
+            talk.owed = replace(
+                owed, question=reply.part, hint=reply.hint, asks=reply.asks, sources=reply.sources
+            )

@@ -15,6 +15,7 @@ from assistant.initiative.attention import Item
 from assistant.initiative.mind import Mind
 from assistant.models.queue import ModelQueue, Priority
 from assistant.models.request import Request
+from assistant.remembering import overviews
 from assistant.requests.calls import LABEL
 from assistant.requests.reading import Reader
 from assistant.text.wording import asks_about_past
@@ -25,7 +26,7 @@ _MENU_CHARACTERS = 3.5  # to a token; `Line.tokens` would take the menu for half
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
 _CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
-_BACKGROUND_TOKENS = 200  # kept free for the self-description and the summary
+_BACKGROUND_TOKENS = 300  # kept free for the self-description, the profile and the summary
 _RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold up the greeting
 _STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
@@ -59,11 +60,12 @@ class Briefing:
         self._noted_items: list[Item] = []
         self._uncached = False  # the runner's cache lacks the end of the history
         self._read: list[str] = []  # the words of this turn that the runner has already read
-        self._description = self._summary = self._turn = ""
+        self._description = self._summary = self._profile = self._turn = ""
 
     def reload(self) -> None:
         """Takes up the end of an earlier conversation, if it was recent, and what dreams made of the rest."""
         self._description, self._summary = self._life.background()
+        self._profile = self._latest_profile()
         talk = self._life.recent_talk()
         self._mind.stranger &= not talk
         lines = newest(from_events(talk), _RESTORED_TOKENS) if self._life.remembers else []
@@ -79,7 +81,7 @@ class Briefing:
             self._options,
             self._reader.offered if self.has_menu else [],
             self._reader.schemas() if self.has_menu and self._options.calls_tools else (),
-            (self._description, earlier),
+            (self._description, self._profile, earlier),
             tuple(self._history.lines),
             self._room,
             self._note,
@@ -157,9 +159,11 @@ class Briefing:
             self._model.ask(self._reading(so_far), Priority.READ_AHEAD)
 
     def revise(self) -> Request | None:
-        """Takes up a new self-description, and gives the request that has the runner read it."""
-        before, self._description = self._description, self._life.background()[0]
-        return self._reading("") if before != self._description and self._options.reads_ahead else None
+        """Takes up a new self-description and profile, and gives a request for the runner to read them."""
+        before = self._description, self._profile
+        self._description, self._profile = self._life.background()[0], self._latest_profile()
+        changed = before != (self._description, self._profile)
+        return self._reading("") if changed and self._options.reads_ahead else None
 
     def tidy(self) -> bool:
         """Trims the history well before it is full, and says whether it did."""
@@ -168,6 +172,12 @@ class Briefing:
     def shrink(self) -> None:
         """The runner found the prompt too long, so its context is smaller than was thought."""
         self._most_room = min(self._room, self._history.tokens) // 2
+
+    def _latest_profile(self) -> str:
+        with self._life.carefully():
+            if self._life.remembers:
+                return notes.profile(overviews.profile(self._life.memory, self._life.wall()))
+        return ""
 
     def _reading(self, so_far: str) -> Request:
         self._uncached, self._read = False, self._as_read(so_far).rstrip(".,?!…").split()
@@ -195,7 +205,8 @@ class Briefing:
         """What depends on the words follows them, so that what has been read ahead stays good."""
         lines, now = self._history.lines, self._life.wall()
         oldest = next((line.time for line in lines if line.time), now - timedelta(seconds=1))
-        found = self._life.recall(text, oldest, self._mind.effects.recall)
+        answered_apart = self.has_menu and self._reader.recalls(text)
+        found = [] if answered_apart else self._life.recall(text, oldest, self._mind.effects.recall)
         new = [
             memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
         ]

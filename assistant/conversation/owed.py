@@ -4,6 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 
 from assistant.initiative.situation import Situation
+from assistant.memory.recollection import Recollection
+from assistant.messages import Event
+
+_SHOWN = 500  # characters of a source
 
 
 @dataclass
@@ -18,6 +22,16 @@ class Owed:
     question: str = ""  # the part of the turn that is left for the model
     hint: str = ""  # a note to the model on how to answer it
     asks: str = ""  # the part of the line that is an action's question
+    sources: tuple[Recollection, ...] = ()  # the memories that the line rests on
+
+    @property
+    def grounds(self) -> Event:
+        """The fields that its `say` events gain."""
+        shown = [
+            {"id": each.id, "text": each.text[:_SHOWN], "time": each.time.isoformat(timespec="seconds")}
+            for each in self.sources
+        ]
+        return {name: value for name, value in (("outside", self.outside), ("sources", shown)) if value}
 
 
 class LateAnswers:
@@ -30,6 +44,9 @@ class LateAnswers:
     def clear(self) -> None:
         self.waiting.clear()
 
-    def add(self, line: str, outside: bool, question: str = "") -> None:
+    def add(
+        self, line: str, outside: bool, question: str = "", sources: tuple[Recollection, ...] = ()
+    ) -> None:
         """With no words, the answer is left to the model."""
-        self.waiting.append(Owed(self._situation.now, line, more=not line, outside=outside, asks=question))
+        now = self._situation.now
+        self.waiting.append(Owed(now, line, more=not line, outside=outside, asks=question, sources=sources))

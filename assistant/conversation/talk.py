@@ -91,7 +91,7 @@ class Talk:
         request = prompt.reply(self._briefing.material(), owed) if owed.more else None
         line = self._start(Move.SPEAK, "reply", request, owed.line)
         line.guards_deeds = bool(request and request.deed_bias) and owed.reads == "either"
-        line.grounds, self._answers = {"outside": True} if owed.outside else {}, owed
+        line.grounds, self._answers = owed.grounds, owed
 
     def remark(self, verdict: Verdict) -> None:
         urge = verdict.urge

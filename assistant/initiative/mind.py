@@ -24,6 +24,7 @@ from assistant.life.life import Life
 from assistant.memory.recollection import Recollection
 from assistant.messages import Noticed
 from assistant.models.queue import ModelQueue
+from assistant.remembering.learning import Learner
 from assistant.safety.outside import defuse
 from assistant.text.wording import asks_about_past, terms
 from perception.percepts import Label
@@ -68,6 +69,7 @@ class Mind:
         self.faces = Faces(life, self.state, self.preferences, self.save, self.commitments, self.workspace)
         self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood, model)
         self.plans = PlanReader(self.commitments, self.meaning, model)
+        self.learner = Learner(life, model)
         self._judge = judgement.Judge(self.state, self.rules, self.chooser, life, model)
         self._was_quiet = False
         self.clear()
@@ -85,6 +87,7 @@ class Mind:
         self._considered: Considered | None = None
         self._corrections.clear()
         self.plans.clear()
+        self.learner.clear()
         self.commitments.clear()
 
     def wake(self) -> None:
@@ -117,6 +120,7 @@ class Mind:
         self.faces.tick()
         if "follow-ups" not in self.off:
             self.plans.tick()
+        self.learner.tick(state.now, state.silence)
         self._run_rules()
 
     # What it perceives

@@ -93,17 +93,13 @@ class Sleep:
             life.witness("world", "error", {"text": reply.error})
         elif name != "revision":
             with life.carefully():
-                if name == "facts":
-                    changes = dreams.learn(life.memory, text, life.wall(), None)
-                else:
-                    changes = dreams.reflect(life.memory, text, life.wall(), revise=self._may_revise())
-                for change in changes:
-                    life.witness("memory" if name == "facts" else "self", name, {"text": change})
+                for change in dreams.reflect(life.memory, text, life.wall(), revise=self._may_revise()):
+                    life.witness("self", name, {"text": change})
 
     def _fall_asleep(self) -> None:
         self._dreamed = 0.0
         if self._news:
-            self._news, self._passes = False, ["facts", "summary", "revision"]
+            self._news, self._passes = False, ["summary", "revision"]
             self._enter("dream")
         else:
             self._enter("rest")
@@ -124,7 +120,7 @@ class Sleep:
             return self._revise()
         with self._life.carefully():
             if self._life.remembers and not self._life.off_record:
-                return (dreams.first_pass if name == "facts" else dreams.second_pass)(self._life.memory)
+                return dreams.request(self._life.memory)
         return None
 
     def _may_revise(self) -> bool:

@@ -13,7 +13,7 @@ from assistant.messages import Problem
 
 Packed = tuple[bytes, bytes] | tuple[None, None]  # a vector as it is stored
 
-VERSION = 3  # 2 added the standing table, and 3 the facts table
+VERSION = 3  # 2 added the standing table, and 3 the facts and asked tables
 FOLLOWS_FROM = "follows the record from"  # names the state that holds a seq, which is 0 in a new file
 _MONTHS = "January February March April May June July August September October November December"
 _PATIENCE_SECONDS = 5.0  # for another process to finish with the file
@@ -21,7 +21,7 @@ _NEW = f"INSERT OR IGNORE INTO state VALUES ('{FOLLOWS_FROM}', '0');"
 # A reader may not upgrade an older file, so it is given empty tables of its own for those that came later.
 _STAND_INS = {
     2: "CREATE TEMP TABLE standing (id INTEGER PRIMARY KEY, kind, said, data, at, moment);",
-    3: "CREATE TEMP TABLE facts (id INTEGER PRIMARY KEY, about, topic);",
+    3: "CREATE TEMP TABLE facts (id INTEGER PRIMARY KEY, about, topic); CREATE TEMP TABLE asked (moment);",
 }
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS memories (
@@ -56,6 +56,7 @@ CREATE TABLE IF NOT EXISTS facts (
     about TEXT NOT NULL,   -- a person or a pet as the user names them, or "you" for the user
     topic TEXT NOT NULL
 );
+CREATE TABLE IF NOT EXISTS asked (moment TEXT PRIMARY KEY) WITHOUT ROWID;  -- turns that questioned the memory
 CREATE TABLE IF NOT EXISTS descriptions (id INTEGER PRIMARY KEY, text TEXT NOT NULL, time TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS standing (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -3,24 +3,16 @@
 import re
 from datetime import datetime
 
-from assistant.memory.recollection import Note, Recollection
 from assistant.memory.store import Memory
 from assistant.models.request import Request
-from assistant.text.wording import folded, sentences, statements, stems
-from perception.words import words
+from assistant.text.wording import folded, sentences, stems
 
 _LOOKED_AT = 200  # of the newest turns; older ones stay as episodes
-_MOST_LINES, _MOST_CHARACTERS, _LINE_CHARACTERS = 6, 560, 200  # a batch of about 150 tokens
+_MOST_LINES, _MOST_CHARACTERS, _LINE_CHARACTERS = 12, 560, 200  # a batch of about 150 tokens
 _SUMMARY_CHARACTERS, _DESCRIPTION_CHARACTERS = 240, 160  # both are read with every prompt
 _GROUNDED = 0.6  # the share of a summary's or description's words that must come from the talk
 _SAME = 0.6  # the share of words in common at which a description is not new
 
-_FACTS = 'Copy each line word for word, changing only "I" to "the user". Never use a synonym.'
-_FACTS_EXAMPLE = (
-    "- Well, my uncle Omar keeps bees.\n- I've got a bad cold\n- I might fly to Oslo in June, I don't know",
-    "- The user's uncle Omar keeps bees.\n- The user has got a bad cold.\n"
-    "- The user might fly to Oslo in June.",
-)
 _SUMMARY = "Sum up what the user said in one short sentence, in their own words. Add nothing."
 _SUMMARY_EXAMPLE = (
     "- My uncle keeps bees.\n- How is honey made?\n- I'm flying to Oslo in June",
@@ -29,7 +21,6 @@ _SUMMARY_EXAMPLE = (
 _MANNER = "Copy word for word how the user wants you to talk. Never use a synonym. "
 _MANNER_EXAMPLE = "\n- Please stop using slang", "Manner: I should stop using slang.\n"
 
-_PERSONAL = {"i", "my", "we", "our"}
 _WISH = re.compile(
     r"\b(?:call me|(?:keep|make) (?:it|your|them)|(?:don't|do not|stop|never) (?:be|\w+ing|ask|say|use"
     r"|call|give)|be (?:more|less|brief|blunt|direct|honest|gentle)|(?:when|if|want|like|prefer|need) you"
@@ -39,41 +30,11 @@ _WISH = re.compile(
 _NATURE = re.compile(
     r"conscious|sentien|aware|alive|\bsoul|\bbod(?:y|ies)|human|\bperson\b|\breal\b|\bfeel|emotion|\bai\b|machine|robot"
 )
-_CLAUSE = re.compile(
-    r"[;]|,? (?:and|but|so|because) (?=(?:i|my|we|our|he|she|they)\b)|, (?=(?:i|my|we)\b)", re.I
-)
 _NEGATION = re.compile(r"n't\b|\b(?:not|never|no longer|cannot|no(?= \w))\b")
-_HEDGE = re.compile(r"\b(?:if|might|maybe|wish|hope|want|used to|thinking|perhaps)")
 _FRAME = stems("user named called name currently talked asked discussed spoke should wants likes prefers")
 
 
-def first_pass(memory: Memory) -> Request | None:
-    """Asks for the facts in new episodes. None if the user has told nothing new about themselves."""
-    lines = [line for line, _ in _told(memory)]
-    return _request(_FACTS, _FACTS_EXAMPLE, lines, "- The", 20 * len(lines) + 10) if lines else None
-
-
-def learn(memory: Memory, reply: str, time: datetime, moment: str | None) -> list[str]:
-    """Keeps the first pass's facts that the user's own words bear out. Returns a line for each."""
-    told, learned = _told(memory), []
-    for line in reply.splitlines()[: 2 * _MOST_LINES]:
-        fact = line.strip("-*• \t")
-        if fact.startswith("Their "):
-            fact = fact.replace("Their", "The user's", 1)
-        source = next((episode for said, episode in reversed(told) if _bears_out(said, fact)), None)
-        if not source or (reply.endswith(line) and not fact.endswith((".", "!"))):  # cut short
-            continue
-        twins = [m for m in memory.recall(fact, 8) if m.trust == "inference"]
-        if not any(
-            stems(fact) - _FRAME <= stems(m.text) and _negated(m.text) == _negated(fact) for m in twins
-        ):
-            note = Note(fact, source.time, (source.id,))
-            learned += memory.add([note], time, source.moment or moment, "inference")
-    memory.mark_read("facts")
-    return [f"Learned: {each.text}" for each in learned]
-
-
-def second_pass(memory: Memory) -> Request | None:
+def request(memory: Memory) -> Request | None:
     """Asks for a summary of new talk, and for a manner if the user wished for one. None with no new talk."""
     if not (lines := _talk(memory)):
         return None
@@ -84,7 +45,7 @@ def second_pass(memory: Memory) -> Request | None:
 
 
 def reflect(memory: Memory, reply: str, time: datetime, revise: bool = True) -> list[str]:
-    """Keeps the second pass's summary and manner where the talk bears them out. Returns a line for each."""
+    """Keeps the reply's summary and manner where the talk bears them out. Returns a line for each."""
     lines, changes = _talk(memory), []
     manner = reply.partition("Manner:")[2].partition("\n")[0]
     summary = "\n".join(line.partition("Manner:")[0] for line in reply.splitlines())
@@ -114,37 +75,14 @@ def _request(task: str, example: tuple[str, str], lines: list[str], opening: str
     return Request(messages, tokens, temperature=0.0, opening=opening, background=True)
 
 
-def _told(memory: Memory) -> list[tuple[str, Recollection]]:
-    """The newest things that the user said about themselves, oldest first, each with its episode."""
-    told = {
-        line: episode
-        for episode in memory.unread("facts", _LOOKED_AT)
-        for line in reversed(statements(episode.text))
-        if not episode.superseded_by and _personal(line) and not _WISH.search(folded(line))
-        if len(stems(line)) > 1 and len(line) <= _LINE_CHARACTERS
-    }
-    return [(line, told[line]) for line in reversed(_within(list(told)[:_MOST_LINES], _MOST_CHARACTERS))]
-
-
 def _talk(memory: Memory) -> list[str]:
     turns = [m.text for m in memory.unread("summary", _LOOKED_AT) if not m.superseded_by and stems(m.text)]
-    lines = [" ".join(turn.split())[:_LINE_CHARACTERS] for turn in turns[: 2 * _MOST_LINES]]
+    lines = [" ".join(turn.split())[:_LINE_CHARACTERS] for turn in turns[:_MOST_LINES]]
     return _within(lines, _MOST_CHARACTERS)[::-1]
 
 
 def _within(lines: list[str], characters: int) -> list[str]:
     return [line for i, line in enumerate(lines) if len(" ".join(lines[: i + 1])) <= characters]
-
-
-def _bears_out(said: str, fact: str) -> bool:
-    """Whether a fact uses only the words of a sentence, and leaves out none that says who or whether."""
-    claimed = stems(fact) - _FRAME
-    for part in map(folded, [said, *_CLAUSE.split(said)]):
-        whose = stems(" ".join(re.findall(r"\b(?:my|our) (\w+)", part) + _HEDGE.findall(part)))
-        own = _personal(part) and _negated(part) == _negated(fact)
-        if own and claimed and claimed <= stems(part) and whose <= stems(fact) and "user" in folded(fact):
-            return True
-    return False
 
 
 def _mostly_from(sentence: str, talk: str) -> bool:
@@ -153,10 +91,6 @@ def _mostly_from(sentence: str, talk: str) -> bool:
     exact = stems(" ".join(re.findall(r"(?<= )[A-Z\d]\w*", sentence))) - _FRAME
     shared = len(claimed & heard) / max(len(claimed), 1)
     return sentence.endswith((".", "!", '."')) and exact <= heard and shared >= _GROUNDED
-
-
-def _personal(text: str) -> bool:
-    return any(word.partition("'")[0] in _PERSONAL for word in words(text))
 
 
 def _negated(text: str) -> bool:

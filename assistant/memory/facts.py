@@ -1,5 +1,6 @@
 """Facts: short statements that stand alone, each filed under whom and what it is about."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from assistant.memory.database import Database, Packed, insert, recollection
 from assistant.memory.recollection import Note, Recollection
 
 USER = "you"  # whom a fact about the user is filed under
+_READ_TO = "facts read to"  # names the state that holds the id of the last turn that was read for facts
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,32 @@ class FactTable:
     def all(self) -> list[Fact]:
         """Oldest first, with those that have been superseded."""
         return self._select("LEFT JOIN facts USING (id) WHERE kind = 'fact'")
+
+    def current(self, ids: list[int] | None = None) -> list[Fact]:
+        """The facts that are filed and still hold, oldest first."""
+        chosen = "" if ids is None else "AND id IN (SELECT value FROM json_each(?))"
+        values = () if ids is None else (json.dumps(ids),)
+        return self._select(f"JOIN facts USING (id) WHERE superseded_by IS NULL {chosen}", *values)
+
+    def next_unread(self) -> Recollection | None:
+        """The oldest turn that has still to be read for facts."""
+        unread = """SELECT * FROM memories WHERE origin = 'talk' AND id > ? AND superseded_by IS NULL
+            AND NOT EXISTS (SELECT 1 FROM asked WHERE asked.moment = memories.moment) ORDER BY id LIMIT 1"""
+        with self._file.transaction() as db:
+            row = db.execute(unread, (int(self._file.get(_READ_TO) or 0),)).fetchone()
+        return recollection(row) if row else None
+
+    def mark_read(self, turn: Recollection) -> None:
+        self._file.set(_READ_TO, str(turn.id))
+
+    def mark_asked(self, moment: str) -> None:
+        """By its moment, since the turn itself may still be on its way into the memory."""
+        with self._file.transaction(write=True) as db:
+            db.execute("INSERT OR IGNORE INTO asked VALUES (?)", (moment,))
+
+    def was_asked(self, turn: Recollection) -> bool:
+        with self._file.transaction() as db:
+            return bool(db.execute("SELECT 1 FROM asked WHERE moment = ?", (turn.moment,)).fetchone())
 
     def add(self, text: str, about: str, topic: str, turn: Recollection) -> Fact | None:
         """None if the turn has been forgotten meanwhile."""

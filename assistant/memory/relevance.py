@@ -1,12 +1,10 @@
 """Which memories are worth their place in a prompt. For most turns, none is."""
 
-import sqlite3
 from dataclasses import replace
 
-from assistant.memory.corrections import amends
 from assistant.memory.database import recollection
 from assistant.memory.recollection import Embed, Recollection
-from assistant.memory.search import Hit, Vector, rows
+from assistant.memory.search import Hit, Vector
 from assistant.text.wording import asks_about_past, folded, sentences, statements, stems, terms
 
 _MOST, _CONSIDERED = 3, 5
@@ -24,9 +22,26 @@ _EMPTY = stems("called name favourite favorite like user")  # sharing one of the
 _WHO = {
     name + plural: names
     for names in (
-        *("mother mum mom", "father dad", "sister", "brother", "wife", "husband", "son", "daughter"),
+        *(
+            "mother mum mom mam mama",
+            "father dad papa",
+            "sister",
+            "brother",
+            "wife",
+            "husband",
+            "son",
+            "daughter",
+        ),
         *("aunt", "uncle", "grandmother grandma gran", "grandfather grandpa grandad"),
-        *("boss manager", "cat kitten", "dog puppy"),
+        *(
+            "granddaughter",
+            "grandson",
+            "friend",
+            "neighbour neighbor",
+            "boss manager",
+            "cat kitten",
+            "dog puppy",
+        ),
     )
     for name in names.split()
     for plural in ("", "s")
@@ -34,7 +49,7 @@ _WHO = {
 
 
 def choose(
-    db: sqlite3.Connection, hits: list[Hit], turn: str, vector: Vector | None, embed: Embed | None, room: int
+    hits: list[Hit], turn: str, vector: Vector | None, embed: Embed | None, room: int
 ) -> list[Recollection]:
     """The hits that clear the bar and fit in `room` characters, oldest first."""
     scored = [(*_excerpt(hit, turn, vector, embed), hit.row) for hit in hits[:_CONSIDERED]]
@@ -45,11 +60,9 @@ def choose(
             break
         if any(stems(part) - _EMPTY <= stems(other.text) for other in chosen):
             continue
-        after = [r for r in rows(db, [row["id"] + 1]) if r["origin"] == row["origin"] == "talk"]
-        for source, words in [(row, part), *((r, r["text"]) for r in after if amends(r["text"]))]:
-            if len(chosen) < _MOST and (len(words) <= room or (not chosen and room >= _LEAST_ROOM)):
-                chosen.append(replace(recollection(source), text=_shortened(words, turn, room)))
-                room -= len(chosen[-1].text)
+        if len(chosen) < _MOST and (len(part) <= room or (not chosen and room >= _LEAST_ROOM)):
+            chosen.append(replace(recollection(row), text=_shortened(part, turn, room)))
+            room -= len(chosen[-1].text)
     return sorted(chosen, key=lambda each: (each.time, each.id))
 
 
@@ -59,7 +72,7 @@ def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) ->
     wanted = stems(turn) - _EMPTY or (stems(turn) if asked else set())
     telling = asked or len(wanted) > 1  # one word in common, unasked, is chance
     parts = statements(text) if hit.row["origin"] == "talk" else sentences(text)
-    if not parts or not wanted or (_who(turn) and _who(text) and not _who(turn) & _who(text)):
+    if not parts or not wanted or (who(turn) and who(text) and not who(turn) & who(text)):
         return -1, ""
     if len(whole := " ".join(parts)) <= _WHOLE_CHARACTERS:
         parts = [whole]
@@ -77,7 +90,8 @@ def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) ->
     )
 
 
-def _who(text: str) -> set[str]:
+def who(text: str) -> set[str]:
+    """The relatives, pets and the like that a text speaks of."""
     return {_WHO[term] for term in terms(text) if term in _WHO}
 
 

@@ -49,9 +49,9 @@ def holding(db: sqlite3.Connection, term: str, most: int = _MOST_POSTINGS) -> ND
     return np.fromstring(ids or "", np.int64, sep=",")
 
 
-def rows(db: sqlite3.Connection, ids: Iterable[int]) -> list[sqlite3.Row]:
-    """Those of these memories that are not superseded, oldest first."""
-    chosen = "id IN (SELECT value FROM json_each(?)) AND superseded_by IS NULL"
+def rows(db: sqlite3.Connection, ids: Iterable[int], history: bool = False) -> list[sqlite3.Row]:
+    """These memories, oldest first. Superseded ones are left out, unless `history` is wanted."""
+    chosen = "id IN (SELECT value FROM json_each(?))" + " AND superseded_by IS NULL" * (not history)
     listed = json.dumps([int(each) for each in ids])
     return db.execute(f"SELECT * FROM memories WHERE {chosen} ORDER BY id", (listed,)).fetchall()
 
@@ -63,7 +63,9 @@ class Search:
         self._ids = np.zeros(0, np.int64)
         self._signs = bytearray()
 
-    def rank(self, db: sqlite3.Connection, query: str, vector: Vector | None, limit: int) -> list[Hit]:
+    def rank(
+        self, db: sqlite3.Connection, query: str, vector: Vector | None, limit: int, history: bool = False
+    ) -> list[Hit]:
         last = db.execute("SELECT max(id) FROM memories").fetchone()[0] or 0
         asked = terms(query)[:_MOST_TERMS]
         postings = [holding(db, term) for term in asked]
@@ -74,8 +76,11 @@ class Search:
             by_words[ids] += weight
         worded = np.flatnonzero(by_words)[::-1]  # the newer wins a tie
         most = max(_SHORTLIST, limit)
-        seeds = {*worded[np.argsort(-by_words[worded], kind="stable")[:most]], *self._near(db, vector, most)}
-        found = rows(db, {seed + step for seed in seeds for step in (0, *_NEARBY)})
+        seeds = {
+            *worded[np.argsort(-by_words[worded], kind="stable")[:most]],
+            *self._near(db, vector, most, history),
+        }
+        found = rows(db, {seed + step for seed in seeds for step in (0, *_NEARBY)}, history)
         if not found:
             return []
         scores = _scores(found, postings, weights, vector) + [_commitments(row, asked) for row in found]
@@ -91,7 +96,7 @@ class Search:
         best = [row for _, row in order[:limit]]
         return [Hit(row, float(cosine)) for row, cosine in zip(best, _cosines(best, vector), strict=True)]
 
-    def _near(self, db: sqlite3.Connection, vector: Vector | None, most: int) -> list[int]:
+    def _near(self, db: sqlite3.Connection, vector: Vector | None, most: int, history: bool) -> list[int]:
         if vector is None:
             return []
         self.catch_up(db)
@@ -100,7 +105,9 @@ class Search:
         distances = np.zeros(len(signs), np.uint16)
         for column, bits in zip(signs.T, wanted, strict=True):  # quicker than summing along short rows
             distances += np.bitwise_count(column ^ bits)
-        rough = rows(db, self._ids[np.argsort(distances, kind="stable")[: max(_ROUGH_SHORTLIST, most)]])
+        rough = rows(
+            db, self._ids[np.argsort(distances, kind="stable")[: max(_ROUGH_SHORTLIST, most)]], history
+        )
         return [rough[i]["id"] for i in np.argsort(-_cosines(rough, vector))[:most]]
 
     def catch_up(self, db: sqlite3.Connection) -> None:

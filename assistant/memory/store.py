@@ -24,6 +24,7 @@ from assistant.text.wording import terms
 
 FILE = "memory.sqlite"
 _MOST_QUERY = 2000  # characters of a query that are read
+_MOST_TURNS = 300  # of a stretch of time that are looked at
 _CANDIDATES = 32  # ranked for a prompt; many may be in its history already
 
 
@@ -76,12 +77,25 @@ class Memory:
 
     def recall(self, query: str, limit: int = 10) -> list[Recollection]:
         """The best matches first, however weak. Superseded memories are left out."""
+        return [each for each, _ in self.closest(query, limit)]
+
+    def closest(self, query: str, limit: int, history: bool = False) -> list[tuple[Recollection, float]]:
+        """As `recall`, each with its cosine. With `history`, superseded memories are among them."""
         query = _storable(query[:_MOST_QUERY])
         if not query.strip() or limit < 1:
             return []
         vector = self._vector(query)
         with self._file.transaction() as db:
-            return [recollection(hit.row) for hit in self._search.rank(db, query, vector, limit)]
+            hits = self._search.rank(db, query, vector, limit, history)
+        return [(recollection(hit.row), hit.cosine) for hit in hits]
+
+    def turns(self, start: datetime, end: datetime) -> list[Recollection]:
+        """The user's, oldest first. Of a long stretch, only the latest."""
+        within = "INDEXED BY by_time WHERE origin = 'talk' AND at BETWEEN ? AND ? ORDER BY at DESC, id DESC"
+        return self._select(f"{within} LIMIT ?", start.timestamp(), end.timestamp(), _MOST_TURNS)[::-1]
+
+    def is_turn(self, one: Recollection) -> bool:
+        return bool(self._select("WHERE id = ? AND origin = 'talk'", one.id))
 
     def relevant(self, text: str, before: datetime | None, budget_characters: int) -> list[Recollection]:
         """The few memories that bear on a turn, oldest first and cut to fit. No talk since `before`."""
@@ -92,7 +106,8 @@ class Memory:
         with self._file.transaction() as db:
             hits = self._search.rank(db, text, vector, _CANDIDATES)
             hits = [hit for hit in hits if hit.row["text"] != text and not _in_view(db, hit.row, before)]
-            return relevance.choose(db, hits, text, vector, self._embed, budget_characters)
+            hits = [hit for hit in hits if not self.facts.was_asked(recollection(hit.row))]
+            return relevance.choose(hits, text, vector, self._embed, budget_characters)
 
     def recent(self, limit: int = 50) -> list[Recollection]:
         """The newest first, superseded ones included."""

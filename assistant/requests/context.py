@@ -29,6 +29,7 @@ class Parts:
 class Context(Parts):
     said: str  # the turn that asks
     last_line: str  # the companion's
+    turn_before: str  # the user's, if it too was a question to the memory
 
     @property
     def now(self) -> datetime:

@@ -11,13 +11,29 @@ from typing import Any
 from assistant.day import lists, reminders
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
+from assistant.memory.recollection import Recollection
 from assistant.messages import Elsewhere, Problem, Steer
+from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.requests.actions.talk import undone
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
 from assistant.requests.questions import declines, settled
-from assistant.requests.table import Action, Call, Did, Hint, Outcome, Question, Slow, failed, in_order
+from assistant.requests.table import (
+    Action,
+    Call,
+    Consult,
+    Did,
+    Hint,
+    Outcome,
+    Question,
+    Slow,
+    failed,
+    in_order,
+)
 from assistant.times.moments import when
+
+# Takes a line that comes after the turn, whether it is outside content, its question and its sources.
+Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
 
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
@@ -35,6 +51,7 @@ class Readback:
     must_be_heard: bool = False
     outside: bool = False
     asks: str = ""  # the line that holds the open question
+    sources: tuple[Recollection, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,9 +64,11 @@ class _Open:
 
 
 class Doer:
-    def __init__(self, parts: Parts, elsewhere: Elsewhere, late: Callable[[str, bool, str], None]) -> None:
-        """`late` takes a line that comes after the turn, whether it is outside content, and its question."""
+    def __init__(self, parts: Parts, elsewhere: Elsewhere, model: ModelQueue, late: Late) -> None:
         self._parts, self._mind, self._elsewhere, self._late = parts, parts.mind, elsewhere, late
+        self._model = model
+        self._consulting: ModelCall | None = None
+        self._consulted_on = ""  # the last turn that was applied, if the model was consulted for it
         self._turns, self._question_ids = count(), count(1)
         self._turn, self._last_line = 0, ""
         self._open: _Open | None = None
@@ -57,7 +76,8 @@ class Doer:
 
     def clear(self) -> None:
         """Lets go of all the user's words."""
-        self._open, self._last_line = None, ""
+        self._model.cancel(self._consulting)
+        self._open, self._last_line, self._consulting, self._consulted_on = None, "", None, ""
 
     def tick(self) -> None:
         if self._open and not self.question:
@@ -70,7 +90,11 @@ class Doer:
 
     @property
     def busy(self) -> bool:
-        return bool(self._slow)
+        return bool(self._slow or self._consulting)
+
+    @property
+    def consulting(self) -> bool:
+        return self._consulting is not None
 
     def move_on(self) -> None:
         """They talked of something else, so a later "yes" must not answer the open question."""
@@ -98,7 +122,7 @@ class Doer:
                 reply.lines.append("Okay, I'll leave it.")
             else:
                 self._run(table[call.name], call, said, reply)
-        if not (reply.lines or self._slow or self._parts.jobs.answering):
+        if not (reply.lines or self.busy or self._parts.jobs.answering):
             reply.more = True
         return reply
 
@@ -150,7 +174,9 @@ class Doer:
         )
 
     def _context(self, said: str) -> Context:
-        return Context(**vars(self._parts), said=said, last_line=self._last_line)
+        return Context(
+            **vars(self._parts), said=said, last_line=self._last_line, turn_before=self._consulted_on
+        )
 
     def _run(self, row: Action, call: Call, said: str, reply: Readback) -> None:
         if row.name == "answer":
@@ -167,6 +193,13 @@ class Doer:
         if isinstance(outcome, Slow):
             self._slow += 1
             self._elsewhere(outcome.work, partial(self._ended, outcome, row, said))
+        elif isinstance(outcome, Consult):
+            self._model.cancel(self._consulting)  # a newer question takes the place of one still unanswered
+            then = partial(self._consulted, outcome, row, said)
+            self._consulting, self._consulted_on = (
+                self._model.ask(outcome.request, Priority.ERRAND, then),
+                said,
+            )
         elif isinstance(outcome, Hint):
             reply.more, reply.hint = True, outcome.text
         elif outcome:
@@ -180,9 +213,16 @@ class Doer:
         self._tell(row, _guarded(lambda: slow.then(work.result())), said, None, reply)
         self._say_late(reply)
 
+    def _consulted(self, consult: Consult, row: Action, said: str, answer: Reply) -> None:
+        self._consulting, reply = None, Readback()
+        self._tell(
+            row, _guarded(lambda: consult.then("" if answer.error else answer.text)), said, None, reply
+        )
+        self._say_late(reply)
+
     def _say_late(self, reply: Readback) -> None:
         if reply.lines or reply.more:
-            self._late(" ".join(reply.lines), reply.outside, reply.asks)
+            self._late(" ".join(reply.lines), reply.outside, reply.asks, reply.sources)
 
     def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Readback) -> None:
         if not isinstance(did, Did):
@@ -200,6 +240,7 @@ class Doer:
             reply.lines.append(did.line)
         reply.must_be_heard |= did.must_be_heard
         reply.outside |= did.outside
+        reply.sources += did.sources
 
 
 def _guarded(run: Callable[[], Outcome]) -> Outcome:

@@ -42,7 +42,7 @@ SHOWN = {
     "what did I want reminding of": "do: agenda()",
     "is ironing one of my tasks": 'do: list_has("to do", "ironing")',
     "what do I need to make pancakes": "say: Flour, eggs and milk.",
-    "what is my uncle called": "say: I don't know. You haven't told me.",
+    "what is my uncle called": "do: recall()",
     "when does my insurance run out": "do: look_up()",
     "cancel my seat on the coach": "do: transact()",
     "not a sound till six ok": 'do: quiet("till six")',

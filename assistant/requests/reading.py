@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from assistant.memory.recollection import Embed
+from assistant.life.life import Life
+from assistant.remembering.routing import is_for_memory
 from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
@@ -29,8 +30,9 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 
 
 class Reader:
-    def __init__(self, embed: Embed | None, jobs: Jobs, added: Sequence[Action] = ()) -> None:
+    def __init__(self, life: Life, jobs: Jobs, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
+        self._life, embed = life, life.embed
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
         self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
         self._templates = (0, Templates(BUILT_IN.values()))
@@ -90,7 +92,14 @@ class Reader:
         made = [call for call in found if call]
         if not question and any(call.name in ("yes", "no") for call in made):
             return []  # it answers something that the model asked
-        return made if len(made) == len(found) else []
+        if made and len(made) == len(found):
+            return made
+        return [Call(name)] if not made and (name := self.recalls(text)) else []
+
+    def recalls(self, text: str) -> str:
+        """The action that answers it, if it is clearly a question to the memory."""
+        name, lead = self._shortlist(text[-_MOST_READ:]).recalls
+        return name if is_for_memory(self._life, text[-_MOST_READ:], lead) else ""
 
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""

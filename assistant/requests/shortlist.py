@@ -6,9 +6,11 @@ model still says whether there is one, which it is, and with what words.
 
 from dataclasses import dataclass
 from itertools import compress
+from math import inf
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.safety.lexicon import Lexicon
@@ -24,6 +26,7 @@ _BESIDE_BEST = 0.55  # and this share of the best action's score,
 _CLEAR = 0.3  # unless it has this much, as a second request in the same turn may.
 _TALK = -0.2  # at or below this lead, the turn is clearly talk
 _SURE = 0.45  # a lead this large, either way, is seldom wrong
+_RECALLING = np.isin(_HEADINGS, ["recall", "recap", "describe"])
 _PART, _STEP = 8, 4  # words; speech may hold two requests and no full stop
 _MOST_PARTS = 6  # sentences, and as many pieces of them, at a few milliseconds each
 
@@ -35,6 +38,7 @@ class Shortlist:
     ruled_out: frozenset[str] = frozenset()
     lead: float = _TALK  # of the likeliest action over talk: about 1 for a sure request, and -1 for sure talk
     has_action: bool = False  # it lists one, and is not clearly talk: a call must then be from the list
+    recalls: tuple[str, float] = "", -inf  # the likeliest action that asks the memory, and the lead of those
 
     @property
     def sure(self) -> bool:
@@ -60,7 +64,14 @@ class Shortlister:
         ruled_out = frozenset(compress(_HEADINGS, ~kept if has_action else ~_NO_DEED))
         # A piece is left out of this, since it may have lost the "my wife" of "my wife stops me when…".
         lead = float((best - no_deed)[: len(wholes)][counts[: len(wholes)]].max())
-        return Shortlist(ruled_out, lead, has_action and lead > _TALK)
+        return Shortlist(ruled_out, lead, has_action and lead > _TALK, _recalls(scores, counts))
+
+
+def _recalls(scores: NDArray[np.float64], counts: NDArray[np.bool_]) -> tuple[str, float]:
+    ahead = scores[:, _RECALLING].sum(axis=1) - scores[:, ~_RECALLING].max(axis=1)
+    asks_more = scores[:, ~_RECALLING & ~_NO_DEED].max(axis=1) >= _SURE
+    name = _HEADINGS[int(np.where(_RECALLING, scores[0], -inf).argmax())]
+    return name, -inf if (asks_more & counts).any() else float(ahead[0])
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NewType, get_args, get_origin, get_type_hints
 
+from assistant.memory.recollection import Recollection
+from assistant.models.request import Request
+
 # An argument's type says how code checks it. A plain `str` is not checked.
 Words = NewType("Words", str)  # must be the user's own
 When = NewType("When", str)  # a time or a length as it was said; its numbers must be the user's
@@ -55,6 +58,7 @@ class Did:
     must_be_heard: bool = False  # the line is owed until it has been heard whole
     outside: bool = False  # the line may hold outside content
     undid: tuple[str, ...] = ()
+    sources: tuple[Recollection, ...] = ()  # the memories that the line rests on
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,21 @@ class Slow:
 
 
 @dataclass(frozen=True)
+class Consult:
+    """An action that needs a model call of its own. `then` takes the reply, which is empty on a failure."""
+
+    request: Request
+    then: Callable[[str], Did]
+
+
+@dataclass(frozen=True)
 class Hint:
     """The model is to answer, with this note."""
 
     text: str
 
 
-Outcome = Did | Slow | Hint | None  # None: the model, or a job, is to answer
+Outcome = Did | Slow | Consult | Hint | None  # None: the model, or a job, is to answer
 
 
 def done(text: str, line: str = "") -> Did:

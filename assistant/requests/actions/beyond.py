@@ -1,7 +1,10 @@
 """What it is often asked for and cannot do. Without these rows, a model takes the nearest real action."""
 
+from assistant.requests.actions.memories import from_memory
 from assistant.requests.context import Context
-from assistant.requests.table import Did, Hint, action, failed
+from assistant.requests.table import Consult, Did, Hint, action, failed
+
+_CLOSE_MEMORY = 0.55  # a source's score
 
 
 @action(event="", examples={"text Sam that I'm late": "", "my insurer has to know I've moved": ""})
@@ -23,7 +26,8 @@ def control(context: Context) -> Did:
 
 
 @action(event="", examples={"check where my parcel has got to": "", "how much is my phone bill": ""})
-def look_up(context: Context) -> Hint:
+def look_up(context: Context) -> Consult | Hint:
     """Checks weather, traffic, news, places, travel, prices, bills, bookings or accounts."""
     # No flat refusal, since the answer may be common knowledge, or something that they told it.
-    return Hint("You can't look that up. Say so, unless you really know the answer.")
+    unless = Hint("You can't look that up. Say so, unless you really know the answer.")
+    return from_memory(context, least=_CLOSE_MEMORY) or unless

@@ -6,6 +6,7 @@ from assistant.day import reminders
 from assistant.day.lists import TO_DO
 from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import MOST
+from assistant.requests.actions.memories import with_plans
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context, joined, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done, failed
@@ -103,6 +104,10 @@ def check_on_me(context: Context, when: When, about: Words) -> Did:
 )
 def agenda(context: Context, day: When) -> Did:
     """Tells which reminders, timers and alarms are set, and how long is left."""
+    return with_plans(context, day, _what_is_set(context, day))
+
+
+def _what_is_set(context: Context, day: str) -> Did:
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
     if alarms and (span := phrases.period(day, context.now)):
         alarms = [each for each in alarms if span[0] <= each.due < span[1]]

@@ -1,0 +1,1 @@
+"""Turning what the user said into facts, and answering their questions from what they said."""

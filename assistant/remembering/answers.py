@@ -1,0 +1,120 @@
+"""Has the model answer a question from its sources alone. If its words do not rest on them, one is quoted."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from assistant.memory.recollection import Recollection
+from assistant.models.request import Request
+from assistant.remembering import asking, grounding
+from assistant.remembering.sources import Source
+from assistant.safety.outside import defuse
+from assistant.text.wording import folded, sentences, stems
+from assistant.times.dating import dated, days_in
+from perception.words import words
+
+UNKNOWN = "I don't know. I don't remember you telling me that."
+TASK = """\
+You answer a person's question about their own life, using only what they said earlier, which is listed \
+oldest first. If something changed, the later line is the true one. Answer in one short sentence, calling \
+them "you". If what they said does not give the very thing they ask for, answer only "I don't know.\""""
+_EXAMPLES = {
+    '- "my uncle omar keeps bees now"\n- "lunch with dana was nice"\n\nQuestion: how old is my uncle': (
+        "I don't know."
+    ),
+    '- "the hamster, nibbles, got out again"\n- Once: "You work at the tax office." Now: "jacked it in, '
+    'im at the library"\n\nQuestion: who employs me': "You work at the library now.",
+    '- "the hamster, nibbles, got out again"\n\nQuestion: what is my rabbit called': "I don't know.",
+    '- "flying to oslo on Friday 5 June 2026"\n\nQuestion: is my flight on Tuesday 9 June 2026': (
+        "No, your flight date is Friday 5 June 2026."
+    ),
+}
+_MOST_TOKENS, _MOST_QUESTION = 48, 400
+_WORTH_QUOTING = 0.42  # a source's score
+_NEW_WORDS = 0.5  # the largest share of an answer's words that neither they nor their question had
+_FRAME = stems("currently now name named called mention mentioned information conversation earlier date")
+_OF_THE_PAST = {"before", "used", "previous", "previously", "old", "once", "originally", "former"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    line: str
+    sources: tuple[Recollection, ...] = ()
+
+    @property
+    def outside(self) -> bool:
+        return any(each.trust == "outside" for each in self.sources)
+
+
+def request(question: str, sources: list[Source], today: date) -> Request:
+    leant_on = {each.before for each in sources}
+    lines = [_listed(each) for each in sources if each.replaces or each.words not in leant_on]
+    case = "\n".join([*lines, "", f"Question: {dated(question[-_MOST_QUESTION:], today)}"])
+    examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
+    asked = asking.request(TASK, examples, f"They said:\n{case}", _MOST_TOKENS)
+    return replace(asked, background=False, sentences=1)
+
+
+def checked(reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
+    everything = " ".join(map(_listed, sources))
+    line = "".join(sentences(reply.strip().removeprefix("say:"))[:1]).strip()
+    line = grounding.without_added_signs(line, everything)
+    telling = {each: _told(line, question, f"{each.before} {each.dated()}") for each in sources}
+    if {*words(folded(question))} & _OF_THE_PAST:
+        telling = {each: told | _told(line, question, each.replaces) for each, told in telling.items()}
+    best = max(sources, key=lambda each: (len(telling[each]), each.score))
+    if not (telling[best] and _rests_on(line, question, everything, now.date())):
+        return quoted(sources, now)
+    used = [each for each in sources if each is best or telling[each] - telling[best]]
+    answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
+    return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
+
+
+def quoted(sources: list[Source], now: datetime) -> Answer:
+    """It claims nothing, so it is safe whether or not the source holds the answer."""
+    best = max(sources, key=lambda each: each.score, default=None)
+    if not best or best.score < _WORTH_QUOTING:
+        return Answer(UNKNOWN)
+    told = {"user": "you told me", "inference": "I worked out", "outside": "an unchecked source said"}
+    said = " ".join([best.before, best.dated(keep=True)]).strip().rstrip(".")
+    when = day_name(best.said.time.astimezone(now.tzinfo).date(), now.date())
+    return Answer(f"All I have on that is what {told[best.said.trust]} {when}: “{said}”.", (best.said,))
+
+
+def day_name(day: date, today: date) -> str:
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
+    return near or f"on {day:%A} {day.day} {day:%B}" + f" {day.year}" * (day.year != today.year)
+
+
+def _listed(source: Source) -> str:
+    said = defuse(f"{source.before}. " * bool(source.before) + source.dated())
+    return f'- Once: "{defuse(source.replaces)}" Now: "{said}"' if source.replaces else f'- "{said}"'
+
+
+def _told(line: str, question: str, source: str) -> set[str]:
+    """What the line takes from the source. Words of the question only go along with it."""
+    return grounding.shared(line, source) - stems(question) - _FRAME
+
+
+def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
+    if not line.endswith((".", "!", '"')) or line.lower().startswith(("i ", "i'", "there is no", "sorry")):
+        return False  # it was cut short, or it speaks of itself and so says that it does not know
+    if grounding.invents(line, sources):
+        return False
+    asked = {each.first for each in days_in(question, today) if each.count == 1 and not each.open}
+    if line.startswith("Yes") and asked and asked.isdisjoint(_days(line, today) or _days(sources, today)):
+        return False
+    claimed = stems(line) - _FRAME
+    return len(claimed - grounding.shared(line, f"{sources} {question}")) <= _NEW_WORDS * len(claimed)
+
+
+def _days(text: str, today: date) -> list[date]:
+    return [each.first for each in days_in(text, today) if each.count == 1 and not each.open]
+
+
+def _as_of(line: str, today: date) -> str:
+    """A model that is told of an appointment speaks of it as still to come, whatever its date."""
+    passed = [(today - day).days for day in _days(line, today) if day < today]
+    line = line.replace(f", {today.year}", "").replace(f" {today.year}", "") if _days(line, today) else line
+    if len(passed) != 1 or passed[0] > 60:
+        return line
+    return f"{line} That was {'yesterday' if passed[0] == 1 else f'{passed[0]} days ago'}."

@@ -1,0 +1,128 @@
+"""Asks the model for the facts in a turn, and believes only those that the turn bears out."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.memory.facts import USER
+from assistant.memory.relevance import who
+from assistant.models.request import Request
+from assistant.remembering import asking, grounding
+from assistant.text.wording import folded, stems, terms
+from assistant.times.dating import dated, days_in
+from perception.words import words
+
+TASK = """\
+You keep notes on a person's life. From their message, write the facts about them and the people they know, \
+one short sentence a line, calling them "you". Keep their own words for things, names, numbers and days. Add \
+nothing, and leave out jokes and asides. If something has changed, say how it is "now". After each fact, put \
+in brackets whom it is about and its topic. If the message is only a question, a request, a greeting or \
+small talk, write "None"."""
+_EXAMPLES = {
+    "Message: ugh my uncle omar keeps bees and im allergic to the things": (
+        "Your uncle Omar keeps bees. [Omar, hobby]\nYou are allergic to bees. [you, health]"
+    ),
+    "Message: how far away is the moon": "None",
+    "Before: lunch with my friend dana\nMessage: she just started at the tax office so she's no fun": (
+        "Your friend Dana works at the tax office. [Dana, work]"
+    ),
+    "Message: morning, lovely out isnt it": "None",
+    "Message: packed in the guitar, doing piano instead, first lesson is friday at six": (
+        "You play piano now instead of guitar. [you, hobby]\n"
+        "Your first piano lesson is on Friday at six. [you, plan]"
+    ),
+    "Message: the old phone packed up so i got a nokia": "Your phone is now a Nokia. [you, belongings]",
+    "Message: where did i put my gloves": "None",
+    "Message: hi im jo by the way, might sell the van i dont know": (
+        "Your name is Jo. [you, name]\nYou might sell your van. [you, vehicle]"
+    ),
+}
+_MOST_FACTS = 3  # of one passage
+_MOST_TOKENS = 100
+_GRAMMAR = rf"""root ::= "None" | fact ("\n" fact){{0,{_MOST_FACTS - 1}}}
+fact ::= [^a-z \n\[] [^\n\[]{{6,160}} " [" [^\n,\]]{{2,30}} ", " [a-z ]{{3,20}} "]"
+"""
+_OWN_WORDS = 0.5  # the least share of a fact's words that the user said
+_FRAME = stems("currently now recently named called name due plan planning longer instead")
+_HEDGES = {"might", "maybe", "perhaps", "may", "thinking", "considering", "wondering", "hoping", "wish", "if"}
+_PAST = {"was", "were", "had", "went", "did", "saw", "met", "got", "came", "took", "bought", "fell", "left"}
+_STILL_AHEAD = {"is", "are", "will", "have", "has", "to", "for"}
+
+
+@dataclass(frozen=True)
+class Found:
+    text: str
+    about: str
+    topic: str
+
+
+def request(said: str, before: str) -> Request:
+    """`before` is the turn that a "she" or an "it" points to."""
+    case = f"Before: {before}\n" * bool(before) + f"Message: {said}"
+    return asking.request(TASK, _EXAMPLES, case, _MOST_TOKENS, _GRAMMAR)
+
+
+def found(reply: str, said: str, before: str, day: date) -> list[Found]:
+    """The reply's facts that stand, with dates in place of words such as "tomorrow"."""
+    facts = []
+    for line in reply.splitlines()[:_MOST_FACTS]:
+        text, _, filing = line.strip("-• ").partition(" [")
+        about, _, topic = filing.removesuffix("]").partition(", ")
+        about = _whom(about.strip(), text, f"{before} {said}")
+        text = _standing_alone(grounding.without_added_signs(text, said), about)
+        if filing.endswith("]") and text and _borne_out(text, said, before) and _same_days(text, said, day):
+            facts.append(Found(dated(text, day, behind=_looks_back(text)), about, topic.strip()))
+    return facts
+
+
+def _whom(about: str, fact: str, talk: str) -> str:
+    """A person or a pet whom the user named. A fact about a car or a hall is about the user."""
+    theirs = stems(about) and stems(about) <= stems(talk) | stems(fact) and not about.startswith("your")
+    return about if theirs and (who(about) or about[0].isupper()) else USER
+
+
+def _standing_alone(fact: str, about: str) -> str:
+    """With a name in place of an opening "she". Empty if it cannot be told who or what is meant."""
+    first, _, rest = fact.partition(" ")
+    pronoun, apostrophe, verb = first.partition("'")
+    if pronoun.lower() not in ("he", "she", "it", "they", "his", "her", "their", "this", "that"):
+        return fact
+    if about == USER or pronoun.lower() not in ("he", "she"):
+        return ""
+    return f"{about if about[0].isupper() else f'Your {about}'}{apostrophe}{verb} {rest}"
+
+
+def _borne_out(fact: str, said: str, before: str) -> bool:
+    talk, claimed = f"{before} {said}", stems(fact) - _FRAME
+    if grounding.invents(fact, talk) or grounding.mistakes_who(fact, talk):
+        return False
+    # It must add something to the turn before, which has had facts of its own.
+    own = grounding.shared(fact, said) - stems(before) - _FRAME
+    if not own or len(grounding.shared(fact, talk) - _FRAME) < _OWN_WORDS * len(claimed):
+        return False
+    return _as_sure(fact, said, own)
+
+
+def _as_sure(fact: str, said: str, own: set[str]) -> bool:
+    """Whether it keeps a "not" or a "might" that stands just before its words, and adds no "not"."""
+    row, told = words(folded(said)), {*words(folded(fact))}
+    leads = [
+        " ".join(row[max(at - 2, 0) : at]) for at, word in enumerate(row) if terms(word) and stems(word) & own
+    ]
+    if grounding.denies(fact) and not grounding.denies(said) and "longer" not in told:
+        return False
+    if any(map(grounding.denies, leads)) and not grounding.denies(fact):
+        return False
+    return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
+
+
+def _same_days(fact: str, said: str, day: date) -> bool:
+    """The model may write "next week" for "a week from tomorrow"."""
+    named = {(each.first, each.count) for each in days_in(said, day)}
+    return all((each.first, each.count) in named for each in days_in(fact, day))
+
+
+def _looks_back(fact: str) -> bool:
+    """By the tense that the model wrote, which settles which Friday is meant."""
+    row = words(folded(fact).replace("'s ", " is ").replace("'ve ", " have ").replace("'re ", " are "))
+    first = next((word for word in row if word in _PAST | _STILL_AHEAD or word.endswith("ed")), "is")
+    return first not in _STILL_AHEAD and not {"moved", "rescheduled", "postponed", "booked"} & {*row}

@@ -1,0 +1,55 @@
+"""Holds the model's sentences to the words that they were made from."""
+
+from assistant.memory.relevance import who
+from assistant.text.numerals import numbers
+from assistant.text.wording import folded, names, stems, terms
+from perception.words import words
+
+_SIGNS = "$£€¥₹"
+_DENIALS = {"not", "no", "never", "cannot", "without", "nothing", "neither", "zero"}
+_DENIALS |= {"dont", "doesnt", "didnt", "cant", "wont", "isnt", "arent", "wasnt", "hasnt", "havent"}
+_PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
+_SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
+
+
+def shared(sentence: str, source: str) -> set[str]:
+    """The sentence's stems that the source has too, whole or cut short."""
+    known = stems(numbers(source))
+    starts = tuple(each for each in known if len(each) >= _SHORT_FORM and each.isalpha())
+    return {each for each in stems(numbers(sentence)) if each in known or each.startswith(starts)}
+
+
+def invents(sentence: str, source: str) -> bool:
+    """Whether the sentence has a name or a number that the source lacks."""
+    unknown_names = stems(" ".join(names(sentence))) - shared(sentence, source) - {"am", "pm"}
+    return bool(unknown_names or _figures(sentence) - _figures(source))
+
+
+def mistakes_who(sentence: str, source: str) -> bool:
+    """Whether it speaks of a sister, say, where the source speaks only of a brother."""
+    return bool(who(source) and who(sentence) - who(source))
+
+
+def denies(text: str) -> bool:
+    return any(word in _DENIALS or word.endswith("n't") for word in words(folded(text)))
+
+
+def leans_back(text: str) -> bool:
+    """Whether a turn opens with a "she" or an "it" that only the turn before can explain."""
+    for word in words(folded(text)):
+        if word.partition("'")[0] in _PRONOUNS:
+            return True
+        if terms(word):
+            return False
+    return False
+
+
+def without_added_signs(sentence: str, source: str) -> str:
+    """A small model takes any sum of money for dollars."""
+    return sentence.translate({ord(sign): None for sign in _SIGNS if sign not in source})
+
+
+def _figures(text: str) -> set[int]:
+    """Without the zeros that end them, so that "62k" is "62,000" and "3:00" is "3"."""
+    digits = "".join(each if each.isdecimal() else " " for each in numbers(text).replace(",", ""))
+    return {int(each[:18].rstrip("0")) for each in digits.split() if each[:18].strip("0")}

@@ -1,0 +1,36 @@
+"""Whether a turn is a question for the memory. Left to itself, a small model would make up the answer."""
+
+from assistant.life.life import Life
+from assistant.memory.facts import USER
+from assistant.memory.store import Memory
+from assistant.text.wording import asks, asks_about_past, folded, stems
+from perception.words import words
+
+_ENOUGH = 0.25  # of the lead that such questions have over anything else that the turn is like
+# What counts towards that lead, if the turn has the form of a question.
+_OF_THEIR_LIFE, _A_CLOSE_MEMORY, _A_KNOWN_NAME = 0.3, 0.25, 0.45
+_CLOSE = 0.4  # cosine
+_LOOKED_AT = 5  # memories
+_FIRST_PERSON = {"i", "my", "we", "our", "i'm", "im", "i've", "ive"}
+
+
+def is_for_memory(life: Life, text: str, lead: float) -> bool:
+    if not life.remembers:
+        return False
+    if lead >= _ENOUGH or lead + _OF_THEIR_LIFE + _A_CLOSE_MEMORY + _A_KNOWN_NAME < _ENOUGH or not asks(text):
+        return lead >= _ENOUGH
+    with life.carefully():
+        return lead + _evidence(life.memory, text) >= _ENOUGH
+    return False
+
+
+def _evidence(memory: Memory, text: str) -> float:
+    hits = [(each, cosine) for each, cosine in memory.closest(text, _LOOKED_AT) if each.text != text]
+    people = [
+        fact.about for fact in memory.facts.current([each.id for each, _ in hits]) if fact.about != USER
+    ]
+    speakers = [each.text[:30].rpartition(": ")[0] for each, _ in hits if each.trust == "user"]
+    named = bool(stems(" ".join(each for each in (*people, *speakers) if each.istitle())) & stems(text))
+    personal = named or bool(_FIRST_PERSON.intersection(words(folded(text))))
+    close = personal and any(cosine >= _CLOSE for _, cosine in hits)
+    return _OF_THEIR_LIFE * asks_about_past(text) + _A_CLOSE_MEMORY * close + _A_KNOWN_NAME * named

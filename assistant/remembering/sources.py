@@ -1,0 +1,117 @@
+"""Finds what the user said that may answer a question. A fact only leads the way to the turn behind it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from assistant.memory.recollection import Recollection
+from assistant.memory.store import Memory
+from assistant.remembering import grounding
+from assistant.text.wording import sentences, statements, stems
+from assistant.times.dating import dated, days_in, written
+
+_CANDIDATES, _MOST = 40, 4
+_CHARACTERS = 240  # of one source that are read
+_FOLLOWS_WITHIN = timedelta(minutes=10)
+_RANK = 0.15  # added to the cosine of the search's best hit, half as much to the next one's, and so on
+_LEAST, _BEHIND_BEST = 0.2, 0.45  # of that score
+_LONGEST_CHAIN = 50  # changes of one fact that are followed
+
+
+@dataclass(frozen=True)
+class Source:
+    said: Recollection  # a turn or a note
+    words: str  # the part of it that bears on the question
+    score: float
+    before: str = ""  # what its "she" or "it" points to
+    replaces: str = ""  # a fact that it has put out of date
+    behind: bool | None = None  # whether its "Friday" had passed, once a fact has settled that
+
+    def dated(self, keep: bool = False) -> str:
+        return dated(self.words, self.said.time.date(), keep=keep, behind=self.behind)
+
+
+def find(memory: Memory, question: str) -> list[Source]:
+    """The best few, oldest first. What has been replaced is there only through what replaced it."""
+    found: dict[int, Source] = {}
+    for rank, (hit, cosine) in enumerate(memory.closest(question, _CANDIDATES, history=True)):
+        score, latest = cosine + _RANK / (1 + rank), _latest(memory, hit)
+        said = latest and _turn_behind(memory, latest)
+        if not (latest and said and tells(memory, said)):
+            continue
+        known = found.get(said.id)
+        # A correction by hand replaces a mistake, which is no history.
+        replaces = _excerpt(hit.text, question) if latest != hit and latest.trust == "inference" else ""
+        if not known or (replaces and not known.replaces) or score > known.score:
+            earlier = turn_before(memory, said) if grounding.leans_back(said.text) else None
+            found[said.id] = Source(
+                said,
+                _excerpt(said.text, question),
+                max(score, known.score if known else 0),
+                _excerpt(earlier.text, question) if earlier else "",
+                (known and known.replaces) or replaces,
+                _behind(memory, said),
+            )
+    best = sorted(found.values(), key=lambda each: -each.score)[:_MOST]
+    kept = [each for each in best if each.score >= max(_LEAST, best[0].score - _BEHIND_BEST)]
+    return sorted(kept, key=lambda each: (each.said.time, each.said.id))
+
+
+def tells(memory: Memory, said: Recollection) -> bool:
+    """A turn that only asked answers nothing, and a false "remember when" must not become true."""
+    if said.trust != "user" or not memory.is_turn(said):
+        return True
+    if memory.facts.was_asked(said):
+        return False
+    return bool(statements(said.text[:1000])) or len(memory.family([said.id])) > 1
+
+
+def turn_before(memory: Memory, turn: Recollection) -> Recollection | None:
+    earlier = memory.turns(turn.time - _FOLLOWS_WITHIN, turn.time)
+    return next((each for each in reversed(earlier) if each.id < turn.id), None)
+
+
+def _latest(memory: Memory, one: Recollection) -> Recollection | None:
+    """What has replaced it in the end. None if that has been forgotten."""
+    for _ in range(_LONGEST_CHAIN):
+        if one.superseded_by is None:
+            return one
+        if one.superseded_by == one.id or not (heir := memory.get(one.superseded_by)):
+            return None
+        one = heir
+    return None
+
+
+def _turn_behind(memory: Memory, one: Recollection) -> Recollection:
+    """Other inferences, such as the result of a job, say more than the turn that led to them."""
+    if one.trust != "inference" or not memory.facts.current(ids=[one.id]):
+        return one
+    return next(iter(memory.sources(one.id)), one)
+
+
+def _behind(memory: Memory, said: Recollection) -> bool | None:
+    learnt = " ".join(each.text for each in memory.family([said.id]) if each.id != said.id)
+    for behind in (False, True):
+        days = days_in(said.text, said.time.date(), behind=behind)
+        if any(each.open and written(each) in learnt for each in days):
+            return behind
+    return None
+
+
+def _excerpt(text: str, question: str) -> str:
+    """A long text is cut to its speaker, if it has one, and the sentences that are most like the question."""
+    if len(text := " ".join(text.split())) <= _CHARACTERS:
+        return text
+    speaker, colon, rest = text.partition(": ")
+    label, text = (speaker + colon, rest) if colon and len(speaker.split()) <= 3 else ("", text)
+    parts, wanted = [piece for each in sentences(text) for piece in _pieces(each)], stems(question)
+    kept: list[int] = []
+    for at in sorted(range(len(parts)), key=lambda at: -len(wanted & stems(parts[at]))):
+        if sum(len(parts[each]) for each in (*kept, at)) <= _CHARACTERS or not kept:
+            kept.append(at)
+    return label + " ".join(parts[at] for at in sorted(kept))[:_CHARACTERS]
+
+
+def _pieces(sentence: str) -> list[str]:
+    """Speech may have no full stops."""
+    row = sentence.split()
+    return [" ".join(row[at : at + 30]) for at in range(0, len(row), 30)]

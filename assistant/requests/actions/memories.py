@@ -1,0 +1,80 @@
+"""Questions about what they have told it. The answer rests on their own words, and never on the talk."""
+
+from dataclasses import replace
+from functools import partial
+
+from assistant.remembering import answers, grounding, overviews, sources
+from assistant.remembering.answers import Answer
+from assistant.requests.context import Context
+from assistant.requests.table import Consult, Did, Hint, Outcome, action
+from assistant.times import phrases
+
+_NOT_STORED = Hint("Answer only from this conversation. If it is not there, say that you don't know.")
+
+
+@action(event="", examples={"which gym did I join again": "", "remember I said I'd been to Peru": ""})
+def recall(context: Context) -> Outcome:
+    """Answers a question about their own life, people or things from what they once told it."""
+    return from_memory(context) or _unknown(context)
+
+
+@action(event="", examples={"what were we on about last tuesday": ""})
+def recap(context: Context) -> Outcome:
+    """Tells what they talked about on some day."""
+    if not _may_recall(context):
+        return _NOT_STORED
+    return told(context, overviews.recap(context.mind.life.memory, context.said, context.now))
+
+
+@action(event="", examples={"what have you got on my aunt": ""})
+def describe(context: Context) -> Outcome:
+    """Tells all that it knows of them, or of someone in their life."""
+    if not _may_recall(context):
+        return _NOT_STORED
+    known = overviews.portrait(context.mind.life.memory, context.said, context.now)
+    return told(context, known) if known else from_memory(context) or _unknown(context)
+
+
+def from_memory(context: Context, least: float = 0.0) -> Consult | None:
+    """None if no source scores that much."""
+    if not _may_recall(context):
+        return None
+    memory, question = context.mind.life.memory, context.said
+    if grounding.leans_back(question) and context.turn_before:  # "and where does she live"
+        question = f"{context.turn_before[-200:]} {question}"
+    found = sources.find(memory, question)
+    if not any(each.score >= least for each in found):
+        return None
+    request = answers.request(question, found, context.now.date())
+    return Consult(request, partial(_checked, context, question, found))
+
+
+def with_plans(context: Context, day: str, agenda: Did) -> Did:
+    """Adds what they have mentioned for that day without asking for a reminder."""
+    life, span = context.mind.life, phrases.period(day, context.now)
+    if not (life.remembers and span and (plans := overviews.plans(life.memory, *span, context.now))):
+        return agenda
+    life.recalled([*plans.sources])
+    return replace(agenda, line=f"{agenda.line} {plans.line}", sources=plans.sources)
+
+
+def told(context: Context, answer: Answer) -> Did:
+    context.mind.life.recalled([*answer.sources])
+    return Did("done", answer.line, answer.line, outside=answer.outside, sources=answer.sources)
+
+
+def _checked(context: Context, question: str, found: list[sources.Source], reply: str) -> Did:
+    return told(context, answers.checked(reply, question, found, context.now))
+
+
+def _may_recall(context: Context) -> bool:
+    """If so, the turn is marked as a question, which is never a source or a fact."""
+    life = context.mind.life
+    if life.remembers and life.turn and not life.off_record:
+        life.memory.facts.mark_asked(life.turn)
+    return life.remembers
+
+
+def _unknown(context: Context) -> Outcome:
+    life = context.mind.life
+    return _NOT_STORED if life.off_record or not life.remembers else told(context, Answer(answers.UNKNOWN))

@@ -1,0 +1,1 @@
+"""Measures the answers that memory gives, through the real loop and model."""
