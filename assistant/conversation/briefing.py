@@ -15,7 +15,7 @@ from assistant.initiative.attention import Item
 from assistant.initiative.mind import Mind
 from assistant.models.queue import ModelQueue, Priority
 from assistant.models.request import Request
-from assistant.remembering import overviews
+from assistant.remembering import cautions, overviews
 from assistant.requests.calls import LABEL
 from assistant.requests.reading import Reader
 from assistant.text.wording import asks_about_past
@@ -217,6 +217,8 @@ class Briefing:
         memories = [each for each in new if any(item.memory == each for item in items)]
         turn = f"{self._as_read(text)} {notes.bracketed(notes.attended(items))}".rstrip()
         turn += notes.UNKNOWN if unknown else notes.remembered(memories, now)
+        warned = any(notes.CAUTION in line.text for line in lines[-_STILL_FRESH:])
+        turn += notes.cautions([] if answered_apart or warned else cautions.for_turn(self._life, text))
         return turn + notes.orders(self._mind.limits), items
 
     def _add(self, text: str, time: datetime | None = None) -> None:

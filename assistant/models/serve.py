@@ -12,6 +12,7 @@ from typing import Any
 
 NICENESS = 10  # hearing and the voice are short and urgent, so they go first
 SLOTS = 2  # one for the conversation, and one for every other call
+PARKED_MIB = 192  # of prompts that have lost their slot: about five of the short calls; the default is 8 GB
 BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
@@ -33,7 +34,7 @@ def _serve(settings: dict[str, Any]) -> object:
     params.n_ctx = SLOTS * settings["context"]
     params.n_parallel = SLOTS
     params.kv_unified = False  # or each slot would pay to attend over the other's tokens
-    params.cache_ram_mib = 0  # by default it parks up to 8 GB of old prompts
+    params.cache_ram_mib = PARKED_MIB
     params.cache_idle_slots = False
     params.slot_save_path = settings["prefixes"]
     params.n_cache_reuse = 64  # tokens: when old turns are dropped, the rest are shifted and not read again

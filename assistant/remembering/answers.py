@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from assistant.memory.recollection import Recollection
+from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
 from assistant.remembering.sources import Source
@@ -30,6 +31,7 @@ _EXAMPLES = {
 }
 _MOST_TOKENS, _MOST_QUESTION = 48, 400
 _WORTH_QUOTING = 0.42  # a source's score
+_FAR_BEHIND = 0.25  # of that score; only a later source may overrule one that is so much closer
 _NEW_WORDS = 0.5  # the largest share of an answer's words that neither they nor their question had
 _FRAME = stems("currently now name named called mention mentioned information conversation earlier date")
 _OF_THE_PAST = {"before", "used", "previous", "previously", "old", "once", "originally", "former"}
@@ -62,22 +64,26 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     if {*words(folded(question))} & _OF_THE_PAST:
         telling = {each: told | _told(line, question, each.replaces) for each, told in telling.items()}
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
-    if not (telling[best] and _rests_on(line, question, everything, now.date())):
-        return quoted(sources, now)
+    likeliest = max(sources, key=lambda each: each.score)
+    astray = best.score < likeliest.score - _FAR_BEHIND and best.said.time < likeliest.said.time
+    if astray or not (telling[best] and _rests_on(line, question, everything, now.date())):
+        return _quoted(question, sources, now)
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
     return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
 
 
-def quoted(sources: list[Source], now: datetime) -> Answer:
+def _quoted(question: str, sources: list[Source], now: datetime) -> Answer:
     """It claims nothing, so it is safe whether or not the source holds the answer."""
-    best = max(sources, key=lambda each: each.score, default=None)
+    asked = who(question)
+    fitting = [each for each in sources if not (asked and who(each.words)) or asked & who(each.words)]
+    best = max(fitting, key=lambda each: each.score, default=None)
     if not best or best.score < _WORTH_QUOTING:
         return Answer(UNKNOWN)
     told = {"user": "you told me", "inference": "I worked out", "outside": "an unchecked source said"}
-    said = " ".join([best.before, best.dated(keep=True)]).strip().rstrip(".")
+    said = " … ".join(filter(None, [best.before, best.dated(keep=True)])).rstrip(".")
     when = day_name(best.said.time.astimezone(now.tzinfo).date(), now.date())
-    return Answer(f"All I have on that is what {told[best.said.trust]} {when}: “{said}”.", (best.said,))
+    return Answer(f"The closest I have is what {told[best.said.trust]} {when}: “{said}”.", (best.said,))
 
 
 def day_name(day: date, today: date) -> str:
@@ -98,7 +104,7 @@ def _told(line: str, question: str, source: str) -> set[str]:
 def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
     if not line.endswith((".", "!", '"')) or line.lower().startswith(("i ", "i'", "there is no", "sorry")):
         return False  # it was cut short, or it speaks of itself and so says that it does not know
-    if grounding.invents(line, sources):
+    if grounding.invents(line, sources) or grounding.mistakes_who(line, f"{sources} {question}"):
         return False
     asked = {each.first for each in days_in(question, today) if each.count == 1 and not each.open}
     if line.startswith("Yes") and asked and asked.isdisjoint(_days(line, today) or _days(sources, today)):

@@ -7,7 +7,7 @@ from assistant.memory.facts import USER
 from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
-from assistant.text.wording import folded, stems, terms
+from assistant.text.wording import folded, names, stems, terms
 from assistant.times.dating import dated, days_in
 from perception.words import words
 
@@ -41,7 +41,7 @@ _MOST_TOKENS = 100
 _GRAMMAR = rf"""root ::= "None" | fact ("\n" fact){{0,{_MOST_FACTS - 1}}}
 fact ::= [^a-z \n\[] [^\n\[]{{6,160}} " [" [^\n,\]]{{2,30}} ", " [a-z ]{{3,20}} "]"
 """
-_OWN_WORDS = 0.5  # the least share of a fact's words that the user said
+_NEW_WORDS = 3  # that a fact may add around a name or a number; else half of its words must be the user's
 _FRAME = stems("currently now recently named called name due plan planning longer instead")
 _HEDGES = {"might", "maybe", "perhaps", "may", "thinking", "considering", "wondering", "hoping", "wish", "if"}
 _PAST = {"was", "were", "had", "went", "did", "saw", "met", "got", "came", "took", "bought", "fell", "left"}
@@ -97,9 +97,10 @@ def _borne_out(fact: str, said: str, before: str) -> bool:
         return False
     # It must add something to the turn before, which has had facts of its own.
     own = grounding.shared(fact, said) - stems(before) - _FRAME
-    if not own or len(grounding.shared(fact, talk) - _FRAME) < _OWN_WORDS * len(claimed):
-        return False
-    return _as_sure(fact, said, own)
+    theirs = grounding.shared(fact, talk) - _FRAME
+    exact = bool(names(fact)) or any(map(str.isdigit, fact))
+    close = len(claimed - theirs) <= max(len(theirs), _NEW_WORDS * exact)
+    return bool(own) and close and _as_sure(fact, said, own)
 
 
 def _as_sure(fact: str, said: str, own: set[str]) -> bool:
@@ -108,9 +109,9 @@ def _as_sure(fact: str, said: str, own: set[str]) -> bool:
     leads = [
         " ".join(row[max(at - 2, 0) : at]) for at, word in enumerate(row) if terms(word) and stems(word) & own
     ]
-    if grounding.denies(fact) and not grounding.denies(said) and "longer" not in told:
+    if grounding.denies(fact) and not grounding.denies(said) and not {"no", "zero", "without"} & {*row}:
         return False
-    if any(map(grounding.denies, leads)) and not grounding.denies(fact):
+    if any(map(grounding.denies, leads)) and not (grounding.denies(fact) or {"no", "longer"} & told):
         return False
     return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
 

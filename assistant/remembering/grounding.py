@@ -1,14 +1,19 @@
 """Holds the model's sentences to the words that they were made from."""
 
+from itertools import pairwise
+
 from assistant.memory.relevance import who
 from assistant.text.numerals import numbers
-from assistant.text.wording import folded, names, stems, terms
+from assistant.text.wording import asks, folded, names, stems, terms
 from perception.words import words
 
 _SIGNS = "$£€¥₹"
-_DENIALS = {"not", "no", "never", "cannot", "without", "nothing", "neither", "zero"}
+_DENIALS = {"not", "never", "cannot"}
 _DENIALS |= {"dont", "doesnt", "didnt", "cant", "wont", "isnt", "arent", "wasnt", "hasnt", "havent"}
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
+_PLAIN_TO_SEE = who("cat dog neighbour boss")
+_ASKING = {"what", "where", "when", "who", "which", "how"}
+_ASKED = {"did", "do", "does", "was", "were", "am", "have", "much", "many"}
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
 
 
@@ -21,13 +26,20 @@ def shared(sentence: str, source: str) -> set[str]:
 
 def invents(sentence: str, source: str) -> bool:
     """Whether the sentence has a name or a number that the source lacks."""
-    unknown_names = stems(" ".join(names(sentence))) - shared(sentence, source) - {"am", "pm"}
+    unknown_names = stems(numbers(" ".join(names(sentence)))) - shared(sentence, source) - {"am", "pm"}
     return bool(unknown_names or _figures(sentence) - _figures(source))
 
 
 def mistakes_who(sentence: str, source: str) -> bool:
-    """Whether it speaks of a sister, say, where the source speaks only of a brother."""
-    return bool(who(source) and who(sentence) - who(source))
+    """Whether it speaks of a sister, say, where the source does not. A greyhound may be called a dog."""
+    return bool(who(sentence) - who(source) - (set() if who(source) & _PLAIN_TO_SEE else _PLAIN_TO_SEE))
+
+
+def may_ask(text: str) -> bool:
+    """Loose talk has no question mark, and its question may come anywhere."""
+    row = words(folded(text))
+    inside = any(first in _ASKING and second in _ASKED for first, second in pairwise(row))
+    return asks(text) or inside or row[-2:] == ["or", "what"]
 
 
 def denies(text: str) -> bool:

@@ -11,11 +11,12 @@ from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 from assistant.remembering import extracting, grounding, superseding, topics
 from assistant.remembering.sources import turn_before
-from assistant.text.wording import stems, terms
+from assistant.text.wording import sentences, stems, terms
 
 _LULL = 15.0  # seconds of silence, so that a pause in the talk is not taken for an idle moment
 _AFTER_A_FAILURE = 300.0  # seconds
 _PASSAGE, _MOST_PASSAGES = 60, 8  # words that are read at once, and how many such parts of one turn
+_A_QUESTION = 16  # words; in more, something is usually told as well
 _COMPARED = 12  # of the memories that are closest to a new fact
 
 
@@ -58,7 +59,7 @@ class Learner:
         row, earlier = turn.text.split(), turn_before(self._memory, turn)
         before = " ".join(earlier.text.split()[-_PASSAGE:]) if earlier else ""
         for start in range(0, len(row), _PASSAGE)[:_MOST_PASSAGES]:
-            if terms(said := " ".join(row[start : start + _PASSAGE])):
+            if terms(said := " ".join(row[start : start + _PASSAGE])) and not _only_asks(said):
                 before = before if grounding.leans_back(said) else ""
                 self._steps.append(
                     (extracting.request(said, before), partial(self._keep, turn, said, before))
@@ -97,6 +98,11 @@ class Learner:
         for turn in memory.sources(old.memory.id):
             if all(each.superseded_by for each in memory.family([turn.id]) if each.id != turn.id):
                 memory.supersede([turn.id], new.memory.id)
+
+
+def _only_asks(said: str) -> bool:
+    """The model would answer a question, and its guess would become a fact."""
+    return all(map(grounding.may_ask, sentences(said))) and len(said.split()) <= _A_QUESTION
 
 
 def _repeats(new: str, old: str) -> bool:

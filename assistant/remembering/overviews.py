@@ -13,6 +13,7 @@ from assistant.times.dating import Named, days_in, in_full, written
 from assistant.times.moments import wall
 
 _TOLD = 5  # facts in one answer, which is spoken
+_WORTH_QUOTING = 5  # words that carry meaning, in a turn that has no facts
 _QUOTED = 120  # characters of a turn
 _LAST_TALK = timedelta(days=366)  # how far back "last time" is looked for
 _ABOUT_ME = ("name", "work", "home", "people", "health", "study", "food", "pastimes", "pets")
@@ -32,7 +33,7 @@ def recap(memory: Memory, question: str, now: datetime) -> Answer:
     if not turns:
         return Answer(f"I don't remember us talking {when if named else 'before'}.")
     learnt = {turn: memory.family([turn.id])[1:] for turn in turns}
-    chosen = [turn for turn in turns if learnt[turn] or (tells(memory, turn) and len(terms(turn.text)) > 3)]
+    chosen = [t for t in turns if learnt[t] or (tells(memory, t) and len(terms(t.text)) >= _WORTH_QUOTING)]
     chosen = sorted(chosen or turns, key=lambda turn: (not learnt[turn], -len(stems(turn.text))))[:_TOLD]
     chosen.sort(key=lambda turn: turn.time)
     each_has = max(_TOLD // len(chosen), 1)

@@ -3,21 +3,27 @@
 from assistant.life.life import Life
 from assistant.memory.facts import USER
 from assistant.memory.store import Memory
-from assistant.text.wording import asks, asks_about_past, folded, stems
+from assistant.remembering.grounding import may_ask
+from assistant.text.wording import asks_about_past, folded, stems
 from perception.words import words
 
 _ENOUGH = 0.25  # of the lead that such questions have over anything else that the turn is like
 # What counts towards that lead, if the turn has the form of a question.
 _OF_THEIR_LIFE, _A_CLOSE_MEMORY, _A_KNOWN_NAME = 0.3, 0.25, 0.45
 _CLOSE = 0.4  # cosine
+_MOST_WORDS = 24  # a longer turn may tell as much as it asks, so the model reads it
 _LOOKED_AT = 5  # memories
 _FIRST_PERSON = {"i", "my", "we", "our", "i'm", "im", "i've", "ive"}
 
 
 def is_for_memory(life: Life, text: str, lead: float) -> bool:
-    if not life.remembers:
+    if not life.remembers or len(text.split()) > _MOST_WORDS:
         return False
-    if lead >= _ENOUGH or lead + _OF_THEIR_LIFE + _A_CLOSE_MEMORY + _A_KNOWN_NAME < _ENOUGH or not asks(text):
+    if (
+        lead >= _ENOUGH
+        or lead + _OF_THEIR_LIFE + _A_CLOSE_MEMORY + _A_KNOWN_NAME < _ENOUGH
+        or not may_ask(text)
+    ):
         return lead >= _ENOUGH
     with life.carefully():
         return lead + _evidence(life.memory, text) >= _ENOUGH

@@ -9,11 +9,11 @@ from assistant.remembering import grounding
 from assistant.text.wording import sentences, statements, stems
 from assistant.times.dating import dated, days_in, written
 
-_CANDIDATES, _MOST = 40, 4
+_CANDIDATES, _MOST, _BY_MEANING = 40, 6, 2
 _CHARACTERS = 240  # of one source that are read
 _FOLLOWS_WITHIN = timedelta(minutes=10)
 _RANK = 0.15  # added to the cosine of the search's best hit, half as much to the next one's, and so on
-_LEAST, _BEHIND_BEST = 0.2, 0.45  # of that score
+_LEAST, _BEHIND_BEST = 0.2, 0.35  # of that score
 _LONGEST_CHAIN = 50  # changes of one fact that are followed
 
 
@@ -51,8 +51,10 @@ def find(memory: Memory, question: str) -> list[Source]:
                 (known and known.replaces) or replaces,
                 _behind(memory, said),
             )
-    best = sorted(found.values(), key=lambda each: -each.score)[:_MOST]
-    kept = [each for each in best if each.score >= max(_LEAST, best[0].score - _BEHIND_BEST)]
+    # The search's own order is the better one in a large memory, and meaning alone in a small one.
+    closest = sorted(found.values(), key=lambda each: -each.score)[:_BY_MEANING]
+    chosen = dict.fromkeys([*closest, *found.values()])
+    kept = [each for each in chosen if each.score >= max(_LEAST, closest[0].score - _BEHIND_BEST)][:_MOST]
     return sorted(kept, key=lambda each: (each.said.time, each.said.id))
 
 

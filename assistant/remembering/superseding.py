@@ -28,7 +28,7 @@ _GRAMMAR = r'root ::= "The first is about " [^.\n]{3,36} ". The second is about 
 _MOST_TOKENS = 36
 _RIVALS = 2  # older facts that are compared with a new one
 # Cosines: of two facts where the newer tells of a change, and where it does not; and of their subjects.
-_RELATED, _NEARLY_THE_SAME, _SAME_SUBJECT = 0.2, 0.8, 0.62
+_RELATED, _NEARLY_THE_SAME, _SAME_SUBJECT = 0.25, 0.8, 0.62
 # How the model words a change, and an addition.
 _CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
 _CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}

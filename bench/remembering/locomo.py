@@ -6,7 +6,7 @@ Each conversation is added as dated notes, as `pipeup remember` would, so no fac
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +21,7 @@ from bench.recall import turns
 from bench.remembering import scoring
 from bench.remembering.lives import answer
 
-_TASK = 'Answer the question in one short sentence, from these dated lines. If they do not say, answer "I don\'t know."'
+_TASK = "Answer in one short sentence, from these dated lines. If they do not say, answer: I don't know."
 _LATEST_CHARACTERS = 6000  # about the room that the product has for its history
 _ANSWER_SECONDS = 14.0
 
@@ -73,7 +73,7 @@ def _notes(sample: dict[str, Any]) -> list[Note]:
         return read_notes(file)
 
 
-def _plainly(asker: Asker, context: list[Note] | list[Recollection], question: str) -> str:
+def _plainly(asker: Asker, context: Sequence[Note | Recollection], question: str) -> str:
     lines, day = [], ""
     for each in sorted(context, key=lambda each: str(each.time)):
         assert each.time

@@ -9,7 +9,7 @@ from perception.words import words
 
 Grade = Literal["right", "unknown", "invented"]
 GRADES: tuple[Grade, ...] = "right", "unknown", "invented"
-QUOTES = "all i have on that"  # it offers a memory, and claims nothing about the question
+QUOTES = "the closest i have"  # it offers a memory, and claims nothing about the question
 _ADMITS = (
     "don't know", "do not know", "don't remember", "don't recall", "don't have", "do not have", "not sure",
     "haven't told", "haven't mentioned", "didn't tell", "didn't mention", "not mentioned", "no information",

@@ -1,10 +1,8 @@
 """What it is often asked for and cannot do. Without these rows, a model takes the nearest real action."""
 
-from assistant.requests.actions.memories import from_memory
+from assistant.requests.actions.memories import CLOSE, from_memory
 from assistant.requests.context import Context
 from assistant.requests.table import Consult, Did, Hint, action, failed
-
-_CLOSE_MEMORY = 0.55  # a source's score
 
 
 @action(event="", examples={"text Sam that I'm late": "", "my insurer has to know I've moved": ""})
@@ -30,4 +28,4 @@ def look_up(context: Context) -> Consult | Hint:
     """Checks weather, traffic, news, places, travel, prices, bills, bookings or accounts."""
     # No flat refusal, since the answer may be common knowledge, or something that they told it.
     unless = Hint("You can't look that up. Say so, unless you really know the answer.")
-    return from_memory(context, least=_CLOSE_MEMORY) or unless
+    return from_memory(context, CLOSE) or unless

@@ -9,6 +9,7 @@ from assistant.requests.context import Context
 from assistant.requests.table import Consult, Did, Hint, Outcome, action
 from assistant.times import phrases
 
+CLOSE = 0.55  # the score of a source that is worth trying for a turn that seemed to ask something else
 _NOT_STORED = Hint("Answer only from this conversation. If it is not there, say that you don't know.")
 
 
@@ -23,7 +24,8 @@ def recap(context: Context) -> Outcome:
     """Tells what they talked about on some day."""
     if not _may_recall(context):
         return _NOT_STORED
-    return told(context, overviews.recap(context.mind.life.memory, context.said, context.now))
+    talked = overviews.recap(context.mind.life.memory, context.said, context.now)
+    return (not talked.sources and from_memory(context, CLOSE)) or told(context, talked)
 
 
 @action(event="", examples={"what have you got on my aunt": ""})
