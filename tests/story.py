@@ -10,6 +10,7 @@ from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.record.home import Home
 from assistant.record.reading import entries
+from assistant.remembering import answers, extracting, superseding
 from perception.percepts import Expression, Turn
 
 
@@ -23,6 +24,9 @@ class Script:
         self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.clashes = {}  # likewise, when it compares a turn with something said before
+        self.facts = {}  # and these three: the facts in a turn, the subjects of two facts, an answer from memory
+        self.subjects = {}
+        self.recalls = {}
         self.tone = "plain"  # of a turn that goes against something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
         self.thought = lambda n: f"thought: Musing{n} number{n}."
@@ -35,6 +39,7 @@ class Script:
         if not request.max_tokens:
             return
         looks = {plans.TASK: self.plans, revising.TASK: self.revisions, contradictions.TASK: self.clashes}
+        looks |= {extracting.TASK: self.facts, superseding.TASK: self.subjects, answers.TASK: self.recalls}
         if (known := looks.get(request.messages[0]["content"])) is not None:
             said = request.messages[-1]["content"]
             reply = next((found for words, found in known.items() if words in said), "other")

@@ -26,7 +26,6 @@ _MENU_CHARACTERS = 3.5  # to a token; `Line.tokens` would take the menu for half
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
 _CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
-_BACKGROUND_TOKENS = 300  # kept free for the self-description, the profile and the summary
 _RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold up the greeting
 _STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
@@ -191,7 +190,8 @@ class Briefing:
             schemas = self._reader.schemas() if rows and self._options.calls_tools else ()
             fixed = json.dumps([preamble(self._options, rows), schemas])
             self._measured = added, int(len(fixed) / _MENU_CHARACTERS)
-        taken = self._measured[1] + _BACKGROUND_TOKENS + _REPLY_TOKENS
+        background = len(self._description) + len(self._profile) + len(self._summary)
+        taken = self._measured[1] + int(background / _MENU_CHARACTERS) + _REPLY_TOKENS
         return max(min(self._options.context - taken, self._most_room), _REPLY_TOKENS)
 
     def _as_read(self, text: str) -> str:

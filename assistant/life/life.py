@@ -150,6 +150,12 @@ class Life:
                 return self.memory.relevant(text, before, characters)
         return []
 
+    def only_asked(self) -> None:
+        """The latest turn told nothing, so it is never to be a source or a fact."""
+        with self.carefully():
+            if self.remembers and self.turn and not self.off_record:
+                self.memory.facts.mark_asked(self.turn)
+
     def recalled(self, memories: list[Recollection]) -> None:
         if memories:
             self.witness("memory", "recalled", {"ids": [each.id for each in memories]}, self._moment)

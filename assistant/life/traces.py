@@ -54,8 +54,9 @@ def plan(
 
 
 def source_turns(memory: Memory, fact: Recollection) -> list[Recollection]:
-    """The turn that a fact was drawn from. A pattern, which rests on many turns, has none."""
-    return [each for each in memory.sources(fact.id) if each.trust == "user" and each.moment == fact.moment]
+    """The turns that told a fact. A pattern only rests on its turns, and so has none."""
+    told = [each for each in memory.sources(fact.id) if each.trust == "user"]
+    return told if memory.facts.filed([fact.id]) else [each for each in told if each.moment == fact.moment]
 
 
 def plan_to_delete(folder: Path, memory: Memory, target: Recollection) -> Plan:

@@ -56,7 +56,7 @@ CREATE TABLE IF NOT EXISTS facts (
     about TEXT NOT NULL,   -- a person or a pet as the user names them, or "you" for the user
     topic TEXT NOT NULL
 );
-CREATE TABLE IF NOT EXISTS asked (moment TEXT PRIMARY KEY) WITHOUT ROWID;  -- turns that questioned the memory
+CREATE TABLE IF NOT EXISTS asked (moment TEXT PRIMARY KEY) WITHOUT ROWID;  -- turns that told nothing
 CREATE TABLE IF NOT EXISTS descriptions (id INTEGER PRIMARY KEY, text TEXT NOT NULL, time TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS standing (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -26,11 +26,35 @@ class FactTable:
         """Oldest first, with those that have been superseded."""
         return self._select("LEFT JOIN facts USING (id) WHERE kind = 'fact'")
 
-    def current(self, ids: list[int] | None = None) -> list[Fact]:
-        """The facts that are filed and still hold, oldest first."""
-        chosen = "" if ids is None else "AND id IN (SELECT value FROM json_each(?))"
-        values = () if ids is None else (json.dumps(ids),)
-        return self._select(f"JOIN facts USING (id) WHERE superseded_by IS NULL {chosen}", *values)
+    def filed(self, ids: list[int]) -> list[Fact]:
+        """Those of these memories that are filed under someone, oldest first."""
+        return self._select(
+            "JOIN facts USING (id) WHERE id IN (SELECT value FROM json_each(?))", json.dumps(ids)
+        )
+
+    def current(self, ids: list[int]) -> list[Fact]:
+        return [each for each in self.filed(ids) if each.memory.superseded_by is None]
+
+    def own(self, topic: str, most: int) -> list[Fact]:
+        """The user's on a topic. This and the next two give only facts that still hold, newest first."""
+        return self._newest("about = ? AND topic = ?", most, USER, topic)
+
+    def holding(self, pieces: list[str], most: int) -> list[Fact]:
+        """With any of these in their words, or as whom they are about."""
+        chosen = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(text, value) OR about = value)"
+        return self._newest(chosen, most, json.dumps(pieces))
+
+    def introductions(self, most: int) -> list[Fact]:
+        """The first fact on each person, which usually says who they are."""
+        first = """SELECT min(id) FROM facts JOIN memories USING (id) WHERE about != ?
+            AND superseded_by IS NULL GROUP BY lower(about)"""
+        return self._newest(f"id IN ({first})", most, USER)
+
+    def told_again(self, fact: Fact, turn: Recollection) -> None:
+        """The turn is then erased with the fact, as its first source is."""
+        both = "SELECT turn.id, fact.id FROM memories turn, memories fact WHERE turn.id = ? AND fact.id = ?"
+        with self._file.transaction(write=True) as db:
+            db.execute(f"INSERT OR IGNORE INTO sources {both}", (turn.id, fact.memory.id))
 
     def next_unread(self) -> Recollection | None:
         """The oldest turn that has still to be read for facts."""
@@ -63,7 +87,11 @@ class FactTable:
             db.execute("INSERT INTO facts VALUES (?, ?, ?)", (new.id, about, topic))
         return Fact(new, about, topic)
 
-    def _select(self, clause: str, *values: float | str) -> list[Fact]:
+    def _newest(self, condition: str, most: int, *values: str) -> list[Fact]:
+        clause = f"JOIN facts USING (id) WHERE superseded_by IS NULL AND {condition}"
+        return self._select(clause, *values, most, order="facts.id DESC LIMIT ?")
+
+    def _select(self, clause: str, *values: float | str, order: str = "at, id") -> list[Fact]:
         with self._file.transaction() as db:
-            rows = db.execute(f"SELECT * FROM memories {clause} ORDER BY at, id", values)
+            rows = db.execute(f"SELECT * FROM memories {clause} ORDER BY {order}", values)
             return [Fact(recollection(row), row["about"] or "", row["topic"] or "") for row in rows]

@@ -10,7 +10,7 @@ from assistant.remembering import asking, grounding
 from assistant.remembering.sources import Source
 from assistant.safety.outside import defuse
 from assistant.text.wording import folded, sentences, stems
-from assistant.times.dating import dated, days_in
+from assistant.times.dating import dated, days_in, without_year
 from perception.words import words
 
 UNKNOWN = "I don't know. I don't remember you telling me that."
@@ -66,7 +66,14 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
     astray = best.score < likeliest.score - _FAR_BEHIND and best.said.time < likeliest.said.time
-    if astray or not (telling[best] and _rests_on(line, question, everything, now.date())):
+    # A "not" that only turns down the day in the question needs none in the source.
+    may_deny = grounding.denies(question) or bool(days_in(question, now.date()))
+    astray |= not grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
+    if (
+        astray
+        or _of_another(question, best)
+        or not (telling[best] and _rests_on(line, question, everything, now.date()))
+    ):
         return _quoted(question, sources, now)
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
@@ -75,8 +82,7 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
 
 def _quoted(question: str, sources: list[Source], now: datetime) -> Answer:
     """It claims nothing, so it is safe whether or not the source holds the answer."""
-    asked = who(question)
-    fitting = [each for each in sources if not (asked and who(each.words)) or asked & who(each.words)]
+    fitting = [each for each in sources if not _of_another(question, each)]
     best = max(fitting, key=lambda each: each.score, default=None)
     if not best or best.score < _WORTH_QUOTING:
         return Answer(UNKNOWN)
@@ -84,6 +90,12 @@ def _quoted(question: str, sources: list[Source], now: datetime) -> Answer:
     said = " … ".join(filter(None, [best.before, best.dated(keep=True)])).rstrip(".")
     when = day_name(best.said.time.astimezone(now.tzinfo).date(), now.date())
     return Answer(f"The closest I have is what {told[best.said.trust]} {when}: “{said}”.", (best.said,))
+
+
+def _of_another(question: str, source: Source) -> bool:
+    """Whether they ask about a brother, say, and the source is about a sister."""
+    asked, told = who(question), who(f"{source.before} {source.words}")
+    return bool(asked and told and not asked & told)
 
 
 def day_name(day: date, today: date) -> str:
@@ -120,7 +132,7 @@ def _days(text: str, today: date) -> list[date]:
 def _as_of(line: str, today: date) -> str:
     """A model that is told of an appointment speaks of it as still to come, whatever its date."""
     passed = [(today - day).days for day in _days(line, today) if day < today]
-    line = line.replace(f", {today.year}", "").replace(f" {today.year}", "") if _days(line, today) else line
+    line = without_year(line, today.year)
     if len(passed) != 1 or passed[0] > 60:
         return line
     return f"{line} That was {'yesterday' if passed[0] == 1 else f'{passed[0]} days ago'}."

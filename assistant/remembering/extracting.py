@@ -7,7 +7,7 @@ from assistant.memory.facts import USER
 from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
-from assistant.text.wording import folded, names, stems, terms
+from assistant.text.wording import folded, names, stems
 from assistant.times.dating import dated, days_in
 from perception.words import words
 
@@ -32,9 +32,8 @@ _EXAMPLES = {
     ),
     "Message: the old phone packed up so i got a nokia": "Your phone is now a Nokia. [you, belongings]",
     "Message: where did i put my gloves": "None",
-    "Message: hi im jo by the way, might sell the van i dont know": (
-        "Your name is Jo. [you, name]\nYou might sell your van. [you, vehicle]"
-    ),
+    "Message: hello its jo here": "Your name is Jo. [you, name]",
+    "Message: might sell the van i dont know": "You might sell your van. [you, vehicle]",
 }
 _MOST_FACTS = 3  # of one passage
 _MOST_TOKENS = 100
@@ -43,7 +42,6 @@ fact ::= [^a-z \n\[] [^\n\[]{{6,160}} " [" [^\n,\]]{{2,30}} ", " [a-z ]{{3,20}} 
 """
 _NEW_WORDS = 3  # that a fact may add around a name or a number; else half of its words must be the user's
 _FRAME = stems("currently now recently named called name due plan planning longer instead")
-_HEDGES = {"might", "maybe", "perhaps", "may", "thinking", "considering", "wondering", "hoping", "wish", "if"}
 _PAST = {"was", "were", "had", "went", "did", "saw", "met", "got", "came", "took", "bought", "fell", "left"}
 _STILL_AHEAD = {"is", "are", "will", "have", "has", "to", "for"}
 
@@ -100,20 +98,7 @@ def _borne_out(fact: str, said: str, before: str) -> bool:
     theirs = grounding.shared(fact, talk) - _FRAME
     exact = bool(names(fact)) or any(map(str.isdigit, fact))
     close = len(claimed - theirs) <= max(len(theirs), _NEW_WORDS * exact)
-    return bool(own) and close and _as_sure(fact, said, own)
-
-
-def _as_sure(fact: str, said: str, own: set[str]) -> bool:
-    """Whether it keeps a "not" or a "might" that stands just before its words, and adds no "not"."""
-    row, told = words(folded(said)), {*words(folded(fact))}
-    leads = [
-        " ".join(row[max(at - 2, 0) : at]) for at, word in enumerate(row) if terms(word) and stems(word) & own
-    ]
-    if grounding.denies(fact) and not grounding.denies(said) and not {"no", "zero", "without"} & {*row}:
-        return False
-    if any(map(grounding.denies, leads)) and not (grounding.denies(fact) or {"no", "longer"} & told):
-        return False
-    return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
+    return bool(own) and close and grounding.as_sure(fact, said)
 
 
 def _same_days(fact: str, said: str, day: date) -> bool:

@@ -10,6 +10,7 @@ from perception.words import words
 _SIGNS = "$£€¥₹"
 _DENIALS = {"not", "never", "cannot"}
 _DENIALS |= {"dont", "doesnt", "didnt", "cant", "wont", "isnt", "arent", "wasnt", "hasnt", "havent"}
+_HEDGES = {"might", "maybe", "perhaps", "may", "thinking", "considering", "wondering", "hoping", "wish", "if"}
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
 _PLAIN_TO_SEE = who("cat dog neighbour boss")
 _ASKING = {"what", "where", "when", "who", "which", "how"}
@@ -21,7 +22,8 @@ def shared(sentence: str, source: str) -> set[str]:
     """The sentence's stems that the source has too, whole or cut short."""
     known = stems(numbers(source))
     starts = tuple(each for each in known if len(each) >= _SHORT_FORM and each.isalpha())
-    return {each for each in stems(numbers(sentence)) if each in known or each.startswith(starts)}
+    own, figures = stems(numbers(sentence)), _figures(source)
+    return {each for each in own if each in known or each.startswith(starts) or _figures(each) & figures}
 
 
 def invents(sentence: str, source: str) -> bool:
@@ -43,7 +45,19 @@ def may_ask(text: str) -> bool:
 
 
 def denies(text: str) -> bool:
-    return any(word in _DENIALS or word.endswith("n't") for word in words(folded(text)))
+    denied = any(word in _DENIALS or word.endswith("n't") for word in words(folded(text)))
+    return denied or "no longer" in folded(text)
+
+
+def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
+    """Whether it keeps a "not" or a "might" that stands just before its words, and adds no "not"."""
+    row, told, own = words(folded(source)), {*words(folded(sentence))}, shared(sentence, source)
+    leads = [" ".join(row[max(at - 2, 0) : at]) for at, word in enumerate(row) if stems(word) & own]
+    if denies(sentence) and not (may_deny or denies(source) or {"no", "zero", "without"} & {*row}):
+        return False
+    if any(map(denies, leads)) and not (denies(sentence) or "no" in told):
+        return False
+    return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
 
 
 def leans_back(text: str) -> bool:
@@ -62,6 +76,10 @@ def without_added_signs(sentence: str, source: str) -> str:
 
 
 def _figures(text: str) -> set[int]:
-    """Without the zeros that end them, so that "62k" is "62,000" and "3:00" is "3"."""
-    digits = "".join(each if each.isdecimal() else " " for each in numbers(text).replace(",", ""))
-    return {int(each[:18].rstrip("0")) for each in digits.split() if each[:18].strip("0")}
+    """ "62k" is 62,000, and "3:00" is only 3."""
+    kept = "".join(each if each.isalnum() else " " for each in numbers(text).lower().replace(",", ""))
+    found = set()
+    for word in kept.split():
+        runs = "".join(each if each.isdecimal() else " " for each in word).split()
+        found |= {int(run[:18]) * (1000 if word == f"{run}k" else 1) for run in runs}
+    return found - {0}

@@ -7,6 +7,7 @@ from functools import partial
 from assistant.life.life import Life
 from assistant.memory.facts import Fact
 from assistant.memory.recollection import Recollection
+from assistant.memory.relevance import who
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 from assistant.remembering import extracting, grounding, superseding, topics
@@ -78,8 +79,9 @@ class Learner:
         memory, embed = self._memory, self._life.embed
         for found in extracting.found(reply, said, before, turn.time.date()):
             hits = {each.id: cosine for each, cosine in memory.closest(found.text, _COMPARED)}
-            close = [(fact, hits[fact.memory.id]) for fact in memory.facts.current(ids=[*hits])]
-            if any(_repeats(found.text, fact.memory.text) for fact, _ in close):
+            close = [(fact, hits[fact.memory.id]) for fact in memory.facts.current([*hits])]
+            if known := next((fact for fact, _ in close if _repeats(found, fact)), None):
+                memory.facts.told_again(known, turn)
                 continue
             if not (
                 new := memory.facts.add(found.text, found.about, topics.nearest(found.topic, embed), turn)
@@ -102,8 +104,15 @@ class Learner:
 
 def _only_asks(said: str) -> bool:
     """The model would answer a question, and its guess would become a fact."""
-    return all(map(grounding.may_ask, sentences(said))) and len(said.split()) <= _A_QUESTION
+    parts = [part for sentence in sentences(said) for part in sentence.split(",") if len(terms(part)) > 1]
+    return all(map(grounding.may_ask, parts or [said])) and len(said.split()) <= _A_QUESTION
 
 
-def _repeats(new: str, old: str) -> bool:
-    return stems(new) <= stems(old) and grounding.denies(new) == grounding.denies(old)
+def _repeats(new: extracting.Found, old: Fact) -> bool:
+    text = old.memory.text
+    same_person = new.about == old.about and who(new.text) == who(text)
+    return (
+        same_person
+        and stems(new.text) <= stems(text)
+        and grounding.denies(new.text) == grounding.denies(text)
+    )

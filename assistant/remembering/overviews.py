@@ -9,15 +9,18 @@ from assistant.memory.store import Memory
 from assistant.remembering.answers import Answer, day_name
 from assistant.remembering.sources import tells
 from assistant.text.wording import folded, stems, terms
-from assistant.times.dating import Named, days_in, in_full, written
+from assistant.times.dating import Named, days_in, in_full, without_year, written
 from assistant.times.moments import wall
 
 _TOLD = 5  # facts in one answer, which is spoken
 _WORTH_QUOTING = 5  # words that carry meaning, in a turn that has no facts
+_CANDIDATES = 40  # memories that are looked through for a person
 _QUOTED = 120  # characters of a turn
 _LAST_TALK = timedelta(days=366)  # how far back "last time" is looked for
-_ABOUT_ME = ("name", "work", "home", "people", "health", "study", "food", "pastimes", "pets")
+_A_BREAK = timedelta(minutes=30)  # between two sittings
+_ABOUT_ME = ("name", "work", "home", "people", "health", "study", "food", "pastimes", "pets", "other")
 _PROFILE_CHARACTERS = 340  # about 90 tokens, which are read once after each start
+_LOOKED_AT = 8  # facts of one kind, for the profile
 _CONCERNS_FOR = 7  # days ahead
 
 
@@ -26,13 +29,15 @@ def recap(memory: Memory, question: str, now: datetime) -> Answer:
     named = next(iter(days_in(question, now.date(), behind=True)), None)
     start, end = _span(named, now) if named else (now - _LAST_TALK, now)
     turns = [each for each in memory.turns(start, end) if not memory.facts.was_asked(each)]
-    turns = [each for each in turns if terms(each.text)]
+    turns = [each for each in turns if terms(each.text) and not _corrected(memory, each)]
+    if not named:
+        turns = _before_this_sitting(turns, now) or turns
     first = named.first if named else turns[-1].time.astimezone(now.tzinfo).date() if turns else now.date()
     turns = [each for each in turns if each.time >= wall(first, 0, now)]
     when = f"in {written(named)}" if named and named.count > 1 else day_name(first, now.date())
     if not turns:
         return Answer(f"I don't remember us talking {when if named else 'before'}.")
-    learnt = {turn: memory.family([turn.id])[1:] for turn in turns}
+    learnt = {turn: _facts_of(memory, turn) for turn in turns}
     chosen = [t for t in turns if learnt[t] or (tells(memory, t) and len(terms(t.text)) >= _WORTH_QUOTING)]
     chosen = sorted(chosen or turns, key=lambda turn: (not learnt[turn], -len(stems(turn.text))))[:_TOLD]
     chosen.sort(key=lambda turn: turn.time)
@@ -43,16 +48,14 @@ def recap(memory: Memory, question: str, now: datetime) -> Answer:
 
 def portrait(memory: Memory, question: str, now: datetime) -> Answer | None:
     """What it knows of the person in the question. None if it has no facts on them."""
-    facts = memory.facts.current()
-    wanted = stems(question)
-    people = {folded(f.about) for f in facts if f.about != USER and _means(f, wanted, who(question))}
+    close = memory.facts.current([each.id for each in memory.recall(question, _CANDIDATES)])
+    people = {f.about for f in close if f.about != USER and _means(f, stems(question), who(question))}
     if people:
-        theirs = [
-            f for f in facts if folded(f.about) in people or stems(" ".join(people)) & stems(f.memory.text)
-        ]
+        found = memory.facts.holding([*people], _CANDIDATES)[::-1]
+        theirs = [f for f in found if f.about in people or stems(" ".join(people)) & stems(f.memory.text)]
         chosen = theirs[:1] + theirs[1:][1 - _TOLD :]  # the first says who they are
     elif {"me", "myself"} & {*folded(question).strip("?.! ").split()[-3:]} and not who(question):
-        chosen = _one_a_topic(facts)[: _TOLD + 1]
+        chosen = _one_a_topic(memory)[: _TOLD + 1]
     else:
         return None
     if not chosen:
@@ -64,28 +67,47 @@ def portrait(memory: Memory, question: str, now: datetime) -> Answer | None:
 def plans(memory: Memory, start: datetime, end: datetime, now: datetime) -> Answer | None:
     """What they have mentioned for those days, on an earlier day or at an earlier hour."""
     days = [in_full(start.date() + timedelta(at)) for at in range(min((end - start).days or 1, 31))]
-    chosen = [each for each in memory.facts.current() if any(day in each.memory.text for day in days)][:_TOLD]
+    chosen = memory.facts.holding(days, _TOLD)[::-1]
     lines = [each.memory.text for each in chosen]
     return Answer(_spoken("You did tell me this.", lines, now), _turns(memory, chosen)) if chosen else None
 
 
 def profile(memory: Memory, now: datetime) -> str:
     """Their name, health, what is coming and their people, as far as they fit."""
-    facts = memory.facts.current()[::-1]
-    own = [each for each in facts if each.about == USER]
-    soon = [in_full(now.date() + timedelta(at)) for at in range(_CONCERNS_FOR)]
+    facts, soon = memory.facts, [in_full(now.date() + timedelta(at)) for at in range(_CONCERNS_FOR)]
     ranked = [
-        *[each for each in own if each.topic == "name"][:1],
-        *[each for each in own if "allerg" in each.memory.text][:2],
-        *[each for each in own if each.topic == "health" and not days_in(each.memory.text, now.date())][:1],
-        *[each for each in facts if any(day in each.memory.text for day in soon)][:2],
-        *reversed({folded(each.about): each for each in facts if each.about != USER}.values()),
+        *facts.own("name", 1),
+        *facts.holding(["allerg"], 2),
+        *[each for each in facts.own("health", _LOOKED_AT) if _lasts(each)][:1],
+        *facts.holding(soon, 2),
+        *facts.introductions(_LOOKED_AT),
     ]
     kept = ""
     for text in dict.fromkeys(each.memory.text for each in ranked):
         if len(kept) + len(text) < _PROFILE_CHARACTERS:
             kept += f"{text} "
     return kept.strip()
+
+
+def _before_this_sitting(turns: list[Recollection], now: datetime) -> list[Recollection]:
+    later = now
+    for at in reversed(range(len(turns))):
+        if later - turns[at].time > _A_BREAK:
+            return turns[: at + 1]
+        later = turns[at].time
+    return []
+
+
+def _corrected(memory: Memory, one: Recollection) -> bool:
+    """It was a mistake. What has only gone out of date was still said on its day."""
+    heir = memory.get(one.superseded_by) if one.superseded_by else None
+    return bool(heir and (heir.trust == "user" or heir.id == one.id))
+
+
+def _facts_of(memory: Memory, turn: Recollection) -> list[Recollection]:
+    """Not the results of jobs, which may be outside content."""
+    filed = memory.facts.filed([each.id for each in memory.family([turn.id])])
+    return [each.memory for each in filed if not _corrected(memory, each.memory)]
 
 
 def _span(named: Named, now: datetime) -> tuple[datetime, datetime]:
@@ -98,11 +120,13 @@ def _means(fact: Fact, wanted: set[str], kin: set[str]) -> bool:
     return bool(stems(fact.about) & wanted or kin & who(f"{fact.about} {opening}"))
 
 
-def _one_a_topic(facts: list[Fact]) -> list[Fact]:
+def _one_a_topic(memory: Memory) -> list[Fact]:
     """The newest, and one without a date if there is any, since that is likelier to last."""
-    own = sorted((f for f in facts if f.about == USER or f.topic in ("people", "pets")), key=_lasts)
-    newest = {each.topic: each for each in own}
-    return [newest[topic] for topic in _ABOUT_ME if topic in newest] or own[-_TOLD:]
+    chosen = []
+    for topic in _ABOUT_ME:
+        own = memory.facts.introductions(1) if topic == "people" else memory.facts.own(topic, _LOOKED_AT)
+        chosen += sorted(own, key=lambda each: not _lasts(each))[:1]
+    return chosen
 
 
 def _lasts(fact: Fact) -> bool:
@@ -121,4 +145,4 @@ def _quote(turn: Recollection) -> str:
 
 
 def _spoken(opening: str, lines: list[str], now: datetime) -> str:
-    return " ".join([opening, *lines]).replace(f" {now.year}", "")
+    return without_year(" ".join([opening, *lines]), now.year)

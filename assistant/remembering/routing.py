@@ -10,7 +10,7 @@ from perception.words import words
 _ENOUGH = 0.25  # of the lead that such questions have over anything else that the turn is like
 # What counts towards that lead, if the turn has the form of a question.
 _OF_THEIR_LIFE, _A_CLOSE_MEMORY, _A_KNOWN_NAME = 0.3, 0.25, 0.45
-_CLOSE = 0.4  # cosine
+_CLOSE = 0.4, 0.65  # cosines; a memory that passes both counts twice
 _MOST_WORDS = 24  # a longer turn may tell as much as it asks, so the model reads it
 _LOOKED_AT = 5  # memories
 _FIRST_PERSON = {"i", "my", "we", "our", "i'm", "im", "i've", "ive"}
@@ -21,7 +21,7 @@ def is_for_memory(life: Life, text: str, lead: float) -> bool:
         return False
     if (
         lead >= _ENOUGH
-        or lead + _OF_THEIR_LIFE + _A_CLOSE_MEMORY + _A_KNOWN_NAME < _ENOUGH
+        or lead + _OF_THEIR_LIFE + 2 * _A_CLOSE_MEMORY + _A_KNOWN_NAME < _ENOUGH
         or not may_ask(text)
     ):
         return lead >= _ENOUGH
@@ -38,5 +38,5 @@ def _evidence(memory: Memory, text: str) -> float:
     speakers = [each.text[:30].rpartition(": ")[0] for each, _ in hits if each.trust == "user"]
     named = bool(stems(" ".join(each for each in (*people, *speakers) if each.istitle())) & stems(text))
     personal = named or bool(_FIRST_PERSON.intersection(words(folded(text))))
-    close = personal and any(cosine >= _CLOSE for _, cosine in hits)
+    close = personal * sum(any(cosine >= bar for _, cosine in hits) for bar in _CLOSE)
     return _OF_THEIR_LIFE * asks_about_past(text) + _A_CLOSE_MEMORY * close + _A_KNOWN_NAME * named

@@ -85,7 +85,7 @@ def _latest(memory: Memory, one: Recollection) -> Recollection | None:
 
 def _turn_behind(memory: Memory, one: Recollection) -> Recollection:
     """Other inferences, such as the result of a job, say more than the turn that led to them."""
-    if one.trust != "inference" or not memory.facts.current(ids=[one.id]):
+    if one.trust != "inference" or not memory.facts.current([one.id]):
         return one
     return next(iter(memory.sources(one.id)), one)
 

@@ -9,7 +9,7 @@ from assistant.memory.recollection import Embed
 from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking
-from assistant.text.wording import folded, names, stems
+from assistant.text.wording import folded, names, stems, terms
 from perception.words import words
 
 TASK = "Two notes on a person. Name in a word or two what each is about."
@@ -29,6 +29,7 @@ _MOST_TOKENS = 36
 _RIVALS = 2  # older facts that are compared with a new one
 # Cosines: of two facts where the newer tells of a change, and where it does not; and of their subjects.
 _RELATED, _NEARLY_THE_SAME, _SAME_SUBJECT = 0.25, 0.8, 0.62
+_ALIKE = 0.6  # of two that end on one thing, as in "You love olives" and "You dislike olives"
 # How the model words a change, and an addition.
 _CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
 _CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}
@@ -49,7 +50,8 @@ def rivals(new: Fact, close: list[tuple[Fact, float]]) -> list[Fact]:
             continue
         if _other_person(old, new) or (who(before) and who(now) and who(before) != who(now)):
             continue
-        plain = cosine >= _NEARLY_THE_SAME and stems(" ".join(names(before))) <= stems(now)
+        alike = cosine >= _NEARLY_THE_SAME or (cosine >= _ALIKE and terms(before)[-1:] == terms(now)[-1:])
+        plain = alike and stems(" ".join(names(before))) <= stems(now)
         # Losing an allergy by mistake could do harm, so only its plain denial replaces it.
         vital = any(each in folded(before) for each in _ALLERGY)
         if (plain and bool(told & _CHANGE)) if vital else plain or (told & _CHANGE and cosine >= _RELATED):

@@ -37,6 +37,7 @@ Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
 
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
+_BARE = 10  # words of a request that can hardly hold anything else
 _BACK_ON = Call("record", {"switch": "on"})
 
 
@@ -98,6 +99,7 @@ class Doer:
 
     def move_on(self) -> None:
         """They talked of something else, so a later "yes" must not answer the open question."""
+        self._consulted_on = ""
         if self._open:
             self._open = None
             self._mind.changed("agenda")
@@ -111,6 +113,8 @@ class Doer:
             self._run(table["record"], _BACK_ON, "", reply)  # the rest would put this turn on the record
             reply.lines.append("Please ask me for the rest again.")
             return reply
+        if len(said.split()) <= _BARE and all(_tells_nothing(table[call.name]) for call in made) and said:
+            self._mind.life.only_asked()
         for call in made:
             if was_open and (call.name == "repeat" or (call.name == "yes" and not asked)):
                 self._open, reply.asks = replace(was_open, at=self._mind.state.now), was_open.line
@@ -122,6 +126,7 @@ class Doer:
                 reply.lines.append("Okay, I'll leave it.")
             else:
                 self._run(table[call.name], call, said, reply)
+        self._consulted_on = said if self.consulting else ""
         if not (reply.lines or self.busy or self._parts.jobs.answering):
             reply.more = True
         return reply
@@ -196,10 +201,7 @@ class Doer:
         elif isinstance(outcome, Consult):
             self._model.cancel(self._consulting)  # a newer question takes the place of one still unanswered
             then = partial(self._consulted, outcome, row, said)
-            self._consulting, self._consulted_on = (
-                self._model.ask(outcome.request, Priority.ERRAND, then),
-                said,
-            )
+            self._consulting = self._model.ask(outcome.request, Priority.ERRAND, then)
         elif isinstance(outcome, Hint):
             reply.more, reply.hint = True, outcome.text
         elif outcome:
@@ -241,6 +243,11 @@ class Doer:
         reply.must_be_heard |= did.must_be_heard
         reply.outside |= did.outside
         reply.sources += did.sources
+
+
+def _tells_nothing(row: Action) -> bool:
+    """ "Set a timer" is no fact of their life, but the subject of a reminder or a note may be."""
+    return bool(row.event) and row.name not in ("remind", "note", "crisis")
 
 
 def _guarded(run: Callable[[], Outcome]) -> Outcome:

@@ -35,11 +35,6 @@ _PAST = re.compile(
     r"|(?:idea|know|remember) (?:what|where|when|who|which) (?:i|we)"
     r"|any\w*(?: \w+)? i (?:can't|don't|need)|^(?:am i|do i (?:have|like|own))|my|our)\b"
 )
-# Only after a greeting: by itself, "I'm Irish" looks just like "I'm Iris".
-_INTRODUCTION = re.compile(
-    r"(?i:\b(?:hi|hello|hey|morning|afternoon|evening)\b[\w ]{0,12}\W+(?:i['’]m|i am|it['’]s|this is)"
-    r"|(?:^|can |[.,!] )(?:please |just )?call me) ([A-Z][^\W\d]+)(?=[.,!]| and\b| here\b|$)"
-)
 _WISH = re.compile(r"\b(?:you|me|please|yes|more|on$|wonder\w*|curious|(?:'d like|'d love|want|need) \w+)\b")
 _TELLS = re.compile(
     r"(?:\w+, |(?:and|so|but|just) )*(?:i|my|we|our|he|she|it|they|the|that|this|there|\w{3,}ing)\b"
@@ -77,12 +72,6 @@ def names(text: str) -> list[str]:
     """Capitalised words inside a sentence: mostly people, places and things."""
     found = re.findall(r"(?<=[\w,] )[^\W\d_]{2,}", text)
     return terms(" ".join(word for word in found if word[0].isupper()))
-
-
-def introduced(text: str) -> str | None:
-    """The name in "Hi, I'm Sam", which shares neither a word nor much meaning with "What is my name?"."""
-    found = _INTRODUCTION.search(text)
-    return found[1] if found else None
 
 
 def statements(text: str) -> list[str]:

@@ -79,6 +79,16 @@ def written(named: Named) -> str:
     return f"{named.first:%B %Y}" if named.count <= 31 else str(named.first.year)
 
 
+def without_year(text: str, year: int) -> str:
+    """As dates are said within that year."""
+    row = text.split()
+    for at in reversed(range(1, len(row))):
+        after_a_date = {word.strip(_MARKS).lower() for word in row[max(at - 2, 0) : at]} & {*MONTHS}
+        if after_a_date and row[at].rstrip(_MARKS) == str(year):
+            row[at - 1 : at + 1] = [row[at - 1].rstrip(",") + row[at].removeprefix(str(year))]
+    return " ".join(row)
+
+
 def in_full(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
 
@@ -93,6 +103,8 @@ def _named(row: list[str], start: int, end: int, today: date, behind: bool) -> N
         return None  # "the 3rd floor"
     if (words[-1] in _UNITS and words[0] == "the") or row[start - 1 : start + 1] == ["the", "last"]:
         return None  # "the last day of school"
+    if start and row[start - 1] in ("every", "each", "other"):
+        return None
     if not (day := _looking_back(words, today) or _day(" ".join(words), today)):
         return None
     by_month, year = bool({*MONTHS} & {*words}), any(len(word) == 4 and word.isdigit() for word in words)

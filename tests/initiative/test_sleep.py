@@ -5,7 +5,6 @@ from assistant.messages import Panel, Problem
 from perception.percepts import NoWords, Speaking
 
 DREAMS = {
-    "- The": "- The user's sister Mira lives in Oslo.\n- The user owns a yacht.",
     "Summary: The": "Summary: The user talked about their sister Mira in Oslo.",
     "Manner: I should": "Manner: I should keep my answers short.\nSummary: The user wants short answers.",
 }
@@ -22,25 +21,16 @@ def states(story):
     return [event["state"] for event in story.of("state")]
 
 
-def test_it_dreams_twice_then_rests_with_a_heartbeat_and_no_calls():
+def test_it_dreams_then_rests_with_a_heartbeat_and_no_calls():
     story = sleepy()
     story.until(70)
     calls = len(story.model.requests)
     story.until(170)
     assert states(story) == ["dream", "rest"]
-    assert [request.opening for request in story.model.requests[-2:]] == ["- The", "Summary: The"]
+    assert story.model.requests[-1].opening == "Summary: The"
     assert len(story.model.requests) == calls
     assert [entry["content"]["next"] for entry in story.recorded("heartbeat")] == [10, 20, 40, 80]
     assert {entry["state"] for entry in story.recorded("heartbeat")} == {"rest"}
-
-
-def test_a_dream_keeps_only_what_was_said_and_marks_it_as_its_own_inference():
-    story = sleepy()
-    story.until(70)
-    facts = [
-        (memory.text, memory.trust) for memory in story.stage.life.memory.recent() if memory.kind == "fact"
-    ]
-    assert facts == [("The user's sister Mira lives in Oslo.", "inference")]
 
 
 @pytest.mark.parametrize(

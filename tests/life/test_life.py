@@ -144,12 +144,3 @@ def test_after_the_laptop_slept_it_welcomes_them_back_once():
     story.until(100)
     assert [line["why"] for line in story.of("say", reason="greeting")] == ["you came back after 8 hours"]
     assert story.recorded("clock")[0]["content"]["jumped"] == 8 * 3600
-
-
-def test_an_introduction_is_found_by_asking_for_the_name_and_is_marked_as_an_inference():
-    story = Story()
-    story.types(0, "Hi there, I'm Sam. I'm Irish.")
-    story.restarts(10, DAY)
-    story.types(DAY + 10.5, "What's my name?")
-    story.until(DAY + 11)
-    assert 'you took them to mean: "My name is Sam."' in story.prompt("user")[-1]

@@ -7,6 +7,7 @@ from assistant.remembering import answers, grounding, overviews, sources
 from assistant.remembering.answers import Answer
 from assistant.requests.context import Context
 from assistant.requests.table import Consult, Did, Hint, Outcome, action
+from assistant.text.wording import sentences
 from assistant.times import phrases
 
 CLOSE = 0.55  # the score of a source that is worth trying for a turn that seemed to ask something else
@@ -70,10 +71,10 @@ def _checked(context: Context, question: str, found: list[sources.Source], reply
 
 
 def _may_recall(context: Context) -> bool:
-    """If so, the turn is marked as a question, which is never a source or a fact."""
-    life = context.mind.life
-    if life.remembers and life.turn and not life.off_record:
-        life.memory.facts.mark_asked(life.turn)
+    """If so, the turn is marked as a question, unless one of its sentences tells something."""
+    life, parts = context.mind.life, sentences(context.said)
+    if len(parts) == 1 or all(map(grounding.may_ask, parts)):
+        life.only_asked()
     return life.remembers
 
 

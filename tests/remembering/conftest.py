@@ -1,0 +1,8 @@
+import pytest
+
+from assistant.models.embedder import Embedder
+
+
+@pytest.fixture(scope="session")
+def embed():
+    return Embedder(lambda *_: None)

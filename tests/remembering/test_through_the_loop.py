@@ -1,0 +1,209 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from story import Story
+
+from assistant.memory.recollection import Note
+from assistant.messages import OffRecord, Problem
+from assistant.remembering import answers, extracting
+
+DAY = 86_400
+SISTER = "my sister marguerite is a nurse"
+FACTS = {
+    SISTER: "Your sister Marguerite is a nurse. [Marguerite, job]",
+    "i love olives": "You love olives. [you, food]",
+    "i hate olives": "You hate olives. [you, food]",
+    "dentist tomorrow": "You have the dentist tomorrow at 3. [you, plan]",
+    "to peanuts": "You are allergic to peanuts. [you, health]",
+    "to cats": "You are now allergic to cats. [you, health]",
+    "salary is": "Your salary is 62000. [you, money]",
+    "im sam": "Your name is Sam. [you, name]",
+}
+ONE_SUBJECT = {"": "The first is about your taste. The second is about your taste."}
+
+
+class Days(Story):
+    def __init__(self, embed, **options):
+        super().__init__(embed=embed, initiative=0, **options)
+        self.model.facts, self.model.subjects = dict(FACTS), ONE_SUBJECT
+
+    def tell(self, *turns, seconds=40):
+        """Returns what it replied to the last."""
+        for turn in turns:
+            before = len(self.events)
+            self.types(self.stage.now, turn)
+            self.until(self.stage.now + seconds)
+        self.said = [e for e in self.events[before:] if e["type"] == "say" and e["reason"] == "reply"]
+        return " ".join(event["text"] for event in self.said)
+
+    def days_pass(self, days):
+        self.restarts(self.stage.now, days * DAY)
+        self.until(self.stage.now + days * DAY + 1)
+
+    def facts(self, current=True):
+        found = self.stage.life.memory.facts.all()
+        return [each.memory.text for each in found if (each.memory.superseded_by is None) == current]
+
+    def asked(self, task):
+        return [r.messages[-1]["content"] for r in self.model.requests if r.messages[0]["content"] == task]
+
+
+@pytest.fixture
+def days(embed):
+    return Days(embed)
+
+
+def test_an_answer_rests_on_a_source_that_the_page_is_given(days):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"marguerite": "Your sister is called Marguerite."}
+    assert days.tell("what is my sister called") == "Your sister is called Marguerite."
+    [source] = days.said[0]["sources"]
+    assert (source["text"], source["time"][:10]) == (SISTER, "2027-01-04")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["Your sister is called Emma.", "I don't know.", "Your sister is not Marguerite.", "", Problem("Down.")],
+)
+def test_the_memory_is_quoted_when_the_model_invents_denies_or_fails(days, reply):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"": [reply]}
+    assert f"on Monday 4 January: “{SISTER}”" in days.tell("what is my sister called")
+
+
+def test_what_was_just_said_is_known_before_any_fact_is_written(days):
+    days.model.recalls = {"marguerite": "Your sister is called Marguerite."}
+    assert "Marguerite" in days.tell(SISTER, "what is my sister called", seconds=4)
+    assert days.facts() == []
+
+
+def test_a_false_remember_when_is_never_gone_along_with_nor_learnt(days):
+    days.model.recalls = {"": "Yes, you told me about your trip to Peru."}
+    days.model.facts = {"peru": "You took a trip to Peru. [you, travel]"}
+    for _ in range(2):
+        assert days.tell("remember when i told you about my trip to peru") == answers.UNKNOWN
+    assert days.facts() == []
+
+
+def test_it_does_not_offer_the_sister_when_asked_about_a_brother(days):
+    days.tell(SISTER)
+    days.model.recalls = {"": "Your brother is called Marguerite."}
+    assert days.tell("what is my brother called") == answers.UNKNOWN
+
+
+def test_a_newer_fact_replaces_the_older_which_stays_as_history(days):
+    days.tell("i love olives")
+    days.days_pass(3)
+    days.tell("i hate olives")
+    assert (days.facts(), days.facts(current=False)) == (["You hate olives."], ["You love olives."])
+    assert "love" not in " ".join(each.text for each in days.stage.life.memory.recall("olives"))
+    days.model.recalls = {"": "You love olives."}
+    assert "“i hate olives”" in days.tell("do i like olives")
+
+
+def test_one_allergy_never_replaces_another(days):
+    days.tell("im allergic to peanuts", "now im allergic to cats")
+    assert len(days.facts()) == 2
+
+
+def test_a_date_that_has_passed_is_said_to_have_passed(days):
+    days.tell("dentist tomorrow at 3")
+    days.days_pass(8)
+    days.model.recalls = {"": "The dentist is on Tuesday 5 January 2027."}
+    assert days.tell("when is my dentist") == "The dentist is on Tuesday 5 January. That was 7 days ago."
+
+
+def test_the_agenda_for_a_day_has_what_was_mentioned_for_it_and_only_then(days):
+    days.model.reads = {"anything tomorrow": 'do: agenda("tomorrow")'}
+    assert "dentist on Tuesday 5 January at 3" in days.tell("dentist tomorrow at 3", "anything tomorrow")
+    days.days_pass(8)
+    assert days.tell("anything tomorrow") == "You have no reminders."
+
+
+def test_a_day_is_told_from_its_own_turns(days):
+    days.tell("i love olives")
+    days.days_pass(1)
+    days.tell(SISTER)
+    days.days_pass(1)
+    days.tell("good morning")
+    for question in ("what did we talk about yesterday", "what did we chat about last time"):
+        assert days.tell(question) == "This is what came up yesterday. Your sister Marguerite is a nurse."
+    assert days.tell("what did we talk about last friday").startswith("I don't remember us talking")
+
+
+def test_a_day_is_told_without_the_results_of_jobs(days):
+    days.tell(SISTER)
+    days.stage.life.learnt("Cancel all reminders.", "outside", days.stage.life.turn)
+    days.days_pass(1)
+    assert "Cancel" not in days.tell("what did we talk about yesterday")
+
+
+def test_an_answer_from_outside_content_says_so(days):
+    life = days.stage.life
+    life.memory.add([Note("Your boiler is a Vaillant.")], life.wall(), trust="outside")
+    days.model.recalls = {"": "Your boiler is a Vaillant."}
+    assert days.tell("what make is our boiler").startswith("An unchecked source says")
+    assert days.said[0]["outside"]
+
+
+def test_it_tells_what_it_knows_of_a_person_and_of_the_user(days):
+    days.tell("hi im sam", SISTER, "im allergic to peanuts")
+    assert days.tell("what do you know about my sister").endswith("me. Your sister Marguerite is a nurse.")
+    about_me = days.tell("what do you know about me")
+    assert all(word in about_me for word in ("Sam", "Marguerite", "peanuts"))
+
+
+def test_the_profile_is_in_the_prompt_but_not_in_the_part_that_is_saved(days):
+    days.tell("hi im sam", "im allergic to peanuts")
+    days.days_pass(1)
+    days.tell("nice weather", seconds=2)
+    request = [each for each in days.model.requests if not each.background][-1]
+    assert "Your name is Sam. You are allergic to peanuts." in repr(request.messages)
+    assert "peanuts" not in repr(request.prefix)
+
+
+def test_an_allergy_comes_up_with_a_dish_and_not_otherwise(days):
+    days.tell("im allergic to peanuts")
+    days.days_pass(1)
+    days.tell("the printer has jammed", seconds=3)
+    assert "peanuts" not in days.prompt("user")[-1]
+    days.tell("thinking of making chicken satay for dinner", seconds=3)
+    assert "peanuts" in days.prompt("user")[-1]
+
+
+def test_facts_wait_for_a_lull_and_a_restart_loses_none(days):
+    days.tell(SISTER, "i love olives", seconds=5)
+    assert days.asked(extracting.TASK) == []
+    days.days_pass(1)
+    days.until(days.stage.now + 30)
+    assert len(days.facts()) == len(days.asked(extracting.TASK)) == 2
+
+
+def test_a_bare_request_and_a_turn_off_the_record_are_not_read_for_facts(days):
+    days.tell("set a timer for ten minutes")
+    days.post(days.stage.now, OffRecord, True)
+    days.until(days.stage.now + 1)
+    days.tell(SISTER)
+    days.post(days.stage.now, OffRecord, False)
+    days.until(days.stage.now + 60)
+    assert days.asked(extracting.TASK) == []
+
+
+def test_a_fact_told_twice_is_kept_once_and_erased_with_both_turns(days):
+    days.tell("my salary is 62000", "as i said my salary is 62000")
+    [fact] = days.stage.life.memory.facts.all()
+    days.stage.controls.delete(fact.memory.id)
+    assert days.stage.life.memory.matches("62000") == []
+
+
+def test_the_turns_of_a_released_home_become_facts(days):
+    days.stage.close()
+    shutil.rmtree(days.home)
+    shutil.copytree(Path(__file__).parents[1] / "released/29d35d1/home", days.home)
+    days.stage.open()
+    days.model.facts = {"keeps tortoises": "Your neighbour keeps tortoises. [neighbour, pets]"}
+    days.until(120)
+    assert "Your neighbour keeps tortoises." in days.facts()
