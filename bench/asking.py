@@ -1,6 +1,7 @@
 """Puts turns to the real loop and model on the virtual clock, each talk in a home of its own."""
 
 import argparse
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -37,6 +38,7 @@ class Asker:
         self.options = replace(options, drafts=False, reads_ahead=False, initiative=0, idle=1e9)
         self._sentences = sentences
         self.written: list[str] = []  # by the model, in the current talk
+        self.first_words_at = 0.0  # of the first answer since this was last set to 0
 
     def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
         if request.opening.startswith("thought:"):
@@ -45,6 +47,8 @@ class Asker:
         sentences = (not request.background and self._sentences) or request.sentences
         for piece in self._model.stream(replace(request, sentences=sentences), cancel):
             self.written[-1] += piece
+            if piece and not (request.background or self.first_words_at):
+                self.first_words_at = time.perf_counter()
             yield piece
 
     @contextmanager

@@ -24,7 +24,7 @@ class Script:
         self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.clashes = {}  # likewise, when it compares a turn with something said before
-        self.facts = {}  # and these three: the facts in a turn, the subjects of two facts, an answer from memory
+        self.facts = {}  # likewise: the facts in a turn, the subjects of two facts, an answer from memory
         self.subjects = {}
         self.recalls = {}
         self.tone = "plain"  # of a turn that goes against something said before

@@ -30,6 +30,7 @@ class Owed:
         shown = [
             {"id": each.id, "text": each.text[:_SHOWN], "time": each.time.isoformat(timespec="seconds")}
             for each in self.sources
+            if each.trust == "user"  # the page shows them as the user's own words
         ]
         return {name: value for name, value in (("outside", self.outside), ("sources", shown)) if value}
 

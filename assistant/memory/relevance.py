@@ -5,7 +5,8 @@ from dataclasses import replace
 from assistant.memory.database import recollection
 from assistant.memory.recollection import Embed, Recollection
 from assistant.memory.search import Hit, Vector
-from assistant.text.wording import asks_about_past, folded, sentences, statements, stems, terms
+from assistant.text.kin import who
+from assistant.text.wording import asks_about_past, folded, sentences, statements, stems
 
 _MOST, _CONSIDERED = 3, 5
 # The least cosine between a turn and a memory, by whether they share a word.
@@ -18,34 +19,6 @@ _WHOLE_CHARACTERS = 160  # a longer memory is cut to its best sentence
 _LEAST_ROOM = 40  # characters; a memory cut to fewer says nothing
 _SENTENCES_COMPARED = 2  # of a long memory; each costs a few milliseconds
 _EMPTY = stems("called name favourite favorite like user")  # sharing one of these is not sharing a topic
-# Vectors put "my cat" next to "my dog", and a small model would then give the one the other's name.
-_WHO = {
-    name + plural: names
-    for names in (
-        *(
-            "mother mum mom mam mama",
-            "father dad papa",
-            "sister",
-            "brother",
-            "wife",
-            "husband",
-            "son",
-            "daughter",
-        ),
-        *("aunt", "uncle", "grandmother grandma gran", "grandfather grandpa grandad"),
-        *(
-            "granddaughter",
-            "grandson",
-            "friend",
-            "neighbour neighbor",
-            "boss manager",
-            "cat kitten",
-            "dog puppy",
-        ),
-    )
-    for name in names.split()
-    for plural in ("", "s")
-}
 
 
 def choose(
@@ -88,11 +61,6 @@ def _excerpt(hit: Hit, turn: str, vector: Vector | None, embed: Embed | None) ->
         (cosine - bars[bool(wanted & stems(part))] + _EVERY_WORD * (telling and wanted <= stems(part)), part)
         for cosine, part in zip(cosines, parts, strict=True)
     )
-
-
-def who(text: str) -> set[str]:
-    """The relatives, pets and the like that a text speaks of."""
-    return {_WHO[term] for term in terms(text) if term in _WHO}
 
 
 def _shortened(text: str, turn: str, room: int) -> str:

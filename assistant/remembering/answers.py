@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from assistant.memory.recollection import Recollection
-from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
 from assistant.remembering.sources import Source
 from assistant.safety.outside import defuse
+from assistant.text.kin import who
 from assistant.text.wording import folded, sentences, stems
 from assistant.times.dating import dated, days_in, without_year
 from perception.words import words

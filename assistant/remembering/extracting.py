@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from assistant.memory.facts import USER
-from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
+from assistant.text.kin import who
 from assistant.text.wording import folded, names, stems
 from assistant.times.dating import dated, days_in
 from perception.words import words

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from assistant.memory.relevance import who
+from assistant.text.kin import who
 from assistant.text.numerals import numbers
 from assistant.text.wording import asks, folded, names, stems, terms
 from perception.words import words

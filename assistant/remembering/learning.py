@@ -7,11 +7,11 @@ from functools import partial
 from assistant.life.life import Life
 from assistant.memory.facts import Fact
 from assistant.memory.recollection import Recollection
-from assistant.memory.relevance import who
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
 from assistant.remembering import extracting, grounding, superseding, topics
 from assistant.remembering.sources import turn_before
+from assistant.text.kin import who
 from assistant.text.wording import sentences, stems, terms
 
 _LULL = 15.0  # seconds of silence, so that a pause in the talk is not taken for an idle moment

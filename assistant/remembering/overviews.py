@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from assistant.memory.facts import USER, Fact
 from assistant.memory.recollection import Recollection
-from assistant.memory.relevance import who
 from assistant.memory.store import Memory
 from assistant.remembering.answers import Answer, day_name
 from assistant.remembering.sources import tells
+from assistant.text.kin import who
 from assistant.text.wording import folded, stems, terms
 from assistant.times.dating import Named, days_in, in_full, without_year, written
 from assistant.times.moments import wall

@@ -6,9 +6,9 @@ about, so code compares those names.
 
 from assistant.memory.facts import Fact
 from assistant.memory.recollection import Embed
-from assistant.memory.relevance import who
 from assistant.models.request import Request
 from assistant.remembering import asking
+from assistant.text.kin import who
 from assistant.text.wording import folded, names, stems, terms
 from perception.words import words
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from assistant.life import browsing
 from assistant.life.controls import Controls
+from assistant.life.export import memory_bytes
 from assistant.memory.paging import Shelf
 from assistant.messages import Problem
 from assistant.record.entry import LAYERS
@@ -103,6 +104,11 @@ def add_inspection(app: Flask, room: Room, current: Callable[[], Controls | None
         parts = record_bytes(home) if file == "record.jsonl" else map(str.encode, transcript(home, name))
         headers = {"Content-Disposition": f"attachment; filename=pipeup-{file}"}
         return Response(parts, headers=headers, mimetype="text/plain")
+
+    @routes.get("/memory.json")
+    def download_memory() -> Response:
+        headers = {"Content-Disposition": "attachment; filename=pipeup-memory.json"}
+        return Response(memory_bytes(controls().memory), headers=headers, mimetype="application/json")
 
     refuse_plainly(routes)
     app.register_blueprint(routes)

@@ -1,6 +1,7 @@
 """How well it answers from memory.
 
 python -m bench.remembering [--tuning]
+python -m bench.remembering --pace
 python -m bench.remembering --locomo LOCOMO.json [--questions 150] [--systems pipeup top-ten latest]
 
 The lives were written by a model that had not seen the code. Only `--tuning` shows any reply.
@@ -11,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bench.asking import Asker, add_model_flags
-from bench.remembering import lives, locomo
+from bench.remembering import lives, locomo, pace
 
 _SYSTEMS = ["pipeup", "top-ten", "latest"]
 
@@ -19,6 +20,7 @@ _SYSTEMS = ["pipeup", "top-ten", "latest"]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_model_flags(parser)
+    parser.add_argument("--pace", action="store_true")
     parser.add_argument("--locomo", type=Path)
     parser.add_argument("--questions", type=int, default=150)
     parser.add_argument("--systems", nargs="+", choices=_SYSTEMS, default=_SYSTEMS)
@@ -27,6 +29,8 @@ def main() -> None:
         asker = Asker(given, exits, sentences=1)
         if given.locomo:
             locomo.run(asker, given.locomo, given.questions, given.tuning, given.systems)
+        elif given.pace:
+            pace.run(asker)
         else:
             lives.run(asker, given.tuning)
 

@@ -73,15 +73,16 @@ def test_only_a_sound_post_from_the_page_forgets(stage, life):
     assert holds(life.path, "zanzibar")
 
 
-def test_export_downloads_the_record_and_the_transcript(page, life):
+def test_export_downloads_the_record_the_transcript_and_the_memory(page, life):
     page.get_by_role("button", name="Export").click()
     files = []
-    for name in ("Record, to verify", "Transcript, to read"):
+    for name in ("Record, to verify", "Transcript, to read", "Memory, with facts and notes"):
         with page.expect_download() as download:
             page.get_by_role("link", name=name).click()
         files.append(download.value.path().read_bytes())
     assert files[0] == (life.path / "record.jsonl").read_bytes()
     assert b"You: I hid it in Zanzibar" in files[1]
+    assert b'"text": "I hid it in Zanzibar' in files[2]
 
 
 def test_only_a_sound_post_from_the_page_steers(stage):
