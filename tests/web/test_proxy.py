@@ -442,7 +442,7 @@ def test_an_exchange_wakes_the_life_and_leaves_a_line_that_is_not_the_users(rig)
     assert (line.trust, line.kind, proxy.wakings) == ("outside", "episode", [1])
     assert "Bergen" in line.text and "Hej då" in line.text and not set('"]') & set(line.text)
     assert kept == own
-    assert "Bergen" not in str([dreams.first_pass(memory), dreams.second_pass(memory)])
+    assert "Bergen" not in str([memory.facts.next_unread(), dreams.request(memory)])
 
 
 def test_light_depth_only_records(rig):
