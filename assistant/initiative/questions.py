@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from assistant.models.request import Request
+from assistant.remembering import asking
 from perception.words import words
 
 _MOST_READ = 1000  # words of a turn: about six minutes of speech
@@ -13,12 +14,7 @@ _MOST_TOKENS = 48
 
 
 def request(task: str, examples: Mapping[str, str], case: str, grammar: str) -> Request:
-    """Only the last message varies, so a runner that caches reads the rest once."""
-    messages = [{"role": "system", "content": task}]
-    for asked, answer in examples.items():
-        messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": answer}]
-    messages.append({"role": "user", "content": case})
-    return Request(messages, _MOST_TOKENS, temperature=0, background=True, grammar=grammar)
+    return asking.request(task, examples, case, _MOST_TOKENS, grammar)
 
 
 def passages(text: str) -> list[str]:

@@ -118,7 +118,7 @@ def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
         return False  # it was cut short, or it speaks of itself and so says that it does not know
     if grounding.invents(line, sources) or grounding.mistakes_who(line, f"{sources} {question}"):
         return False
-    asked = {each.first for each in days_in(question, today) if each.count == 1 and not each.open}
+    asked = {*_days(question, today)}
     if line.startswith("Yes") and asked and asked.isdisjoint(_days(line, today) or _days(sources, today)):
         return False
     claimed = stems(line) - _FRAME

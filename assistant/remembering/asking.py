@@ -1,4 +1,4 @@
-"""The form of every question that is put to the model about memories."""
+"""The form of a short question to the model: a task, some worked examples, and the case."""
 
 from collections.abc import Mapping
 

@@ -36,10 +36,6 @@ class Learner:
         self._call = self._turn = None
         self._steps.clear()
 
-    @property
-    def busy(self) -> bool:
-        return self._turn is not None
-
     def tick(self, now: float, silence: float) -> None:
         self._now, life = now, self._life
         if self._call or silence < _LULL or now < self._look_at or life.off_record or not life.remembers:
