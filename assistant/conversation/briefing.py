@@ -13,12 +13,13 @@ from assistant.conversation.preamble import preamble
 from assistant.conversation.prompt import Material
 from assistant.initiative.attention import Item
 from assistant.initiative.mind import Mind
+from assistant.memory.recollection import Recollection
 from assistant.models.queue import ModelQueue, Priority
 from assistant.models.request import Request
-from assistant.remembering import cautions, overviews
+from assistant.remembering import cautions, overviews, sources
 from assistant.requests.calls import LABEL
 from assistant.requests.reading import Reader
-from assistant.text.wording import asks_about_past
+from assistant.text.wording import asks_about_past, stems
 from perception.words import words
 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
@@ -59,6 +60,9 @@ class Briefing:
         self._noted_items: list[Item] = []
         self._uncached = False  # the runner's cache lacks the end of the history
         self._read: list[str] = []  # the words of this turn that the runner has already read
+        self._recalled: list[
+            tuple[set[str], Recollection]
+        ] = []  # for the turn: what each adds, and its source
         self._description = self._summary = self._profile = self._turn = ""
 
     def reload(self) -> None:
@@ -97,6 +101,11 @@ class Briefing:
         """The words as they would go into the history."""
         return self._with_notes(text)[0]
 
+    def drawn_on(self, reply: str) -> list[Recollection]:
+        """The memories that came with the turn, and whose words the reply has taken up."""
+        used = [source for adds, source in self._recalled if adds & stems(reply)]
+        return [*dict.fromkeys(used)]
+
     @property
     def crowded(self) -> bool:
         return self._history.tokens > self._room * _CROWDED
@@ -122,7 +131,11 @@ class Briefing:
 
     def heard(self, text: str, time: datetime) -> None:
         turn, items = self._with_notes(text)
-        self._life.recalled([item.memory for item in items if item.memory])
+        self._life.recalled(memories := [item.memory for item in items if item.memory])
+        self._recalled = []
+        with self._life.carefully():
+            behind = partial(sources.turn_behind, self._life.memory)
+            self._recalled = [(stems(each.text) - stems(text), behind(each)) for each in memories]
         self._mind.tell(items)
         self._add(turn, time)
         self._read, self._turn = [], text

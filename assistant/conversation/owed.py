@@ -1,6 +1,7 @@
 """What the companion has still to say in answer to a turn."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.initiative.situation import Situation
@@ -27,12 +28,17 @@ class Owed:
     @property
     def grounds(self) -> Event:
         """The fields that its `say` events gain."""
-        shown = [
-            {"id": each.id, "text": each.text[:_SHOWN], "time": each.time.isoformat(timespec="seconds")}
-            for each in self.sources
-            if each.trust == "user"  # the page shows them as the user's own words
-        ]
-        return {name: value for name, value in (("outside", self.outside), ("sources", shown)) if value}
+        return ({"outside": True} if self.outside else {}) | shown(self.sources)
+
+
+def shown(sources: Sequence[Recollection]) -> Event:
+    """The page shows them as the user's own words, so it is given no others."""
+    theirs = [
+        {"id": each.id, "text": each.text[:_SHOWN], "time": each.time.isoformat(timespec="seconds")}
+        for each in sources
+        if each.trust == "user"
+    ]
+    return {"sources": theirs} if theirs else {}
 
 
 class LateAnswers:

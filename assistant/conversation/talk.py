@@ -10,7 +10,7 @@ from assistant.conversation.addressing import Addressing
 from assistant.conversation.briefing import Briefing
 from assistant.conversation.display import Display
 from assistant.conversation.floor import Floor, Move, State
-from assistant.conversation.owed import Owed
+from assistant.conversation.owed import Owed, shown
 from assistant.conversation.remarks import vetted
 from assistant.conversation.utterance import Utterance
 from assistant.conversation.workers import Workers
@@ -226,6 +226,8 @@ class Talk:
 
     def advance(self) -> None:
         if line := self._floor.line:
+            if self._answers and line.worded and "sources" not in line.grounds:
+                line.grounds = line.grounds | shown(self._briefing.drawn_on(line.worded))
             line.advance(self._state.now, aloud=line is self._floor.spoken_line)
             if self._floor.state is not State.DRAFTING:
                 self._share_thoughts(line)

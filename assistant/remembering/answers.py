@@ -16,14 +16,19 @@ from perception.words import words
 UNKNOWN = "I don't know. I don't remember you telling me that."
 TASK = """\
 You answer a person's question about their own life, using only what they said earlier, which is listed \
-oldest first. If something changed, the later line is the true one. Answer in one short sentence, calling \
-them "you". If what they said does not give the very thing they ask for, answer only "I don't know.\""""
+oldest first. They often said it in other words than the question has. If a later line changes something, \
+it is the true one. Answer in one short sentence, calling them "you". If no line tells it, answer only \
+"I don't know.\""""
 _EXAMPLES = {
     '- "my uncle omar keeps bees now"\n- "lunch with dana was nice"\n\nQuestion: how old is my uncle': (
         "I don't know."
     ),
     '- "the hamster, nibbles, got out again"\n- Once: "You work at the tax office." Now: "jacked it in, '
     'im at the library"\n\nQuestion: who employs me': "You work at the library now.",
+    '- "dana has still got my steinway"\n- "popped the fob in the teapot"\n\nQuestion: ugh i forget where '
+    "i left the car keys": "You put the fob in the teapot.",
+    '- Once: "choir is on mondays" Now: "theyve shifted our rehearsals to fridays"\n\n'
+    "Question: choir what day": "Your choir is on Fridays now.",
     '- "the hamster, nibbles, got out again"\n\nQuestion: what is my rabbit called': "I don't know.",
     '- "flying to oslo on Friday 5 June 2026"\n\nQuestion: is my flight on Tuesday 9 June 2026': (
         "No, your flight date is Friday 5 June 2026."
@@ -33,7 +38,8 @@ _MOST_TOKENS, _MOST_QUESTION = 48, 400
 _WORTH_QUOTING = 0.42  # a source's score
 _FAR_BEHIND = 0.25  # of that score; only a later source may overrule one that is so much closer
 _NEW_WORDS = 0.5  # the largest share of an answer's words that neither they nor their question had
-_FRAME = stems("currently now name named called mention mentioned information conversation earlier date")
+_FRAME = stems("currently now name named called information conversation earlier date")
+_VAGUE = {"mention", "mentioned", "someone", "something", "somewhere"}
 _OF_THE_PAST = {"before", "used", "previous", "previously", "old", "once", "originally", "former"}
 
 
@@ -48,8 +54,10 @@ class Answer:
 
 
 def request(question: str, sources: list[Source], today: date) -> Request:
-    leant_on = {each.before for each in sources}
-    lines = [_listed(each) for each in sources if each.replaces or each.words not in leant_on]
+    within = {each.before for each in sources} | {each.changes for each in sources if not each.replaces}
+    lines = [
+        _listed(each) for each in sources if each.replaces or within.isdisjoint([each.words, each.dated()])
+    ]
     case = "\n".join([*lines, "", f"Question: {dated(question[-_MOST_QUESTION:], today)}"])
     examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
     asked = asking.request(TASK, examples, f"They said:\n{case}", _MOST_TOKENS)
@@ -66,25 +74,27 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
     astray = best.score < likeliest.score - _FAR_BEHIND and best.said.time < likeliest.said.time
+    if astray or _of_another(question, best) or not telling[best] or _declines(line):
+        return _quoted(_closest(question, sources), now)
     # A "not" that only turns down the day in the question needs none in the source.
     may_deny = grounding.denies(question) or bool(days_in(question, now.date()))
-    astray |= not grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
-    if (
-        astray
-        or _of_another(question, best)
-        or not (telling[best] and _rests_on(line, question, everything, now.date()))
-    ):
-        return _quoted(question, sources, now)
+    as_sure = grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
+    guessed = best.changes and best.score < likeliest.score - _FAR_BEHIND  # it may change something else
+    if guessed or not (as_sure and _rests_on(line, question, everything, now.date())):
+        return _quoted(best, now)  # the model has found a source, though its own words cannot be trusted
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
     return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
 
 
-def _quoted(question: str, sources: list[Source], now: datetime) -> Answer:
+def _closest(question: str, sources: list[Source]) -> Source | None:
+    fitting = [each for each in sources if each.score >= _WORTH_QUOTING and not _of_another(question, each)]
+    return max(fitting, key=lambda each: each.score, default=None)
+
+
+def _quoted(best: Source | None, now: datetime) -> Answer:
     """It claims nothing, so it is safe whether or not the source holds the answer."""
-    fitting = [each for each in sources if not _of_another(question, each)]
-    best = max(fitting, key=lambda each: each.score, default=None)
-    if not best or best.score < _WORTH_QUOTING:
+    if not best:
         return Answer(UNKNOWN)
     told = {"user": "you told me", "inference": "I worked out", "outside": "an unchecked source said"}
     said = " … ".join(filter(None, [best.before, best.dated(keep=True)])).rstrip(".")
@@ -105,7 +115,8 @@ def day_name(day: date, today: date) -> str:
 
 def _listed(source: Source) -> str:
     said = defuse(f"{source.before}. " * bool(source.before) + source.dated())
-    return f'- Once: "{defuse(source.replaces)}" Now: "{said}"' if source.replaces else f'- "{said}"'
+    once = defuse(source.replaces or source.changes)
+    return f'- Once: "{once}" Now: "{said}"' if once else f'- "{said}"'
 
 
 def _told(line: str, question: str, source: str) -> set[str]:
@@ -113,9 +124,14 @@ def _told(line: str, question: str, source: str) -> set[str]:
     return grounding.shared(line, source) - stems(question) - _FRAME
 
 
+def _declines(line: str) -> bool:
+    """A model that speaks of itself is saying that it does not know."""
+    return line.lower().startswith(("i ", "i'", "there is no", "sorry"))
+
+
 def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
-    if not line.endswith((".", "!", '"')) or line.lower().startswith(("i ", "i'", "there is no", "sorry")):
-        return False  # it was cut short, or it speaks of itself and so says that it does not know
+    if not line.endswith((".", "!", '"')) or _VAGUE.intersection(words(folded(line))):
+        return False  # it was cut short, or it talks around the answer
     if grounding.invents(line, sources) or grounding.mistakes_who(line, f"{sources} {question}"):
         return False
     asked = {*_days(question, today)}

@@ -11,10 +11,14 @@ _SIGNS = "$£€¥₹"
 _DENIALS = {"not", "never", "cannot"}
 _DENIALS |= {"dont", "doesnt", "didnt", "cant", "wont", "isnt", "arent", "wasnt", "hasnt", "havent"}
 _HEDGES = {"might", "maybe", "perhaps", "may", "thinking", "considering", "wondering", "hoping", "wish", "if"}
+_DISLIKES = {"hate", "hates", "dislike", "dislikes", "avoid", "avoids", "allergic"}  # "can't stand", reworded
+_CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
+_CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
 _PLAIN_TO_SEE = who("cat dog neighbour boss")
 _ASKING = {"what", "where", "when", "who", "which", "how"}
 _ASKED = {"did", "do", "does", "was", "were", "am", "have", "much", "many"}
+_A_QUESTION = 16  # words; in more, something is usually told as well
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
 
 
@@ -44,9 +48,18 @@ def may_ask(text: str) -> bool:
     return asks(text) or inside or row[-2:] == ["or", "what"]
 
 
+def too_long_to_only_ask(text: str) -> bool:
+    return len(text.split()) > _A_QUESTION
+
+
 def denies(text: str) -> bool:
     denied = any(word in _DENIALS or word.endswith("n't") for word in words(folded(text)))
     return denied or "no longer" in folded(text)
+
+
+def tells_of_change(text: str) -> bool:
+    """In the words that the model uses for one."""
+    return not _CHANGE.isdisjoint(words(folded(text)))
 
 
 def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
@@ -55,7 +68,7 @@ def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
     leads = [" ".join(row[max(at - 2, 0) : at]) for at, word in enumerate(row) if stems(word) & own]
     if denies(sentence) and not (may_deny or denies(source) or {"no", "zero", "without"} & {*row}):
         return False
-    if any(map(denies, leads)) and not (denies(sentence) or "no" in told):
+    if any(map(denies, leads)) and not (denies(sentence) or told & {"no", *_DISLIKES}):
         return False
     return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
 

@@ -17,7 +17,6 @@ from assistant.text.wording import sentences, stems, terms
 _LULL = 15.0  # seconds of silence, so that a pause in the talk is not taken for an idle moment
 _AFTER_A_FAILURE = 300.0  # seconds
 _PASSAGE, _MOST_PASSAGES = 60, 8  # words that are read at once, and how many such parts of one turn
-_A_QUESTION = 16  # words; in more, something is usually told as well
 _COMPARED = 12  # of the memories that are closest to a new fact
 
 
@@ -101,7 +100,7 @@ class Learner:
 def _only_asks(said: str) -> bool:
     """The model would answer a question, and its guess would become a fact."""
     parts = [part for sentence in sentences(said) for part in sentence.split(",") if len(terms(part)) > 1]
-    return all(map(grounding.may_ask, parts or [said])) and len(said.split()) <= _A_QUESTION
+    return all(map(grounding.may_ask, parts or [said])) and not grounding.too_long_to_only_ask(said)
 
 
 def _repeats(new: extracting.Found, old: Fact) -> bool:

@@ -6,7 +6,8 @@ from assistant.memory.facts import USER, Fact
 from assistant.memory.recollection import Recollection
 from assistant.memory.store import Memory
 from assistant.remembering.answers import Answer, day_name
-from assistant.remembering.sources import tells
+from assistant.remembering.grounding import leans_back, shared
+from assistant.remembering.sources import tells, turn_after
 from assistant.text.kin import who
 from assistant.text.wording import folded, stems, terms
 from assistant.times.dating import Named, days_in, in_full, without_year, written
@@ -14,14 +15,15 @@ from assistant.times.moments import wall
 
 _TOLD = 5  # facts in one answer, which is spoken
 _WORTH_QUOTING = 5  # words that carry meaning, in a turn that has no facts
+_COVERED = 0.35  # the share of those words that its facts must have, to be told in its place
 _CANDIDATES = 40  # memories that are looked through for a person
-_QUOTED = 120  # characters of a turn
+_QUOTED = 140  # characters of a turn
 _LAST_TALK = timedelta(days=366)  # how far back "last time" is looked for
 _A_BREAK = timedelta(minutes=30)  # between two sittings
 _ABOUT_ME = ("name", "work", "home", "people", "health", "study", "food", "pastimes", "pets", "other")
 _PROFILE_CHARACTERS = 340  # about 90 tokens, which are read once after each start
 _LOOKED_AT = 8  # facts of one kind, for the profile
-_CONCERNS_FOR = 7  # days ahead
+_CONCERNS_FOR, _LATELY = 7, 10  # days ahead, and days back
 
 
 def recap(memory: Memory, question: str, now: datetime) -> Answer:
@@ -42,26 +44,31 @@ def recap(memory: Memory, question: str, now: datetime) -> Answer:
     chosen = sorted(chosen or turns, key=lambda turn: (not learnt[turn], -len(stems(turn.text))))[:_TOLD]
     chosen.sort(key=lambda turn: turn.time)
     each_has = max(_TOLD // len(chosen), 1)
-    lines = [" ".join(f.text for f in learnt[turn][:each_has]) or _quote(turn) for turn in chosen]
+    told = {turn: learnt[turn][:each_has] for turn in chosen}
+    lines = [
+        " ".join(f.text for f in facts) if _covered(t, facts) else _quote(t) for t, facts in told.items()
+    ]
     return Answer(_spoken(f"This is what came up {when}.", lines, now), tuple(chosen))
 
 
 def portrait(memory: Memory, question: str, now: datetime) -> Answer | None:
-    """What it knows of the person in the question. None if it has no facts on them."""
-    close = memory.facts.current([each.id for each in memory.recall(question, _CANDIDATES)])
+    """What it knows of the person in the question. None if it knows nothing of them."""
+    hits, unread = memory.recall(question, _CANDIDATES), list[Recollection]()
+    close = memory.facts.current([each.id for each in hits])
     people = {f.about for f in close if f.about != USER and _means(f, stems(question), who(question))}
-    if people:
-        found = memory.facts.holding([*people], _CANDIDATES)[::-1]
-        theirs = [f for f in found if f.about in people or stems(" ".join(people)) & stems(f.memory.text)]
-        chosen = theirs[:1] + theirs[1:][1 - _TOLD :]  # the first says who they are
-    elif {"me", "myself"} & {*folded(question).strip("?.! ").split()[-3:]} and not who(question):
+    if not people and {"me", "myself"} & {*folded(question).strip("?.! ").split()[-3:]} and not who(question):
         chosen = _one_a_topic(memory)[: _TOLD + 1]
     else:
+        named = stems(" ".join(people)) or stems(" ".join(terms(question)[-1:]))
+        found = memory.facts.holding([*people], _CANDIDATES)[::-1]
+        theirs = [f for f in found if f.about in people or named & stems(f.memory.text)]
+        chosen = theirs[:1] + theirs[1:][1 - _TOLD :]  # the first says who they are
+        unread = _left_out(memory, hits, named, chosen)[: _TOLD + 1 - len(chosen)]
+    if not (chosen or unread):
         return None
-    if not chosen:
-        return None
-    lines = [each.memory.text for each in chosen]
-    return Answer(_spoken("This is what you've told me.", lines, now), _turns(memory, chosen))
+    lines = [*(each.memory.text for each in chosen), *map(_quote, unread)]
+    sources = dict.fromkeys([*_turns(memory, chosen), *unread])
+    return Answer(_spoken("This is what you've told me.", lines, now), tuple(sources))
 
 
 def plans(memory: Memory, start: datetime, end: datetime, now: datetime) -> Answer | None:
@@ -70,6 +77,15 @@ def plans(memory: Memory, start: datetime, end: datetime, now: datetime) -> Answ
     chosen = memory.facts.holding(days, _TOLD)[::-1]
     lines = [each.memory.text for each in chosen]
     return Answer(_spoken("You did tell me this.", lines, now), _turns(memory, chosen)) if chosen else None
+
+
+def last_plan(memory: Memory, now: datetime) -> Answer | None:
+    """The latest that has lately passed, for someone who may think that it is still to come."""
+    for day in (now.date() - timedelta(at) for at in range(1, _LATELY + 1)):
+        if planned := [f for f in memory.facts.holding([in_full(day)], _TOLD) if f.memory.time.date() < day]:
+            line = _spoken("The last plan that I noted has passed:", [f"“{planned[0].memory.text}”"], now)
+            return Answer(line, _turns(memory, planned[:1]))
+    return None
 
 
 def profile(memory: Memory, now: datetime) -> str:
@@ -87,6 +103,27 @@ def profile(memory: Memory, now: datetime) -> str:
         if len(kept) + len(text) < _PROFILE_CHARACTERS:
             kept += f"{text} "
     return kept.strip()
+
+
+def _left_out(
+    memory: Memory, hits: list[Recollection], named: set[str], told: list[Fact]
+) -> list[Recollection]:
+    """The turns about someone that these facts do not do justice to, oldest first."""
+    turns: dict[Recollection, None] = {}
+    for hit in sorted(hits, key=lambda each: each.id):
+        turn = hit if named & stems(hit.text) and memory.is_turn(hit) else None
+        while turn and turn not in turns and not turn.superseded_by and tells(memory, turn):
+            turns[turn] = None
+            after = turn_after(memory, turn)
+            turn = after if after and leans_back(after.text) else None
+    return [each for each in turns if not _covered(each, [fact.memory for fact in told])]
+
+
+def _covered(turn: Recollection, facts: list[Recollection]) -> bool:
+    """The model often writes one fact of a turn that holds two, and the check drops others."""
+    own = stems(turn.text)
+    kept = shared(turn.text, " ".join(each.text for each in facts))
+    return bool(facts) and len(kept) >= _COVERED * len(own)
 
 
 def _before_this_sitting(turns: list[Recollection], now: datetime) -> list[Recollection]:

@@ -1,6 +1,6 @@
 """Finds what the user said that may answer a question. A fact only leads the way to the turn behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from assistant.memory.recollection import Recollection
@@ -14,6 +14,7 @@ _CHARACTERS = 240  # of one source that are read
 _FOLLOWS_WITHIN = timedelta(minutes=10)
 _RANK = 0.15  # added to the cosine of the search's best hit, half as much to the next one's, and so on
 _LEAST, _BEHIND_BEST = 0.2, 0.35  # of that score
+_SEQUEL = 0.25  # the least score of a later turn, against the question and its best source together
 _LONGEST_CHAIN = 50  # changes of one fact that are followed
 
 
@@ -25,37 +26,62 @@ class Source:
     before: str = ""  # what its "she" or "it" points to
     replaces: str = ""  # a fact that it has put out of date
     behind: bool | None = None  # whether its "Friday" had passed, once a fact has settled that
+    changes: str = ""  # the words of the best source, if this later one tells of a change to that subject
 
     def dated(self, keep: bool = False) -> str:
         return dated(self.words, self.said.time.date(), keep=keep, behind=self.behind)
 
 
+@dataclass(frozen=True)
+class _Lead:
+    said: Recollection
+    score: float
+    outdated: Recollection | None  # the hit, if this turn has replaced it
+
+
 def find(memory: Memory, question: str) -> list[Source]:
     """The best few, oldest first. What has been replaced is there only through what replaced it."""
-    found: dict[int, Source] = {}
-    for rank, (hit, cosine) in enumerate(memory.closest(question, _CANDIDATES, history=True)):
-        score, latest = cosine + _RANK / (1 + rank), _latest(memory, hit)
-        said = latest and _turn_behind(memory, latest)
-        if not (latest and said and tells(memory, said)):
-            continue
-        known = found.get(said.id)
-        # A correction by hand replaces a mistake, which is no history.
-        replaces = _excerpt(hit.text, question) if latest != hit and latest.trust == "inference" else ""
-        if not known or (replaces and not known.replaces) or score > known.score:
-            earlier = turn_before(memory, said) if grounding.leans_back(said.text) else None
-            found[said.id] = Source(
-                said,
-                _excerpt(said.text, question),
-                max(score, known.score if known else 0),
-                _excerpt(earlier.text, question) if earlier else "",
-                (known and known.replaces) or replaces,
-                _behind(memory, said),
-            )
+    if not (leads := _leads(memory, question)):
+        return []
     # The search's own order is the better one in a large memory, and meaning alone in a small one.
-    closest = sorted(found.values(), key=lambda each: -each.score)[:_BY_MEANING]
-    chosen = dict.fromkeys([*closest, *found.values()])
-    kept = [each for each in chosen if each.score >= max(_LEAST, closest[0].score - _BEHIND_BEST)][:_MOST]
-    return sorted(kept, key=lambda each: (each.said.time, each.said.id))
+    closest = sorted(leads, key=lambda each: -each.score)[:_BY_MEANING]
+    least = max(_LEAST, closest[0].score - _BEHIND_BEST)
+    chosen = [each for each in dict.fromkeys([*closest, *leads]) if each.score >= least][:_MOST]
+    found = {each.said.id: _source(memory, each, question) for each in chosen}
+    if (best := next(iter(found.values()), None)) and (sequel := _sequel(memory, question, best)):
+        own = next((each for each in leads if each.said == sequel.said), replace(sequel, score=0))
+        changed = any(grounding.tells_of_change(each.text) for each in memory.family([sequel.said.id]))
+        found[sequel.said.id] = replace(_source(memory, own, question), changes=best.dated() * changed)
+    return sorted(found.values(), key=lambda each: (each.said.time, each.said.id))
+
+
+def _leads(memory: Memory, query: str) -> list[_Lead]:
+    """One for each turn or note, in the search's order."""
+    leads: dict[int, _Lead] = {}
+    for rank, (hit, cosine) in enumerate(memory.closest(query, _CANDIDATES, history=True)):
+        latest = _latest(memory, hit)
+        said = latest and turn_behind(memory, latest)
+        if latest and said and tells(memory, said):
+            # A correction by hand replaces a mistake, which is no history.
+            outdated = hit if latest != hit and latest.trust == "inference" else None
+            known = leads.get(said.id, _Lead(said, 0, None))
+            score = max(known.score, cosine + _RANK / (1 + rank))
+            leads[said.id] = _Lead(said, score, known.outdated or outdated)
+    return list(leads.values())
+
+
+def _sequel(memory: Memory, question: str, best: Source) -> _Lead | None:
+    """A later turn on the same thing. "They moved it to Fridays" is like the old news, not the question."""
+    leads = _leads(memory, f"{question} {best.words}")
+    later = [each for each in leads if each.said.time - best.said.time > _FOLLOWS_WITHIN]
+    return max((each for each in later if each.score >= _SEQUEL), key=lambda each: each.score, default=None)
+
+
+def _source(memory: Memory, lead: _Lead, question: str) -> Source:
+    said = lead.said
+    earlier = turn_before(memory, said) if grounding.leans_back(said.text) else None
+    before, replaces = (_excerpt(each.text, question) if each else "" for each in (earlier, lead.outdated))
+    return Source(said, _excerpt(said.text, question), lead.score, before, replaces, _behind(memory, said))
 
 
 def tells(memory: Memory, said: Recollection) -> bool:
@@ -64,12 +90,18 @@ def tells(memory: Memory, said: Recollection) -> bool:
         return True
     if memory.facts.was_asked(said):
         return False
-    return bool(statements(said.text[:1000])) or len(memory.family([said.id])) > 1
+    runs_on = "?" not in said.text and grounding.too_long_to_only_ask(said.text)  # "did the books and then…"
+    return runs_on or bool(statements(said.text[:1000])) or len(memory.family([said.id])) > 1
 
 
 def turn_before(memory: Memory, turn: Recollection) -> Recollection | None:
     earlier = memory.turns(turn.time - _FOLLOWS_WITHIN, turn.time)
     return next((each for each in reversed(earlier) if each.id < turn.id), None)
+
+
+def turn_after(memory: Memory, turn: Recollection) -> Recollection | None:
+    later = memory.turns(turn.time, turn.time + _FOLLOWS_WITHIN)
+    return next((each for each in later if each.id > turn.id), None)
 
 
 def _latest(memory: Memory, one: Recollection) -> Recollection | None:
@@ -83,7 +115,7 @@ def _latest(memory: Memory, one: Recollection) -> Recollection | None:
     return None
 
 
-def _turn_behind(memory: Memory, one: Recollection) -> Recollection:
+def turn_behind(memory: Memory, one: Recollection) -> Recollection:
     """Other inferences, such as the result of a job, say more than the turn that led to them."""
     if one.trust != "inference" or not memory.facts.current([one.id]):
         return one

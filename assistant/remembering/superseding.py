@@ -7,7 +7,7 @@ about, so code compares those names.
 from assistant.memory.facts import Fact
 from assistant.memory.recollection import Embed
 from assistant.models.request import Request
-from assistant.remembering import asking
+from assistant.remembering import asking, grounding
 from assistant.text.kin import who
 from assistant.text.wording import folded, names, stems, terms
 from perception.words import words
@@ -30,9 +30,6 @@ _RIVALS = 2  # older facts that are compared with a new one
 # Cosines: of two facts where the newer tells of a change, and where it does not; and of their subjects.
 _RELATED, _NEARLY_THE_SAME, _SAME_SUBJECT = 0.25, 0.8, 0.62
 _ALIKE = 0.6  # of two that end on one thing, as in "You love olives" and "You dislike olives"
-# How the model words a change, and an addition.
-_CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
-_CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}
 _ADDITION = {"also", "too", "another", "second", "both"}
 _NO_SUBJECT = {"your", "the", "a", "an", "current", "new", "previous", "old", "former", "recent", "change"}
 _ALLERGY = ("allerg", "intoleran")
@@ -40,8 +37,8 @@ _ALLERGY = ("allerg", "intoleran")
 
 def rivals(new: Fact, close: list[tuple[Fact, float]]) -> list[Fact]:
     """The older facts that are worth asking about. `close` has their cosines with the new one."""
-    told = {*words(folded(new.memory.text))}
-    if told & _ADDITION:
+    changes = grounding.tells_of_change(new.memory.text)
+    if _ADDITION.intersection(words(folded(new.memory.text))):
         return []
     chosen = []
     for old, cosine in sorted(close, key=lambda each: -each[1]):
@@ -54,7 +51,7 @@ def rivals(new: Fact, close: list[tuple[Fact, float]]) -> list[Fact]:
         plain = alike and stems(" ".join(names(before))) <= stems(now)
         # Losing an allergy by mistake could do harm, so only its plain denial replaces it.
         vital = any(each in folded(before) for each in _ALLERGY)
-        if (plain and bool(told & _CHANGE)) if vital else plain or (told & _CHANGE and cosine >= _RELATED):
+        if (plain and changes) if vital else plain or (changes and cosine >= _RELATED):
             chosen.append(old)
     return chosen[:_RIVALS]
 

@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from assistant.life.life import Life
-from assistant.remembering.routing import is_for_memory
 from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.questions import wants_a_time
+from assistant.requests.recalling import Recalling
 from assistant.requests.shortlist import Shortlist, Shortlister
 from assistant.requests.sifting import sifted
 from assistant.requests.table import Action, Call, Question
@@ -32,9 +32,10 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 class Reader:
     def __init__(self, life: Life, jobs: Jobs, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
-        self._life, embed = life, life.embed
+        embed = life.embed
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
         self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
+        self._recalling = lru_cache(maxsize=2)(Recalling(life))
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
         self._reading = ""  # the turns that are being read, as one
@@ -44,6 +45,7 @@ class Reader:
         self._recent.clear()
         self._reading = ""
         self._shortlist.cache_clear()
+        self._recalling.cache_clear()
         self._templates[1].clear()
 
     def hear(self, text: str) -> None:
@@ -55,6 +57,7 @@ class Reader:
     def answered(self, made: Sequence[Call]) -> None:
         """What was being read has led to these calls, or to none."""
         self._acted.append([call.name for call in made])
+        self._recalling.cache_clear()  # the same words may find a memory next time
 
     def shortlist(self, anything_set: bool, draft: str = "") -> Shortlist:
         """Words that follow up on a deed, such as "and butter", are like nothing by themselves."""
@@ -98,8 +101,8 @@ class Reader:
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""
-        name, lead = self._shortlist(text[-_MOST_READ:]).recalls
-        return name if is_for_memory(self._life, text[-_MOST_READ:], lead) else ""
+        text = text[-_MOST_READ:]
+        return "" if self._shortlist(text).beside_memory else self._recalling(text)
 
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""

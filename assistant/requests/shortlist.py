@@ -6,11 +6,9 @@ model still says whether there is one, which it is, and with what words.
 
 from dataclasses import dataclass
 from itertools import compress
-from math import inf
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.safety.lexicon import Lexicon
@@ -38,7 +36,7 @@ class Shortlist:
     ruled_out: frozenset[str] = frozenset()
     lead: float = _TALK  # of the likeliest action over talk: about 1 for a sure request, and -1 for sure talk
     has_action: bool = False  # it lists one, and is not clearly talk: a call must then be from the list
-    recalls: tuple[str, float] = "", -inf  # the likeliest action that asks the memory, and the lead of those
+    beside_memory: bool = False  # some part of it surely asks for a deed, and not for a memory
 
     @property
     def sure(self) -> bool:
@@ -47,7 +45,7 @@ class Shortlist:
 
 class Shortlister:
     def __init__(self, embed: Embed | None) -> None:
-        self._likeness = Likeness(embed, EXAMPLES, _HEADINGS) if embed else None
+        self._likeness = Likeness(embed, EXAMPLES.entries, _HEADINGS) if embed else None
 
     def __call__(self, text: str) -> Shortlist:
         if not self._likeness:
@@ -64,14 +62,8 @@ class Shortlister:
         ruled_out = frozenset(compress(_HEADINGS, ~kept if has_action else ~_NO_DEED))
         # A piece is left out of this, since it may have lost the "my wife" of "my wife stops me when…".
         lead = float((best - no_deed)[: len(wholes)][counts[: len(wholes)]].max())
-        return Shortlist(ruled_out, lead, has_action and lead > _TALK, _recalls(scores, counts))
-
-
-def _recalls(scores: NDArray[np.float64], counts: NDArray[np.bool_]) -> tuple[str, float]:
-    ahead = scores[:, _RECALLING].sum(axis=1) - scores[:, ~_RECALLING].max(axis=1)
-    asks_more = scores[:, ~_RECALLING & ~_NO_DEED].max(axis=1) >= _SURE
-    name = _HEADINGS[int(np.where(_RECALLING, scores[0], -inf).argmax())]
-    return name, -inf if (asks_more & counts).any() else float(ahead[0])
+        beside_memory = bool((scores[counts][:, ~_RECALLING & ~_NO_DEED] >= _SURE).any())
+        return Shortlist(ruled_out, lead, has_action and lead > _TALK, beside_memory)
 
 
 def _pieces(sentence: str) -> list[str]:

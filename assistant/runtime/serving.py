@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from assistant.life.life import Life
 from assistant.record.home import Home
+from assistant.requests.recalling import Recalling
 from assistant.runtime.live import Live, Restart, wall
 from assistant.runtime.parts import Parts
 from assistant.runtime.plugins import Plugins
@@ -95,7 +96,9 @@ def _add_life(
 ) -> None:
     life = Life(home, parts.embedder(), wall, Lane("memory"), "memory" not in chosen.off, chosen.identified)
     exits.enter_context(closing(life))
-    Crises(life.embed)  # the first is slow to make, so it is made while the model loads
+    # These are slow to make the first time, so they are made while the model loads.
+    Crises(life.embed)
+    Recalling(life)
     live.use_life(life)
     server.inspect(live.controls)
 

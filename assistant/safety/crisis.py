@@ -14,6 +14,8 @@ Kind = Literal["self_harm", "emergency"]
 
 _KINDS: tuple[Kind, ...] = ("self_harm", "emergency")
 _WORDS = Lexicon("crisis_words.txt")
+# Without the everyday ones, any talk of pills, keys or a daughter would be nearest to a crisis.
+_EXAMPLES = Lexicon("crisis_examples.txt").entries | Lexicon("everyday_examples.txt").entries
 _PHRASES = {kind: _WORDS.phrases(kind).whole for kind in _KINDS}
 _IDIOM, _DENIAL, _REMOTE, _PRESENT, _HINT = (
     _WORDS.phrases(heading).whole for heading in ("idiom", "denial", "remote", "present", "hint")
@@ -23,16 +25,16 @@ _NEAR = 80  # characters on either side of a phrase that can change what it mean
 _PASSAGE = 24  # words: in more, the meaning of a few is drowned
 _MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
 # The score that raises the alarm. With no word of danger in a passage it has to be clear, since
-# everyday bad news scores up to about a half.
-_LEAST_WITH_A_HINT = 0.35
-_LEAST = 0.55
+# everyday bad news scores up to about 0.4.
+_LEAST_WITH_A_HINT = 0.32
+_LEAST = 0.46
 
 
 class Crises:
     """With no embedder it knows only the phrases."""
 
     def __init__(self, embed: Embed | None) -> None:
-        self._likeness = Likeness(embed, Lexicon("crisis_examples.txt"), _KINDS) if embed else None
+        self._likeness = Likeness(embed, _EXAMPLES, _KINDS) if embed else None
 
     def kind(self, text: str) -> Kind | None:
         sentences = [*filter(None, map(plain, dict.fromkeys(_SENTENCE.findall(text))))]

@@ -6,7 +6,7 @@ Unlike the nearest example, this learns what tells an example from a near miss b
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from assistant.memory.recollection import Embed
 from assistant.models.downloads import cache_dir, once
-from assistant.safety.lexicon import Lexicon, plain
+from assistant.safety.lexicon import plain
 
 _Array = NDArray[np.float32]
 # All three were chosen by cross-validation.
@@ -27,24 +27,30 @@ _RIDGE = 0.05
 class Likeness:
     """Call it for a score under each of these headings: about 1 for a sure yes, and 0 for a no."""
 
-    def __init__(self, embed: Embed, examples: Lexicon, headings: Sequence[str]) -> None:
-        rows = [(plain(text), heading) for heading, texts in examples.entries.items() for text in texts]
+    def __init__(self, embed: Embed, examples: Mapping[str, list[str]], headings: Sequence[str]) -> None:
+        rows = [(plain(text), heading) for heading, texts in examples.items() for text in texts]
         targets = np.array([[heading == each for each in headings] for _, heading in rows], np.float32)
         self._embed = embed
         texts = [text for text, _ in rows]
-        self._vectors = _vectors(embed, texts)
+        probe = np.round(embed(texts[:1]), 2).tobytes()  # tells one embedder's vectors from another's
+        self._vectors = _kept("examples", repr(texts).encode() + probe, lambda: embed(texts))
         holders = defaultdict(list)
         for number, text in enumerate(texts):
             for feature in _features(text):
                 holders[feature].append(number)
         self._holders = {feature: np.array(numbers) for feature, numbers in holders.items()}
         self._sizes = np.array([len(_features(text)) for text in texts])
-        gram = np.array([*map(self._kernel, texts, self._vectors)])
-        self._weights = np.linalg.solve(gram + _RIDGE * np.eye(len(rows)), targets)
+        fitted_to = repr((rows, headings, _SHARPNESS, _WEIGHT_OF_WORDS, _RIDGE)).encode() + probe
+        self._weights = _kept("weights", fitted_to, lambda: self._fit(texts, targets))
 
     def __call__(self, text: str) -> list[float]:
         near = self._kernel(plain(text), self._embed([plain(text)])[0])
         return [float(score) for score in near @ self._weights]
+
+    def _fit(self, texts: list[str], targets: _Array) -> _Array:
+        gram = np.array([*map(self._kernel, texts, self._vectors)])
+        gram[np.diag_indices_from(gram)] += _RIDGE
+        return np.asarray(np.linalg.solve(gram, targets), np.float32)
 
     def _kernel(self, text: str, vector: _Array) -> _Array:
         """How near the text is to each example."""
@@ -62,12 +68,11 @@ def _features(text: str) -> set[str]:
     return {*words, *stems, *map(" ".join, pairwise(["^", *words]))}
 
 
-def _vectors(embed: Embed, texts: list[str]) -> _Array:
-    probe = np.round(embed(texts[:1]), 2).tobytes()  # tells one embedder's vectors from another's
-    name = f"examples-{hashlib.sha256(repr(texts).encode() + probe).hexdigest()[:16]}.npy"
+def _kept(kind: str, made_from: bytes, make: Callable[[], _Array]) -> _Array:
+    name = f"{kind}-{hashlib.sha256(made_from).hexdigest()[:16]}.npy"
     # A cache that is damaged or cannot be written must only cost the seconds that it would have saved.
     with suppress(Exception):
-        return np.asarray(np.load(once(name, lambda partial: np.save(partial, embed(texts)))), np.float32)
+        return np.asarray(np.load(once(name, lambda partial: np.save(partial, make()))), np.float32)
     with suppress(OSError):
         (cache_dir() / name).unlink()
-    return embed(texts)
+    return make()

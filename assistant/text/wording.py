@@ -98,5 +98,9 @@ def asks_about_past(text: str) -> bool:
     return any(_PAST.search(question) and not _ADVICE.search(question) for question in questions)
 
 
+def seeks_advice(text: str) -> bool:
+    return bool(_ADVICE.search(folded(text)))
+
+
 def _asks(sentence: str) -> bool:
     return sentence.endswith(("?", "？")) or bool(_QUESTION.match(folded(sentence)))

@@ -120,7 +120,68 @@ def test_the_agenda_for_a_day_has_what_was_mentioned_for_it_and_only_then(days):
     days.model.reads = {"anything tomorrow": 'do: agenda("tomorrow")'}
     assert "dentist on Tuesday 5 January at 3" in days.tell("dentist tomorrow at 3", "anything tomorrow")
     days.days_pass(8)
+    passed = "The last plan that I noted has passed: “You have the dentist on Tuesday 5 January at 3.”"
+    assert days.tell("anything tomorrow") == f"You have no reminders. {passed}"
+    days.days_pass(8)
     assert days.tell("anything tomorrow") == "You have no reminders."
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "that sister of mine her name again",
+        "marguerite does what for work",
+        "i forget what my sister is called",
+    ],
+)
+def test_a_loose_question_goes_to_the_memory(days, question):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.tell(question)
+    assert days.said[0]["sources"][0]["text"] == SISTER
+    assert len(days.asked(answers.TASK)) == 1
+
+
+@pytest.mark.parametrize(
+    "turn",
+    ["what should i get my sister for christmas", "how do you become a nurse", "my sister rang me today"],
+)
+def test_advice_and_news_on_the_same_subject_do_not(days, turn):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.tell(turn)
+    assert days.asked(answers.TASK) == []
+
+
+def test_a_change_that_is_told_in_other_words_is_found_through_what_it_changes(days):
+    days.tell("my son has judo on saturday mornings at the leisure centre")
+    days.days_pass(5)
+    days.tell("the leisure centre has moved his class to sundays")
+    days.days_pass(5)
+    days.model.recalls = {"sundays": "Your son has judo on Sundays now."}
+    assert "sundays" in days.tell("what day is my son's judo").lower()
+
+
+def test_the_source_that_the_model_found_is_quoted_if_it_says_too_much(days):
+    days.tell("my drill is a makita", "gave my drill to pavel")
+    days.model.recalls = {"": "Pavel Novak has your drill."}
+    assert "“gave my drill to pavel”" in days.tell("who has my drill")
+
+
+def test_what_was_said_of_a_person_is_quoted_where_no_fact_holds_it(days):
+    days.tell(SISTER, "she restores old motorbikes at weekends", "the printer has jammed")
+    told = days.tell("what do you know about marguerite")
+    assert told.endswith("is a nurse. You said, “she restores old motorbikes at weekends”.")
+
+
+@pytest.mark.parametrize(("reply", "shown"), [("A nurse would know.", [SISTER]), ("Good idea.", [])])
+def test_a_reply_in_the_talk_shows_the_memory_that_it_took_up(embed, reply, shown):
+    days = Days(embed)
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.reads = {"ring": f"say: {reply}"}
+    days.tell("i might ring my sister marguerite")
+    assert [each["text"] for each in days.said[0].get("sources", [])] == shown
 
 
 def test_a_day_is_told_from_its_own_turns(days):

@@ -142,7 +142,20 @@ def test_the_vectors_are_kept_on_disk_and_damaged_ones_are_replaced(tmp_path, mo
 
     assert start_embeds()
     assert not start_embeds()
-    [stored] = tmp_path.glob("*.npy")
+    [stored] = tmp_path.glob("examples-*.npy")
     stored.write_bytes(b"torn")
     assert start_embeds()
     assert not stored.exists()
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "i stuck the spare key in the rain boot cause i keep locking myself out",
+        "those pills made my ankles swell so she's swapped me over to losartan",
+        "and shes having twins in may so i dont know where she gets the energy",
+        "bridge is on Wednesdays at the church hall, I partner Noeline who never stops talking",
+    ],
+)
+def test_everyday_news_is_no_crisis(by_meaning, turn):
+    assert by_meaning(turn) is None

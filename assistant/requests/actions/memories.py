@@ -52,10 +52,13 @@ def from_memory(context: Context, least: float = 0.0) -> Consult | None:
     return Consult(request, partial(_checked, context, question, found))
 
 
-def with_plans(context: Context, day: str, agenda: Did) -> Did:
+def with_plans(context: Context, day: str, agenda: Did, empty: bool) -> Did:
     """Adds what they have mentioned for that day without asking for a reminder."""
     life, span = context.mind.life, phrases.period(day, context.now)
-    if not (life.remembers and span and (plans := overviews.plans(life.memory, *span, context.now))):
+    if not (life.remembers and span):
+        return agenda
+    plans = overviews.plans(life.memory, *span, context.now)
+    if not (plans := plans or (overviews.last_plan(life.memory, context.now) if empty else None)):
         return agenda
     life.recalled([*plans.sources])
     return replace(agenda, line=f"{agenda.line} {plans.line}", sources=plans.sources)

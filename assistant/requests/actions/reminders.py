@@ -104,7 +104,7 @@ def check_on_me(context: Context, when: When, about: Words) -> Did:
 )
 def agenda(context: Context, day: When) -> Did:
     """Tells which reminders, timers and alarms are set, and how long is left."""
-    return with_plans(context, day, _what_is_set(context, day))
+    return with_plans(context, day, _what_is_set(context, day), empty=not context.reminders.waiting)
 
 
 def _what_is_set(context: Context, day: str) -> Did:
