@@ -20,8 +20,11 @@ from assistant.conversation.owed import LateAnswers
 from assistant.conversation.talk import Talk
 from assistant.conversation.turns import Turns
 from assistant.conversation.workers import Workers
+from assistant.day.diary import Diary
+from assistant.day.heads_up import HeadsUp
 from assistant.day.lists import Lists
 from assistant.day.reminders import Reminders
+from assistant.day.unattended import Unattended
 from assistant.initiative import steering, threshold, view
 from assistant.initiative.mind import Mind
 from assistant.initiative.reasons import Reasons
@@ -105,8 +108,13 @@ class Loop:
         self._jobs = jobs = store(
             Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add, options.name)
         )
-        self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results])
-        parts = Parts(mind, reminders, lists, jobs, controls, store(Undoing(mind)), self._switch_by_request)
+        diary = Diary(mind, options.calendars, workers.run)
+        coming = [] if "initiative" in options.off else [HeadsUp(mind, diary, lists).urges]
+        self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results], of_the_day=coming)
+        self._reminders, self._diary = reminders, diary
+        self._unattended = Unattended(mind, [reminders.urges, *coming])
+        undoing = store(Undoing(mind))
+        parts = Parts(mind, reminders, lists, diary, jobs, controls, undoing, self._switch_by_request)
         self._reader = reader = store(Reader(life, jobs, actions))
         self._doer = doer = store(Doer(parts, workers.run, model, late.add))
 
@@ -191,10 +199,12 @@ class Loop:
                 self._notice(message)
 
     def _tick(self) -> None:
-        if (slept := self._life.clock_jump(self._now)) > 0:
-            self._state.reappear(slept)
+        if (jump := self._life.clock_jump(self._now)) > 0:
+            self._state.reappear(jump)
             self._sleep.note_activity("the computer woke")
-        for part in self._mind, self._reasons, self._jobs, self._doer:
+        elif jump:
+            self._reminders.keep_timers_running(jump)
+        for part in self._mind, self._diary, self._unattended, self._reasons, self._jobs, self._doer:
             part.tick()
 
     def _notice(self, message: Message) -> None:

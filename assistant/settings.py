@@ -26,7 +26,7 @@ _WANTED = {
     "allow_origin": "Give one site with no path, as in https://notes.example.org",
     "public_url": "Give an address with no path, as in https://pipeup.example.org",
 }
-_REPEATABLE = ("off", "allow_origin")
+_REPEATABLE = ("off", "allow_origin", "calendar")
 _PLACE = r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(:\d{1,5})?"
 _MOST_CONFIG_BYTES = 1_000_000
 _CONFIG_ONLY = ("shell", "mcpServers")  # they run programs, so no flag or inherited variable may set them
@@ -34,6 +34,10 @@ _CONFIG_ONLY = ("shell", "mcpServers")  # they run programs, so no flag or inher
 
 def _listed(value: Any) -> Any:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
 def _origin(value: Any) -> Any:
@@ -135,6 +139,10 @@ class Settings(BaseModel):
         pattern=r"^(([01]?\d|2[0-3]):[0-5]\d ?- ?([01]?\d|2[0-3]):[0-5]\d)?$",
         description="when it does not speak first, as in 22:00-08:00",
     )
+    calendar: Annotated[list[str], BeforeValidator(_one_or_more)] = Field(
+        [], repr=False, description="an .ics file or address to read your day from; repeatable"
+    )
+    no_notifications: bool = Field(False, description="no desktop notifications while no page is open")
     folder: Path | None = Field(None, description="the one folder in which it may read and write files")
     web: bool = Field(False, description="let it search and fetch; sets the page's switch")
     search_url: str | None = Field(

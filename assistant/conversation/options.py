@@ -1,6 +1,6 @@
 """How the conversation is set up, by the settings and to suit the runner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Options:
     off: frozenset[str] = frozenset()
     initiative: float | None = None  # these two, if given, replace what was chosen on the page
     quiet_hours: str | None = None
+    calendars: tuple[str, ...] = field(default=(), repr=False)  # files, and addresses, which are secrets
     steerable: bool = False  # the runner takes a grammar and a bias
     calls_tools: bool = False  # the model is good at native tool calls
     reflect: bool = False  # the model is told to think before each answer

@@ -8,6 +8,7 @@ from assistant.initiative.commitments import Subject
 from assistant.initiative.mind import Mind
 from assistant.initiative.threshold import COMPANY, Verdict
 from assistant.initiative.urges import Urge
+from assistant.remembering import grounding
 from assistant.text.wording import sentences, stems
 
 _MOST_SENTENCES = 2  # nobody asked for more
@@ -38,7 +39,8 @@ def _mend(line: Utterance, urge: Urge) -> None:
         line.reword(" ".join(written[:_MOST_SENTENCES]))
     if line.pretended:
         line.reword(line.text.replace(tact.NOT_DONE, ""))
-    if urge.subject and not stems(urge.subject) & stems(line.text):
+    made_up = urge.reason == "event" and grounding.invents(line.text, f"{urge.cue} {urge.line}")
+    if made_up or (urge.subject and not stems(urge.subject) & stems(line.text)):
         line.reword(urge.line)
 
 

@@ -9,13 +9,14 @@ from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
-from assistant.times.moments import DAY, when
+from assistant.times.moments import DAY, later, when
 from assistant.times.phrases import Schedule, exactly, following, repeats
 
 _VALUE = 2.0  # above every threshold
 # The rest are in seconds.
 _PATIENCE, _LATE = 5.0, 60.0  # for a line of its own to end; before it says that it is late
 _SOON = 1800.0  # a time nearer than this is read back as a wait
+_NEARLY_DUE = 3 * 3600.0
 _IN_MIND = 900.0  # for which "it" can mean the one that was just set, moved or sounded
 _CHECK_INS = (  # one that repeats takes them in turn
     "Here's your {}. How is it going?",
@@ -77,8 +78,16 @@ class Reminders:
             for each in sorted(self.waiting, key=lambda each: each.value.due)
         ]
 
+    def keep_timers_running(self, jump: float) -> None:
+        """The clock has been moved by this many seconds, and a timer goes by the time that has passed."""
+        for kept in self.waiting:
+            if kept.value.reminder.kind == "timer":
+                due = later(kept.value.due, jump)
+                self._commitments.change(kept, Alarm(replace(kept.value.reminder, at=due), due))
+
     def urges(self) -> Iterator[Urge]:
         state, now = self._mind.state, self._mind.time
+        self._drop_missed_repeats()
         for kept in self._commitments.of(Alarm):
             alarm = kept.value
             if alarm.due.timestamp() > now.timestamp() or (alarm.missed and not state.present):
@@ -105,6 +114,15 @@ class Reminders:
                 moment=kept.moment,
                 done=partial(self._sounded, kept),
             )
+
+    def _drop_missed_repeats(self) -> None:
+        """A repeat that was missed is dropped once the next is near, since two could mean two doses."""
+        now = self._mind.time
+        for kept in self.waiting:
+            late = (now - kept.value.due).total_seconds()
+            again = following(schedule_of(kept.value), now) if late > _LATE else None
+            if again and (again - now).total_seconds() < min(late / 4, _NEARLY_DUE):
+                self._commitments.change(kept, replace(kept.value, due=again))
 
     def _sounded(self, kept: Kept[Alarm]) -> None:
         alarm = kept.value

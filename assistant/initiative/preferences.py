@@ -1,7 +1,7 @@
 """How forward to be with this user: what they have chosen, and what their reactions have taught."""
 
 from collections.abc import Callable
-from datetime import datetime, time
+from datetime import date, datetime, time
 
 from pydantic import BaseModel, ValidationError
 
@@ -24,6 +24,8 @@ class Preferences(BaseModel):
     lessons: dict[str, tuple[float, float]] = {}  # for each reason, its welcome and when that was
     faces: dict[str, float] = {}  # seconds for which each label has lately been seen
     acted: list[float] = []  # when it lately did something unasked
+    briefed_on: date | None = None  # the last day whose events it has told them of
+    warned: list[float] = []  # the starts of the latest events that it has warned of
     prepared: int = 0  # the id of the last follow-up that it set itself a goal for
 
     def welcome(self, reason: str, when: float) -> float:

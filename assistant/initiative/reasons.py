@@ -13,11 +13,17 @@ Source = Callable[[], Iterator[Urge]]  # asked several times a second, for the u
 
 
 class Reasons:
-    def __init__(self, mind: Mind, asked_for: Sequence[Source]) -> None:
+    def __init__(self, mind: Mind, asked_for: Sequence[Source], of_the_day: Sequence[Source] = ()) -> None:
         """`asked_for` brings what the user asked for, which may cut in and outlasts `--off initiative`."""
         self._mind, self._state, self._chooser = mind, mind.state, mind.chooser
         self._asked_for = asked_for
-        own: list[Source] = [self._follow_ups, self._greeting, self._expression, self._small_talk]
+        own: list[Source] = [
+            *of_the_day,
+            self._follow_ups,
+            self._greeting,
+            self._expression,
+            self._small_talk,
+        ]
         self._sources = [*asked_for, *([] if "initiative" in mind.off else own)]
         self._hushed_at = -math.inf
 

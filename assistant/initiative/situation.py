@@ -18,12 +18,14 @@ class Situation:
     audience_since: float = 0.0
     panel: bool = False
     company: bool = False  # a second face is in view
+    in_meeting: bool = False  # by their calendar
     face: Label | None = None
     face_since: float = 0.0
     present_since: float = 0.0
     absent_since: float = 0.0
     absence: float = math.inf  # how long they were gone before they last arrived
     greeted: bool = False  # since then
+    welcomed_at: float = -math.inf  # when it last welcomed them back
     talking: bool = False
     talking_since: float = 0.0  # across short breaks
     stopped_at: float = -math.inf  # when their voice last did
@@ -37,8 +39,9 @@ class Situation:
 
     @property
     def present(self) -> bool:
-        """Whatever the camera makes of it, someone who is talking is here."""
-        return self.audience and (self.face != "away" or self.talking or self.now - self.heard_at < _BREATH)
+        """Whatever the camera makes of it, someone who is talking or typing is here."""
+        active = self.talking or self.typing or self.now - self.heard_at < _BREATH
+        return self.audience and (self.face != "away" or active)
 
     @property
     def typing(self) -> bool:

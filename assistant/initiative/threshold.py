@@ -83,6 +83,8 @@ def _bar(urge: Urge, state: Situation, preferences: Preferences, time: datetime)
     settling = state.now - state.present_since < _SETTLE
     if (state.talking or state.typing or settling) and not urge.cuts_in:
         return BUSY
+    if state.in_meeting:
+        return "your calendar has you in a meeting"
     if state.company and urge.personal:
         return COMPANY
     # Of a rule and a request for quiet, the later one holds.

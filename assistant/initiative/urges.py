@@ -10,6 +10,7 @@ from assistant.initiative.situation import Situation
 
 # All in seconds.
 LONG_ABSENCE = 300.0  # shorter is a trip to the kitchen, and needs no greeting
+_A_NEW_VISIT = 6 * 3600.0
 _GREETING_LASTS = 120.0
 _SUSTAINED = 20.0  # an expression that lasts this long is not a passing one
 _FACE_LASTS = 1800.0
@@ -56,6 +57,9 @@ class Urge:
 def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
     if state.greeted or state.absence < LONG_ABSENCE:
         return
+    back = state.absence < _A_NEW_VISIT  # with nothing to tell, that is worth two words, and seldom
+    if back and state.now - state.welcomed_at < _A_NEW_VISIT:
+        return
     who = "has just sat down. Greet them" if stranger else "is back. Welcome them"
     yield Urge(
         "greeting",
@@ -65,22 +69,22 @@ def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
         0.8,
         state.present_since + _GREETING_LASTS,
         "connection",
-        cue="" if state.company else f"[The user {who} in one sentence.]",  # it might be indiscreet
-        line="Hello.",
+        cue="" if state.company or back else f"[The user {who} in one sentence.]",  # it might be indiscreet
+        line="Welcome back." if back else "Hello.",
         personal=False,
     )
 
 
 def expression(state: Situation, bound: Item | None) -> Iterator[Urge]:
-    """`bound` holds words that did not go with this face."""
+    """`bound` holds words that did not go with this face. A smile needs no remark."""
     lasted = state.now - state.face_since
-    if state.face in LOOKS and lasted >= _SUSTAINED:
+    if state.face in LOOKS and state.face != "happy" and lasted >= _SUSTAINED:
         yield Urge(
             "expression",
             f"expression {state.face_since}",
-            "to ask what is pleasing you" if state.face == "happy" else "to check that you are all right",
+            "to check that you are all right",
             (f"your face has read as “{state.face}” for {span(lasted)}", *([bound.text] if bound else [])),
-            (0.62 if state.face == "happy" else 0.72) + 0.1 * bool(bound),
+            0.72 + 0.1 * bool(bound),
             state.face_since + _FACE_LASTS,
             "connection",
             cue=f"[The user seems {LOOKS[state.face]}, at a guess. Say so gently, and ask if that is right.]",

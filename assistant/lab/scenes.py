@@ -24,8 +24,9 @@ Phrase = Annotated[str, Field(max_length=200, pattern=r"^\w")]
 Phrases = Annotated[tuple[Phrase, ...], Field(min_length=1)]
 FileName = Annotated[str, Field(pattern=r"^\w[\w .-]{0,99}$")]
 Reason = Literal[
-    "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle"
-]
+    "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle",
+    "event",
+]  # fmt: skip
 
 
 class _Line(BaseModel):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from assistant.day.diary import Diary
 from assistant.day.lists import Lists
 from assistant.day.reminders import Reminders
 from assistant.initiative.commitments import Kept
@@ -19,6 +20,7 @@ class Parts:
     mind: Mind
     reminders: Reminders
     lists: Lists
+    diary: Diary
     jobs: Jobs
     controls: Controls
     undoing: Undoing
@@ -39,7 +41,3 @@ class Context(Parts):
 def stored(kept: Kept[Any], line: str) -> str:
     """The read-back, with a warning if what it is about could not be saved."""
     return line if kept.id > 0 else f"{line} That isn't saved, so it only holds for now."
-
-
-def joined(parts: list[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -14,8 +14,8 @@ def as_said(time: str, theirs: list[str]) -> str:
     if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
         return time if phrases.length(time) else _with_its_day(time, near)
     # It rewrote the time, as "12:30" for "half twelve".
-    spans = [" ".join(near[start:end]) for start, end in _spans(near)]
-    return next((each for each in reversed(spans) if phrases.figures(each) & numbers), "")
+    times = [" ".join(near[start:end]) for start, end in spans(near)]
+    return next((each for each in reversed(times) if phrases.figures(each) & numbers), "")
 
 
 def _with_its_day(time: str, theirs: list[str]) -> str:
@@ -37,7 +37,7 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
     return time if phrases.same(whole, time) else whole
 
 
-def _spans(words: list[str]) -> Iterator[tuple[int, int]]:
+def spans(words: list[str]) -> Iterator[tuple[int, int]]:
     """The longest runs of words that are times, from left to right."""
     start = 0
     while start < len(words):

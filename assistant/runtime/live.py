@@ -53,6 +53,7 @@ class Live:
         self.senses = Senses(self.clock, self.choose, self.notice)
         self.room = Room(self.clock, self._from_a_page, self.senses, self._view)
         self.observers: list[Emit] = []  # each is told every event
+        self.notify: Callable[[str], None] = lambda _: None  # shows a line on the desktop
         self.toolbox = Toolbox()
         self.actions: list[Action] = []  # the plugins' rows
         self._bars = Bars()
@@ -294,6 +295,9 @@ class Live:
     def _emit(self, event: Event) -> None:
         if event["type"] == "record":  # they asked in words, and pages learn of it from the status
             self.room.set_status(off_record=event["off"])
+            return
+        if event["type"] == "notify":
+            self.notify(event["text"])
             return
         if self._speaker:
             self._speaker.emit(event)

@@ -51,6 +51,7 @@ class Parts:
             quiet_hours=chosen.quiet_hours,
             off=frozenset(chosen.off),
             reflect=chosen.reflect,
+            calendars=tuple(chosen.calendar),
         )
         if chosen.mock:
             return (

@@ -10,6 +10,7 @@ from assistant.life.life import Life
 from assistant.record.home import Home
 from assistant.requests.recalling import Recalling
 from assistant.runtime.live import Live, Restart, wall
+from assistant.runtime.notifier import Notifier
 from assistant.runtime.parts import Parts
 from assistant.runtime.plugins import Plugins
 from assistant.safety.crisis import Crises
@@ -47,6 +48,8 @@ def serve(sources: Sources, exits: ExitStack) -> int:
                 jobs += [partial(_add_sound, live, parts, chosen, required, settings_page)]
             if not (chosen.text_only or chosen.no_camera):
                 jobs += [partial(_add_sight, live, parts, chosen)]
+            if not chosen.no_notifications:
+                live.notify = Notifier(chosen.name, live.notice)
             live.prepare(jobs)
             server.relay(parts.proxy(live.exchanges(wakes=chosen.depth == "full")))
             live.observers += observers()

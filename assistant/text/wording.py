@@ -68,6 +68,10 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE.split(text.strip()) if sentence]
 
 
+def joined(parts: list[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def names(text: str) -> list[str]:
     """Capitalised words inside a sentence: mostly people, places and things."""
     found = re.findall(r"(?<=[\w,] )[^\W\d_]{2,}", text)

@@ -1,4 +1,4 @@
-// Reminders, lists and work: the chip by the text box, the panel that it opens, and what tools may reach.
+// Today, reminders, lists and work: the chip by the text box, the panel that it opens, and what tools may reach.
 
 import { brief, byId, element, icon, patch, singly } from "./dom.js";
 import { isOpen, on, send } from "./link.js";
@@ -32,6 +32,18 @@ function reminderRow({ id, text, due, repeats }) {
   const day = today ? {} : { weekday: "short", month: "short", day: "numeric" };
   const time = at.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
   return row(`reminder-${id}`, facts(time, repeats), text, { name: "remove", value: id });
+}
+
+function eventRow({ text, start, source }) {
+  const time = start ? new Date(start).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" }) : "Any time";
+  const from = element("span", "fine", source === "calendar" ? "Calendar" : "You told me");
+  return element("li", "", element("time", "fine", time), prose("", brief(text, 300)), from);
+}
+
+function todayRow(today, troubles) {
+  const rows = Object.assign(element("ol", "events", ...today.map(eventRow)), { ariaLabel: "Today" });
+  const parts = [today.length ? rows : "", ...troubles.map((text) => prose("fine", text))];
+  return Object.assign(element("li", "list", element("h3", "subject", "Today"), ...parts), { id: "today" });
 }
 
 function itemRow({ id, text }) {
@@ -74,9 +86,10 @@ function workRow(work) {
 }
 
 function show() {
-  const { reminders, lists = [], work } = agenda;
+  const { reminders, lists = [], today = [], troubles = [], work } = agenda;
   const busy = work.filter(unfinished);
-  const kept = facts(counted(reminders.length, "reminder"), counted(lists.length, "list"));
+  const day = troubles.length ? "calendar trouble" : today.length && `${today.length} today`;
+  const kept = facts(day, counted(reminders.length, "reminder"), counted(lists.length, "list"));
   chip.textContent = facts("Agenda", kept, busy.length && `${busy.length} under way`);
   // A finished errand has been answered in the conversation, and leaves nothing to look at.
   chip.hidden = panel.hidden && !kept && !busy.length && work.every(({ kind }) => kind === "errand");
@@ -87,7 +100,12 @@ function show() {
   const neighbour = item?.nextElementSibling ?? item?.previousElementSibling;
   const rows = panel.hidden
     ? []
-    : [...reminders.map(reminderRow), ...lists.map(listRow), ...[...new Set([...busy, ...work])].map(workRow)];
+    : [
+        ...(day ? [todayRow(today, troubles)] : []),
+        ...reminders.map(reminderRow),
+        ...lists.map(listRow),
+        ...[...new Set([...busy, ...work])].map(workRow),
+      ];
   patch(byId("agenda-rows"), rows);
   if (focused && !panel.contains(document.activeElement))
     (neighbour?.isConnected ? neighbour : byId("agenda-rows")).focus();

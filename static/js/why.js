@@ -5,6 +5,7 @@ import { element, shape } from "./dom.js";
 export const REASONS = {
   greeting: "Saying hello",
   expression: "Noticed your expression",
+  event: "Coming up",
   follow_up: "Following up",
   reminder: "Reminder",
   rule: "You asked for this",

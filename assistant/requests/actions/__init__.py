@@ -1,6 +1,7 @@
 """The one table of actions. To add some, declare them in a file here and name that file below."""
 
 from assistant.requests.actions import (
+    agenda,
     beyond,
     changes,
     lists,
@@ -16,7 +17,7 @@ from assistant.requests.table import Action
 
 BUILT_IN = {
     row.name: row
-    for module in (reminders, changes, lists, quiet, privacy, rules, work, talk, beyond, memories)
+    for module in (reminders, agenda, changes, lists, quiet, privacy, rules, work, talk, beyond, memories)
     for row in vars(module).values()
     if isinstance(row, Action)
 }

@@ -9,7 +9,7 @@ from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
-from assistant.requests.context import Context, joined
+from assistant.requests.context import Context
 from assistant.requests.table import (
     IT,
     UNSURE,
@@ -25,7 +25,7 @@ from assistant.requests.table import (
     failed,
 )
 from assistant.requests.undoing import Deed
-from assistant.text.wording import folded, stems
+from assistant.text.wording import folded, joined, stems
 from assistant.times import phrases
 from assistant.times.moments import later
 

@@ -1,10 +1,10 @@
 """Lists and notes."""
 
 from assistant.day.lists import MOST_ITEMS, NOTES, TO_DO, title
-from assistant.requests.context import Context, joined, stored
+from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Outcome, Question, Words, action, asked, done, failed
 from assistant.text.person import yours
-from assistant.text.wording import folded
+from assistant.text.wording import folded, joined
 
 _READ_ALOUD = 15  # items; the page has them all
 

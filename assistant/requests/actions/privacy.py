@@ -7,9 +7,9 @@ from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
 from assistant.memory.spellings import Fit, Wanted
 from assistant.requests.calls import words_of
-from assistant.requests.context import Context, joined
+from assistant.requests.context import Context
 from assistant.requests.table import Call, Did, Question, Slow, Words, action, done, failed
-from assistant.text.wording import stems, terms
+from assistant.text.wording import joined, stems, terms
 
 _QUOTED = 100  # characters of what would go that are read aloud
 _ON_PAGE = 10  # lines of it

@@ -1,21 +1,19 @@
-"""Setting reminders, timers, alarms and check-ins, and saying which are set."""
+"""Setting reminders, timers, alarms and check-ins."""
 
 from dataclasses import replace
 
 from assistant.day import reminders
-from assistant.day.lists import TO_DO
 from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import MOST
-from assistant.requests.actions.memories import with_plans
+from assistant.requests import anchors
 from assistant.requests.calls import words_of
-from assistant.requests.context import Context, joined, stored
+from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done, failed
 from assistant.text.person import yours
 from assistant.text.wording import folded, stems
 from assistant.times import phrases
 from assistant.times.moments import later
 
-_LISTED = 5  # read aloud; the page has them all
 _SHORTEST_REPEAT = 60.0  # seconds
 _LINKS = ("to", "about", "that", "of", "for")  # between "remind me" and its subject
 _SET_BY = {"reminder": "remind", "alarm": "alarm", "check_in": "check_on_me"}
@@ -88,43 +86,6 @@ def check_on_me(context: Context, when: When, about: Words) -> Did:
     return _schedule(context, Reminder("check_in", _subject(about, context.said)), when, about)
 
 
-@action(
-    examples={
-        "what was I meant to remember": "",
-        "any alarms on for tomorrow": '"tomorrow"',
-        "what time is my gym alarm": "",
-    },
-    templates=[
-        "(what|which) (reminders|timers|alarms) (do I have|have I got|are there) [set]",
-        "(list|read|show|tell) [me] my (reminders|timers|alarms)",
-        "(what's|what is|what are) (set|on my agenda|my reminders)",
-        "how (long|much time) is left [on (the|my) timer]",
-    ],
-    needs="tools",
-)
-def agenda(context: Context, day: When) -> Did:
-    """Tells which reminders, timers and alarms are set, and how long is left."""
-    return with_plans(context, day, _what_is_set(context, day), empty=not context.reminders.waiting)
-
-
-def _what_is_set(context: Context, day: str) -> Did:
-    alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
-    if alarms and (span := phrases.period(day, context.now)):
-        alarms = [each for each in alarms if span[0] <= each.due < span[1]]
-        if not alarms:
-            return done("Nothing is set for then", "You have no reminders for then.")
-    if not alarms:  # "what's left to do" may be about either
-        tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
-        rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""
-        return done("Nothing is set", f"You have no reminders.{rest}")
-    lines = [
-        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, context.now)}."
-        for each in alarms[:_LISTED]
-    ]
-    line = " ".join(lines) + " The rest are on the page." * (len(alarms) > _LISTED)
-    return done(f"{len(alarms)} set", line)
-
-
 def too_often(every: float) -> Did | None:
     line = "I haven't set that, because I can't repeat more often than once a minute."
     return failed(line) if 0 < every < _SHORTEST_REPEAT else None
@@ -132,12 +93,21 @@ def too_often(every: float) -> Did | None:
 
 def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Did:
     try:
-        time = phrases.schedule(when, context.now, waking=reminder.kind == "alarm")
+        anchored = anchors.found(context) if _may_be_anchored(context, when) else None
+        waking = reminder.kind == "alarm"
+        time = anchored.time if anchored else phrases.schedule(when, context.now, waking=waking)
     except phrases.Unclear as unclear:
         again = Call(_SET_BY[reminder.kind], {"when": when, "about": about})
         return asked(str(unclear), Question(again, "when"))
+    if anchored and not reminder.subject:
+        reminder = replace(reminder, subject=f"about {yours(anchored.event)}")
     timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=time.until)
     return too_often(time.every) or _keep(context, timed)
+
+
+def _may_be_anchored(context: Context, when: str) -> bool:
+    """The model may leave out the "before standup". A time that comes later answers a question about it."""
+    return not (when and phrases.is_time(when)) or f"{folded(when)} before" in folded(context.said)
 
 
 def _keep(context: Context, reminder: Reminder) -> Did:

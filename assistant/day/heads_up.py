@@ -1,0 +1,111 @@
+"""Says what is coming: the day ahead, once a day, and each event shortly before it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+
+from assistant.day.diary import Diary, Entry
+from assistant.day.lists import TO_DO, Lists
+from assistant.initiative.mind import Mind
+from assistant.initiative.urges import Urge
+from assistant.text.person import yours
+from assistant.text.wording import joined
+from assistant.times.moments import spoken
+
+_BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=5), timedelta(minutes=45)
+_STILL_IN_MIND = timedelta(hours=1)  # after they have spoken of a plan, they need no telling
+_DAY_BEGINS = 5  # o'clock
+_AFTER_ARRIVING = 600.0  # seconds
+_NAMED = 3  # events, and as many things to do, in a greeting
+_MOST_WARNED = 50
+
+
+class HeadsUp:
+    """What it has told is kept among the preferences as times, so that a restart repeats nothing."""
+
+    def __init__(self, mind: Mind, diary: Diary, lists: Lists) -> None:
+        self._mind, self._diary, self._lists = mind, diary, lists
+        self._state, self._preferences = mind.state, mind.preferences
+
+    def urges(self) -> Iterator[Urge]:
+        yield from self._day_ahead()
+        now = self._mind.time
+        coming = [each for each in self._diary.soon(now + _BEFORE_A_PLAN) if self._needs_telling(each)]
+        if coming:
+            yield self._warning([each for each in coming if each.start == coming[0].start])
+
+    def _day_ahead(self) -> Iterator[Urge]:
+        state, now = self._state, self._mind.time
+        arrived = max(state.present_since, state.heard_at)
+        if self._preferences.briefed_on == now.date() or now.hour < _DAY_BEGINS or not self._diary.ready:
+            return
+        if not state.present or state.now - arrived > _AFTER_ARRIVING:
+            return
+        midnight = now.replace(hour=0, minute=0).timestamp()
+        entries = [e for e in self._diary.rest_of_today() if not e.plan or e.plan.at < midnight]
+        tasks = [each for each in self._lists.items(TO_DO) if midnight - 86_400 <= each.at < midnight]
+        if not (entries or tasks):
+            self._briefed([])
+            return
+        named = entries[:_NAMED]
+        more = [f"{len(entries) - _NAMED} more"] * (len(entries) > _NAMED)
+        part = "morning" if now.hour < 12 else "afternoon" if now.hour < 18 else "evening"
+        lines = [f"Good {part}."] * (not state.greeted)
+        lines += [f"Today you have {joined([*(each.told(now) for each in named), *more])}."] * bool(named)
+        left = joined([yours(each.value.text) for each in tasks[:_NAMED]])
+        lines += [f"Left on your to-do list from yesterday: {left}."] * bool(tasks)
+        moments = [*(each.plan.moment for each in named if each.plan), *(each.moment for each in tasks)]
+        yield Urge(
+            "greeting",
+            f"day {now.date()}",
+            "to tell you what is on today",
+            ("it is the first that it has seen of you today",),
+            1.0,
+            arrived + _AFTER_ARRIVING,
+            line=" ".join(lines),
+            moment=next(iter(moments), None),
+            outside=any(not each.plan for each in named),
+            done=partial(self._briefed, [e for e in named if e.start - now <= _lead(e)]),
+        )
+
+    def _needs_telling(self, entry: Entry) -> bool:
+        now, noticed = self._mind.time, entry.plan and entry.plan.value.noticed
+        if not (entry.timed and now < entry.start <= now + _lead(entry)):
+            return False
+        fresh = bool(noticed and now - noticed < _STILL_IN_MIND)
+        return not fresh and entry.start.timestamp() not in self._preferences.warned
+
+    def _warning(self, entries: list[Entry]) -> Urge:
+        """They all start together."""
+        first, now = entries[0], self._mind.time
+        plan = first.plan if len(entries) == 1 else None
+        line = f"Coming up at {spoken(first.start)}: {joined([each.name for each in entries])}."
+        kind_word = "It has not begun yet. Add one short, kind sentence that suits it, with no new details."
+        return Urge(
+            "event",
+            f"event {first.start.timestamp()}",
+            "to tell you what is about to start",
+            (f"you said “{plan.value.said}”" if plan else "it is in your calendar", "it starts soon"),
+            1.2,
+            self._state.now + (first.start - now).total_seconds(),
+            cue=f'[Earlier they said: "{plan.value.said}" {kind_word}]' if plan else "",
+            opening=line,
+            line=line,
+            subject=plan.value.subject if plan else "",
+            moment=next((each.plan.moment for each in entries if each.plan), None),
+            outside=any(not each.plan for each in entries),
+            done=partial(self._warned, [first]),
+        )
+
+    def _briefed(self, imminent: list[Entry]) -> None:
+        self._preferences.briefed_on = self._mind.time.date()
+        self._warned(imminent)
+
+    def _warned(self, entries: list[Entry]) -> None:
+        starts = [*self._preferences.warned, *(each.start.timestamp() for each in entries)]
+        self._preferences.warned = starts[-_MOST_WARNED:]
+        self._mind.save()
+
+
+def _lead(entry: Entry) -> timedelta:
+    return _BEFORE_A_PLAN if entry.plan else _BEFORE_A_MEETING

@@ -1,0 +1,29 @@
+"""While no page is open, a reminder or a warning that would have been spoken goes to the desktop."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+
+from assistant.initiative.mind import Mind
+from assistant.initiative.urges import Urge
+
+_GRACE = 15.0  # seconds without a page, since one may only be reloading or about to open
+_MOST_KEPT = 200
+
+
+class Unattended:
+    def __init__(self, mind: Mind, sources: Sequence[Callable[[], Iterator[Urge]]]) -> None:
+        self._mind, self._sources = mind, sources
+        self._sent: deque[str] = deque(maxlen=_MOST_KEPT)
+
+    def tick(self) -> None:
+        """Nobody may have seen a notification, so its urge stands, and is spoken if a page opens in time."""
+        mind, state = self._mind, self._mind.state
+        if state.audience or state.now - state.audience_since < _GRACE:
+            return
+        for urge in (urge for source in self._sources for urge in source() if urge.key not in self._sent):
+            if urge.reason == "reminder" or (urge.reason == "event" and not mind.hushed):
+                self._sent.append(urge.key)
+                # The desktop keeps its notifications, where nothing could erase them.
+                mind.send(
+                    "notify", text="Open the page to see what is due." if mind.life.off_record else urge.line
+                )

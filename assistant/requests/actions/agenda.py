@@ -1,0 +1,65 @@
+"""Saying what is coming: events, reminders and things to do."""
+
+from datetime import timedelta
+
+from assistant.day import reminders
+from assistant.day.lists import TO_DO
+from assistant.requests.actions.memories import with_plans
+from assistant.requests.context import Context
+from assistant.requests.table import Did, When, action, done
+from assistant.text.person import yours
+from assistant.text.wording import joined, stems
+from assistant.times import phrases
+
+_LISTED = 5  # of a kind are read aloud; the page has them all
+_NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
+_ONLY_WHAT_IS_SET = stems("remind reminder timer alarm left")
+
+
+@action(
+    examples={
+        "what was I meant to remember": "",
+        "any alarms on for tomorrow": '"tomorrow"',
+        "what time is my gym alarm": "",
+    },
+    templates=[
+        "(what|which) (reminders|timers|alarms) (do I have|have I got|are there) [set]",
+        "(list|read|show|tell) [me] my (reminders|timers|alarms)",
+        "(what's|what is|what are) (set|on my agenda|my reminders)",
+        "how (long|much time) is left [on (the|my) timer]",
+        "(what's|what is) next",
+        "(anything|what have I got|what do I have) [on] {day}",
+        "(what's|what is) on my (calendar|schedule) [[for] {day}]",
+    ],
+    needs="tools",
+)
+def agenda(context: Context, day: When) -> Did:
+    """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
+    now, span = context.now, phrases.period(day, context.now)
+    start, end = span or (now, now + _NEXT_WITHIN)
+    entries = [] if _ONLY_WHAT_IS_SET & stems(context.said) else context.diary.between(max(start, now), end)
+    alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
+    alarms = [each for each in alarms if not span or start <= each.due < end]
+    if not (entries or alarms):
+        return with_plans(context, day, _nothing(context, bool(span)), empty=not context.reminders.waiting)
+    named = entries[: _LISTED if span else _NEXT]
+    events = [each.told(now, with_day=not span or end - start > timedelta(hours=25)) for each in named]
+    events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
+    lines = [f"You have {joined(events)}."] * bool(events)
+    lines += [
+        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, now)}."
+        for each in alarms[:_LISTED]
+    ]
+    lines += ["The rest are on the page."] * (len(alarms) > _LISTED)
+    text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
+    told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in named))
+    return told if any(each.plan for each in named) else with_plans(context, day, told, empty=False)
+
+
+def _nothing(context: Context, then: bool) -> Did:
+    unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
+    if then and context.reminders.waiting:
+        return done("Nothing is set for then", f"You have no reminders for then.{unsure}")
+    tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
+    rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""  # "what's left" may mean those
+    return done("Nothing is set", f"You have no reminders.{unsure}{rest}")

@@ -1,0 +1,61 @@
+"""A time that is given by its distance from an event, as in "five minutes before standup"."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from assistant.requests.calls import words_of
+from assistant.requests.context import Context
+from assistant.requests.timing import spans
+from assistant.text.wording import folded, stems, terms
+from assistant.times import phrases
+from assistant.times.moments import later
+
+_AHEAD, _JUST_SAID = timedelta(days=35), timedelta(minutes=30)
+_LENGTH_WORDS, _NAME_WORDS = 4, 4
+_ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins"}
+
+
+@dataclass(frozen=True)
+class Anchored:
+    time: phrases.Schedule
+    event: str  # in the user's words
+
+
+def found(context: Context) -> Anchored | None:
+    """None if the turn has no such time. Raises Unclear if it has, and the event is unknown or too near."""
+    row = words_of(folded(context.said))
+    if "before" not in row or len(context.said) > 1000:
+        return None
+    at, now = row.index("before"), context.now
+    leads = (" ".join(row[start:at]) for start in range(max(at - _LENGTH_WORDS, 0), at))
+    seconds = next((phrases.length(lead) for lead in leads if phrases.is_time(lead)), None)
+    after = row[at + 1 : at + 1 + _NAME_WORDS]
+    name = " ".join(after[: next((n for n, word in enumerate(after) if word in _ENDS_A_NAME), None)])
+    if not (seconds and terms(name)) or phrases.mentions_time(" ".join(row[at + 1 :])):
+        return None
+    if not (start := _in_the_diary(context, name) or _just_said(context, name)):
+        raise phrases.Unclear("I don't know when that is. At what time shall I remind you?")
+    if (due := later(start, -seconds)) <= now:
+        raise phrases.Unclear("It's already closer than that. At what time shall I remind you?")
+    return Anchored(phrases.Schedule(due), name)
+
+
+def _in_the_diary(context: Context, name: str) -> datetime | None:
+    now, wanted = context.now, stems(name)
+    entries = [each for each in context.diary.between(now, now + _AHEAD) if each.timed and each.start > now]
+    squeezed = "".join(word for word in name.split() if word not in ("the", "my"))  # speech gives "stand up" for "Standup"
+    named = (
+        e for e in entries if wanted <= stems(e.name) or squeezed in ("".join(terms(e.name)), *terms(e.name))
+    )
+    return next((each.start for each in named), None)
+
+
+def _just_said(context: Context, name: str) -> datetime | None:
+    """A daily event is never kept as a plan, and a plan takes some seconds to be found."""
+    life, now = context.mind.life, context.now
+    for turn in reversed(life.memory.turns(now - _JUST_SAID, now) if life.remembers else []):
+        row = words_of(folded(turn.text[:1000]))
+        times = [" ".join(row[start:end]) for start, end in spans(row)]
+        if turn.text != context.said and stems(name) <= stems(turn.text) and len(times) == 1:
+            return phrases.appointment(times[0], turn.time.astimezone(now.tzinfo), evening=False)
+    return None
