@@ -25,7 +25,7 @@ _MOST_WORDS = 24  # a longer turn may tell as much as it asks, so the model read
 _FRAGMENT = 9  # words, of a question such as "that herb I hate"
 _LOOKED_AT = 5  # memories
 _FIRST_PERSON = {"i", "my", "we", "our", "us", "i'm", "im", "i've", "ive"}
-_ASKING = {"what", "whats", "where", "wheres", "when", "whens", "who", "whos", "which", "how"}
+_ASKING = {"what", "whats", "where", "wheres", "when", "whens", "who", "whos", "how"}
 
 
 class Recalling:
