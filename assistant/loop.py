@@ -108,7 +108,7 @@ class Loop:
         self._jobs = jobs = store(
             Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add, options.name)
         )
-        diary = Diary(mind, options.calendars, workers.run)
+        diary = Diary(mind, options.calendars, workers.read_calendar)
         coming = [] if "initiative" in options.off else [HeadsUp(mind, diary, lists).urges]
         self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results], of_the_day=coming)
         self._reminders, self._diary = reminders, diary
@@ -201,6 +201,7 @@ class Loop:
     def _tick(self) -> None:
         if (jump := self._life.clock_jump(self._now)) > 0:
             self._state.reappear(jump)
+            self._diary.read_again()
             self._sleep.note_activity("the computer woke")
         elif jump:
             self._reminders.keep_timers_running(jump)
@@ -276,8 +277,8 @@ class Loop:
             return
         self._weighed_at = self._now
         verdict = None if self._working_on_answer else self._reasons.to_break_silence()
-        if verdict and (verdict.urge.asked_at is not None or (working and model_up)):
-            self._remark(verdict)  # what was asked for waits neither for the model nor for a rest
+        if verdict and (verdict.urge.pressing or (working and model_up)):
+            self._remark(verdict)
         elif self._talk.owes or self._working_on_answer or model.holds(Priority.READ_AHEAD):
             return
         elif self._briefing.uncached and model_up:

@@ -27,6 +27,7 @@ class Workers:
         self._model, self._clock, self._post = model, clock, post
         self._writing, self._speaking = lane("model"), lane("voice")
         self._quick, self._slow = lane("quick tools"), lane("slow tools")
+        self._calendars = lane("calendars")
         self._cancel = Cancel()
         self._silenced = 0
 
@@ -46,7 +47,13 @@ class Workers:
 
     def run(self, work: Callable[[], _T], then: Callable[[Future[_T]], None], quick: bool = False) -> None:
         """`then` is called on the assistant thread. Quick work never waits behind slow work."""
+        self._run_in(self._quick if quick else self._slow, work, then)
 
+    def read_calendar(self, work: Callable[[], None], then: Callable[[Future[None]], None]) -> None:
+        """As `run`, but a server that hangs holds up no tool."""
+        self._run_in(self._calendars, work, then)
+
+    def _run_in(self, lane: Run, work: Callable[[], _T], then: Callable[[Future[_T]], None]) -> None:
         def job() -> None:
             future = Future[_T]()
             try:
@@ -55,7 +62,7 @@ class Workers:
                 future.set_exception(error if isinstance(error, Exception) else RuntimeError(error))
             self._post(Done(self._clock(), partial(then, future)))
 
-        (self._quick if quick else self._slow)(job)
+        lane(job)
 
     def _write(self, number: int, request: Request, cancel: Cancel) -> None:
         if cancel.is_set():

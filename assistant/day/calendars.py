@@ -36,30 +36,34 @@ class Calendar:
         scheme, _, rest = place.partition("://")
         self.is_remote = scheme.lower() in ("http", "https", "webcal", "webcals")
         self._place = f"https://{rest}" if scheme.lower().startswith("webcal") else place
+        # An address that lacks its "https://" is taken for a file, and is still a secret.
+        self._name = "A calendar's address" if "://" in place else f"The calendar {Path(place).name:.20}"
         self._good = b""  # the last copy that could be read
-        self._version: object = None  # of what was last looked at, and on which day
+        self._worked_out: object = None  # from which copy `meetings` are, and for which day
+        self._refused = 0, ""  # the hash of the last copy that could not, and why
         self.meetings: list[Meeting] = []
         self.trouble = ""  # with the latest copy
 
-    @property
-    def name(self) -> str:
-        return "A calendar's address" if "://" in self._place else f"The calendar {self._place}"
-
     def read(self, now: datetime) -> None:
         try:
-            self._take_up(now)
+            self._take_up(_fetched(self._place) if self.is_remote else _from_disk(self._place), now)
+            self.trouble = ""
         except Problem as problem:
-            self.trouble = f"{self.name} {problem}" + " Its last good copy is still in use." * bool(
-                self._good
-            )
+            self.trouble = f"{self._name} {problem}"
             if self._good:
-                self.meetings = meetings_in(self._good, now)
+                self.trouble += " Its last good copy is still in use."
+                self._take_up(self._good, now)
 
-    def _take_up(self, now: datetime) -> None:
-        data = _fetched(self._place) if self.is_remote else _from_disk(Path(self._place))
-        if (version := (hash(data), now.date(), now.utcoffset())) != self._version or self.trouble:
-            self.meetings = meetings_in(data, now)
-            self._good, self._version, self.trouble = data, version, ""
+    def _take_up(self, data: bytes, now: datetime) -> None:
+        """A large calendar takes seconds to work out, so that is done only when something has changed."""
+        if self._refused[1] and self._refused[0] == hash(data):
+            raise Problem(self._refused[1])
+        if (version := (hash(data), now.date(), now.utcoffset())) != self._worked_out:
+            try:
+                self.meetings, self._good, self._worked_out = meetings_in(data, now), data, version
+            except Problem as problem:
+                self._refused = hash(data), str(problem)
+                raise
 
 
 def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
@@ -72,7 +76,7 @@ def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
         if whole.name != "VCALENDAR":
             raise ValueError
         if any(map(_too_frequent, whole.walk("VEVENT"))):
-            raise Problem("has an event that repeats more often than once an hour.")
+            raise Problem("has an event that repeats more often than four times an hour.")
         span = now.date() - timedelta(1), now.date() + timedelta(_DAYS_AHEAD)
         events = recurring_ical_events.of(whole).between(*span)
         found = {_meeting(each, now) for each in events if str(each.get("STATUS")).upper() != "CANCELLED"}
@@ -116,13 +120,15 @@ def _local(moment: date, now: datetime) -> datetime:
     return later(now.replace(microsecond=0), moment.timestamp() - int(now.timestamp()))
 
 
-def _from_disk(path: Path) -> bytes:
+def _from_disk(place: str) -> bytes:
     try:
-        if path.expanduser().stat().st_size > _MOST_BYTES:
+        if (path := Path(place).expanduser()).stat().st_size > _MOST_BYTES:
             raise Problem(f"is larger than {_MOST_MEGABYTES} MB.")
-        return path.expanduser().read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise Problem(f"cannot be read: {error.strerror}.") from None
+    except (RuntimeError, ValueError):
+        raise Problem("is not the path of a file.") from None
 
 
 def _fetched(address: str) -> bytes:

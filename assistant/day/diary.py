@@ -1,6 +1,6 @@
 """What the user has on: the meetings in their calendars, and the plans that they have mentioned."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,36 +10,43 @@ from assistant.day.calendars import Calendar, Meeting
 from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.plans import LASTS, Plan
-from assistant.messages import Elsewhere
 from assistant.text.wording import stems
-from assistant.times.moments import spoken, wall, when
+from assistant.times.moments import day_of, spoken, wall, when
 
 _FILE_EVERY, _ADDRESS_EVERY = 60.0, 900.0  # seconds between readings
+_Elsewhere = Callable[[Callable[[], None], Callable[[Future[None]], None]], None]
 
 
 @dataclass(frozen=True)
 class Entry:
     start: datetime
     end: datetime
-    name: str  # as it is spoken: "your interview", or a calendar's title in quotation marks
+    title: str
     timed: bool  # else only its day is known
     plan: Kept[Plan] | None = None  # with none, it is from a calendar, and so outside content
-    busy: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.title if self.plan else f"“{self.title}”"
 
     def told(self, now: datetime, with_day: bool = False) -> str:
         if self.timed:
             return f"{self.name} at {when(self.start, now) if with_day else spoken(self.start)}"
-        day = when(max(self.start, now), now).partition("m ")[2] or "today"
-        return f"{self.name} {day}" if with_day else self.name
+        return f"{self.name} {day_of(max(self.start, now), now) or 'today'}" if with_day else self.name
 
 
 class Diary:
-    def __init__(self, mind: Mind, places: Sequence[str], elsewhere: Elsewhere) -> None:
+    def __init__(self, mind: Mind, places: Sequence[str], elsewhere: _Elsewhere) -> None:
         self._mind, self._elsewhere = mind, elsewhere
-        self._read_at = {Calendar(place): 0.0 for place in dict.fromkeys(places)}  # when each is next due
-        self._unread = set(self._read_at)  # since the start
+        self._calendars = [Calendar(place) for place in dict.fromkeys(places)]
+        self.read_again()
         self._near: list[Meeting] = []  # today's and tomorrow's, since these are looked at on every tick
         self._minute: datetime | None = None
+
+    def read_again(self) -> None:
+        """At the start, and when the computer has slept."""
+        self._read_at = dict.fromkeys(self._calendars, 0.0)  # when each is next due
+        self._unread = set(self._calendars)
 
     @property
     def ready(self) -> bool:
@@ -55,29 +62,27 @@ class Diary:
             self._read_at[calendar] = float("inf")
             self._elsewhere(partial(calendar.read, now), partial(self._was_read, calendar, calendar.trouble))
         if self._minute != (minute := now.replace(second=0, microsecond=0)):
-            self._minute, self._near = (
-                minute,
-                self._meetings(wall(now.date(), 0, now), wall(now.date(), 48, now)),
-            )
+            self._minute = minute
+            self._near = self._meetings(wall(now.date(), 0, now), wall(now.date(), 48, now))
             mind.changed("agenda")
         mind.state.in_meeting = any(each.busy and each.start <= now < each.end for each in self._near)
 
     def between(self, start: datetime, end: datetime) -> list[Entry]:
-        return self._entries(self._meetings(start, end), start, end)
+        return _merged(self._entries(self._meetings(start, end), start, end))
 
     def soon(self, end: datetime) -> list[Entry]:
-        """As `between` from now until tomorrow at the latest, and quick however full the calendars are."""
+        """From now until tomorrow at the latest. It is quick, and may have one event from both sources."""
         return self._entries(self._near, self._mind.time, end)
 
     def rest_of_today(self) -> list[Entry]:
         now = self._mind.time
-        return self.soon(wall(now.date(), 24, now))
+        return _merged(self.soon(wall(now.date(), 24, now)))
 
     def shown(self) -> dict[str, object]:
         """Its share of the `agenda` event."""
         today = [
             {
-                "text": each.name.strip("“”").removeprefix("your "),
+                "text": each.title.removeprefix("your "),
                 "start": each.start.isoformat() if each.timed else None,
                 "source": "talk" if each.plan else "calendar",
             }
@@ -89,17 +94,14 @@ class Diary:
         return [*{m for each in self._read_at for m in each.meetings if m.end >= start and m.start < end}]
 
     def _entries(self, meetings: list[Meeting], start: datetime, end: datetime) -> list[Entry]:
-        """A meeting that they have also spoken of is there once, in their own words."""
         told = [_of_plan(each) for each in self._mind.commitments.of(Plan)]
-        listed = [Entry(m.start, m.end, f"“{m.title}”", not m.all_day, busy=m.busy) for m in meetings]
-        listed = [each for each in listed if not any(_same(each, other) for other in told)]
+        listed = [Entry(m.start, m.end, m.title, not m.all_day) for m in meetings]
         within = (e for e in (*told, *listed) if (e.end > start or e.start >= start) and e.start < end)
         return sorted(within, key=lambda each: (each.start, each.name))
 
     def _was_read(self, calendar: Calendar, trouble_before: str, _: Future[None]) -> None:
-        self._read_at[calendar] = self._mind.state.now + (
-            _ADDRESS_EVERY if calendar.is_remote else _FILE_EVERY
-        )
+        seldom = calendar.is_remote and (calendar.meetings or not calendar.trouble)  # else it may be offline
+        self._read_at[calendar] = self._mind.state.now + (_ADDRESS_EVERY if seldom else _FILE_EVERY)
         self._unread.discard(calendar)
         self._minute = None
         if calendar.trouble and calendar.trouble != trouble_before:
@@ -111,5 +113,7 @@ def _of_plan(kept: Kept[Plan]) -> Entry:
     return Entry(plan.starts, plan.ask_from, plan.subject, plan.ask_from - plan.starts == LASTS, kept)
 
 
-def _same(listed: Entry, told: Entry) -> bool:
-    return listed.start == told.start and bool(stems(listed.name) & stems(told.name))
+def _merged(entries: list[Entry]) -> list[Entry]:
+    """A meeting that they have also spoken of is there once, in their own words."""
+    told = {(each.start, stem) for each in entries if each.plan for stem in stems(each.title)}
+    return [e for e in entries if e.plan or told.isdisjoint((e.start, stem) for stem in stems(e.title))]

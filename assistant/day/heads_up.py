@@ -43,9 +43,11 @@ class HeadsUp:
             return
         midnight = now.replace(hour=0, minute=0).timestamp()
         entries = [e for e in self._diary.rest_of_today() if not e.plan or e.plan.at < midnight]
+        entries = [each for each in entries if _warned_at(each) not in self._preferences.warned]
         tasks = [each for each in self._lists.items(TO_DO) if midnight - 86_400 <= each.at < midnight]
         if not (entries or tasks):
-            self._briefed([])
+            if not self._diary.troubles:
+                self._briefed([])
             return
         named = entries[:_NAMED]
         more = [f"{len(entries) - _NAMED} more"] * (len(entries) > _NAMED)
@@ -73,7 +75,7 @@ class HeadsUp:
         if not (entry.timed and now < entry.start <= now + _lead(entry)):
             return False
         fresh = bool(noticed and now - noticed < _STILL_IN_MIND)
-        return not fresh and entry.start.timestamp() not in self._preferences.warned
+        return not fresh and _warned_at(entry) not in self._preferences.warned
 
     def _warning(self, entries: list[Entry]) -> Urge:
         """They all start together."""
@@ -83,7 +85,7 @@ class HeadsUp:
         kind_word = "It has not begun yet. Add one short, kind sentence that suits it, with no new details."
         return Urge(
             "event",
-            f"event {first.start.timestamp()}",
+            f"event {_warned_at(first)}",
             "to tell you what is about to start",
             (f"you said “{plan.value.said}”" if plan else "it is in your calendar", "it starts soon"),
             1.2,
@@ -94,7 +96,7 @@ class HeadsUp:
             subject=plan.value.subject if plan else "",
             moment=next((each.plan.moment for each in entries if each.plan), None),
             outside=any(not each.plan for each in entries),
-            done=partial(self._warned, [first]),
+            done=partial(self._warned, entries),
         )
 
     def _briefed(self, imminent: list[Entry]) -> None:
@@ -102,9 +104,14 @@ class HeadsUp:
         self._warned(imminent)
 
     def _warned(self, entries: list[Entry]) -> None:
-        starts = [*self._preferences.warned, *(each.start.timestamp() for each in entries)]
+        starts = [*self._preferences.warned, *map(_warned_at, entries)]
         self._preferences.warned = starts[-_MOST_WARNED:]
         self._mind.save()
+
+
+def _warned_at(entry: Entry) -> float:
+    """When its warning is due, which tells it from any other without keeping its words."""
+    return (entry.start - _lead(entry)).timestamp()
 
 
 def _lead(entry: Entry) -> timedelta:

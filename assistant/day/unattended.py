@@ -1,4 +1,4 @@
-"""While no page is open, a reminder or a warning that would have been spoken goes to the desktop."""
+"""A reminder or a warning goes to the desktop while no page is open, and a warning also during a meeting."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -18,10 +18,11 @@ class Unattended:
     def tick(self) -> None:
         """Nobody may have seen a notification, so its urge stands, and is spoken if a page opens in time."""
         mind, state = self._mind, self._mind.state
-        if state.audience or state.now - state.audience_since < _GRACE:
+        no_page = not state.audience and state.now - state.audience_since >= _GRACE
+        if not (no_page or state.in_meeting):
             return
         for urge in (urge for source in self._sources for urge in source() if urge.key not in self._sent):
-            if urge.reason == "reminder" or (urge.reason == "event" and not mind.hushed):
+            if (urge.reason == "reminder" and no_page) or (urge.reason == "event" and not mind.hushed):
                 self._sent.append(urge.key)
                 # The desktop keeps its notifications, where nothing could erase them.
                 mind.send(

@@ -77,7 +77,8 @@ class Chooser:
             if verdict.bar not in (None, threshold.AWAY, threshold.BUSY):
                 if urge.reason != "idle" and urge.key not in self._shown:
                     self._shown.append(urge.key)
-                    self.hold(urge.line or f"(It wanted {urge.aim}.)", verdict.against, verdict)
+                    own_words = "" if urge.outside else urge.line  # what is held is recorded
+                    self.hold(own_words or f"(It wanted {urge.aim}.)", verdict.against, verdict)
             elif verdict.score >= verdict.base and urge.reason == "follow_up" and not verdict.bar:
                 return None
         return None

@@ -25,7 +25,7 @@ class Preferences(BaseModel):
     faces: dict[str, float] = {}  # seconds for which each label has lately been seen
     acted: list[float] = []  # when it lately did something unasked
     briefed_on: date | None = None  # the last day whose events it has told them of
-    warned: list[float] = []  # the starts of the latest events that it has warned of
+    warned: list[float] = []  # when each of its latest warnings of an event was due
     prepared: int = 0  # the id of the last follow-up that it set itself a goal for
 
     def welcome(self, reason: str, when: float) -> float:

@@ -53,6 +53,11 @@ class Urge:
     outside: bool = False  # its line rests on outside content
     done: Callable[[], None] | None = None  # to be called once it is spoken
 
+    @property
+    def pressing(self) -> bool:
+        """It waits neither for the model nor for a rest."""
+        return self.asked_at is not None or (self.reason == "event" and not self.cue)
+
 
 def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
     if state.greeted or state.absence < LONG_ABSENCE:

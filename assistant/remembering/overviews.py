@@ -59,7 +59,8 @@ def portrait(memory: Memory, question: str, now: datetime) -> Answer | None:
     if not people and {"me", "myself"} & {*folded(question).strip("?.! ").split()[-3:]} and not who(question):
         chosen = _one_a_topic(memory)[: _TOLD + 1]
     else:
-        named = stems(" ".join(people)) or stems(" ".join(terms(question)[-1:]))
+        unknown = [term for term in terms(question) if who(term) or len(terms(question)) == 1]
+        named = stems(" ".join(people or unknown))
         found = memory.facts.holding([*people], _CANDIDATES)[::-1]
         theirs = [f for f in found if f.about in people or named & stems(f.memory.text)]
         chosen = theirs[:1] + theirs[1:][1 - _TOLD :]  # the first says who they are

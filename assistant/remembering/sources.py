@@ -9,11 +9,11 @@ from assistant.remembering import grounding
 from assistant.text.wording import sentences, statements, stems
 from assistant.times.dating import dated, days_in, written
 
-_CANDIDATES, _MOST, _BY_MEANING = 40, 6, 2
-_CHARACTERS = 240  # of one source that are read
+_CANDIDATES, _MOST, _BY_MEANING = 40, 10, 2
+_CHARACTERS = 300  # of one source that are read
 _FOLLOWS_WITHIN = timedelta(minutes=10)
 _RANK = 0.15  # added to the cosine of the search's best hit, half as much to the next one's, and so on
-_LEAST, _BEHIND_BEST = 0.2, 0.35  # of that score
+_LEAST, _BEHIND_BEST = 0.2, 0.5  # of that score
 _SEQUEL = 0.25  # the least score of a later turn, against the question and its best source together
 _LONGEST_CHAIN = 50  # changes of one fact that are followed
 

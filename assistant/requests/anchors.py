@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context
@@ -12,7 +13,7 @@ from assistant.times.moments import later
 
 _AHEAD, _JUST_SAID = timedelta(days=35), timedelta(minutes=30)
 _LENGTH_WORDS, _NAME_WORDS = 4, 4
-_ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins"}
+_ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins", "i", "we", "it"}
 
 
 @dataclass(frozen=True)
@@ -26,24 +27,31 @@ def found(context: Context) -> Anchored | None:
     row = words_of(folded(context.said))
     if "before" not in row or len(context.said) > 1000:
         return None
-    at, now = row.index("before"), context.now
+    at, now = len(row) - 1 - row[::-1].index("before"), context.now
     leads = (" ".join(row[start:at]) for start in range(max(at - _LENGTH_WORDS, 0), at))
-    seconds = next((phrases.length(lead) for lead in leads if phrases.is_time(lead)), None)
-    after = row[at + 1 : at + 1 + _NAME_WORDS]
-    name = " ".join(after[: next((n for n, word in enumerate(after) if word in _ENDS_A_NAME), None)])
-    if not (seconds and terms(name)) or phrases.mentions_time(" ".join(row[at + 1 :])):
+    lead, rest = next(filter(phrases.is_time, leads), ""), row[at + 1 :]
+    day_at, day_end = next(spans(rest), (len(rest), len(rest)))
+    after = rest[: min(day_at, _NAME_WORDS)]
+    name = " ".join(takewhile(lambda word: word not in _ENDS_A_NAME, after))
+    a_reason = lead.startswith("in ") or not terms(name)  # "in 20 minutes before it burns"
+    if a_reason or not (seconds := phrases.length(lead)):
         return None
-    if not (start := _in_the_diary(context, name) or _just_said(context, name)):
-        raise phrases.Unclear("I don't know when that is. At what time shall I remind you?")
+    day = " ".join(rest[day_at:day_end])
+    span = phrases.period(day, now) if day else (now, now + _AHEAD)
+    start = span and (_in_the_diary(context, name, *span) or (None if day else _just_said(context, name)))
+    if not start:
+        raise phrases.Unclear("I can't tell when that is. At what time shall I remind you?")
     if (due := later(start, -seconds)) <= now:
         raise phrases.Unclear("It's already closer than that. At what time shall I remind you?")
     return Anchored(phrases.Schedule(due), name)
 
 
-def _in_the_diary(context: Context, name: str) -> datetime | None:
+def _in_the_diary(context: Context, name: str, start: datetime, end: datetime) -> datetime | None:
     now, wanted = context.now, stems(name)
-    entries = [each for each in context.diary.between(now, now + _AHEAD) if each.timed and each.start > now]
-    squeezed = "".join(word for word in name.split() if word not in ("the", "my"))  # speech gives "stand up" for "Standup"
+    entries = [each for each in context.diary.between(start, end) if each.timed and each.start > now]
+    squeezed = "".join(
+        word for word in name.split() if word not in ("the", "my")
+    )  # speech gives "stand up" for "Standup"
     named = (
         e for e in entries if wanted <= stems(e.name) or squeezed in ("".join(terms(e.name)), *terms(e.name))
     )

@@ -35,7 +35,12 @@ def spoken(time: datetime) -> str:
 
 def when(time: datetime, now: datetime | None) -> str:
     """As it would be said at `now`."""
+    return f"{spoken(time)} {day_of(time, now)}".strip()
+
+
+def day_of(time: datetime, now: datetime | None) -> str:
+    """Empty for today."""
     days = (time.date() - now.date()).days if now else 2
-    day = {-1: " yesterday", 0: "", 1: " tomorrow"}.get(days, f" on {time:%A}")
+    day = {-1: "yesterday", 0: "", 1: "tomorrow"}.get(days, f"on {time:%A}")
     date = f" {time.day} {time:%B}" if abs(days) > 6 else ""
-    return f"{spoken(time)}{day}{date}"
+    return day + date

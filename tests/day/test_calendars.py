@@ -110,3 +110,10 @@ def test_an_address_that_breaks_keeps_its_last_copy_and_its_secret(served, monke
     handler.status, handler.body = 200, LUNCH.encode()
     source.read(NOW)
     assert source.trouble == ""
+
+
+@pytest.mark.parametrize("place", ["calendar.example.org/private-token/basic.ics", "~nobody-at-all.ics"])
+def test_a_mistyped_place_gets_a_message_without_the_secret(place):
+    (source := Calendar(place)).read(NOW)
+    assert source.trouble.startswith("The calendar")
+    assert "token" not in source.trouble

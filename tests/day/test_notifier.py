@@ -34,6 +34,10 @@ def test_lines_arrive_as_plain_text(bus):
 
         class Desktop(ServiceInterface):
             @method()
+            def GetServerInformation(self) -> "ssss":  # noqa: F821
+                return ["Stand-in", "Pipeup", "1", "1.2"]
+
+            @method()
             def GetCapabilities(self) -> "as":  # noqa: F722
                 return ["body", "body-markup"]
 

@@ -98,7 +98,7 @@ def test_a_reminder_can_be_set_by_a_meeting_whatever_the_model_copies(story, whe
 def test_or_by_a_time_that_was_just_given_and_otherwise_it_asks():
     story = Story()
     story.model.reads = {"shout": 'do: remind("ten minutes before standup", "")'}
-    assert "don't know when" in asks(story, "give me a shout ten minutes before standup")
+    assert "can't tell when" in asks(story, "give me a shout ten minutes before standup")
     asks(story, "standup is at half past eleven")
     assert "11:20 am" in asks(story, "give me a shout ten minutes before standup")
 
@@ -171,3 +171,35 @@ def test_a_timer_rings_on_time_though_the_clock_is_put_back():
     story.skew = -DAY
     story.until(200)
     assert [round(at) for at, why in story.unprompted() if why == "reminder"] == [130]
+
+
+def test_a_reminder_by_a_meeting_on_another_day_and_one_with_only_a_reason(story):
+    story.until(30)
+    story.model.reads = {
+        "shout": 'do: remind("five minutes", "")',
+        "burns": 'do: remind("in 20 minutes", "pie")',
+    }
+    assert "9:25 am tomorrow" in asks(story, "give me a shout five minutes before standup tomorrow")
+    assert "can't tell" in asks(story, "give me a shout five minutes before standup every day")
+    assert "in 20 minutes" in asks(story, "nudge me about the pie in 20 minutes before the top burns")
+
+
+def test_the_warning_for_a_meeting_that_follows_another_is_silent_and_not_recorded(story, file):
+    file.write_text(calendar(STANDUP, event("Budget", ":20270104T094500Z", ":20270104T100000Z")), newline="")
+    story.until(HOUR)
+    assert "Budget" not in said(story, "event") + " ".join(story.texts("held"))
+    assert story.texts("notify") == ["Coming up at 9:45 am: “Budget”."]
+
+
+def test_the_day_is_not_told_again_to_someone_who_has_just_asked(story):
+    story.types(0.6, "what's on my calendar today")
+    story.until(300)
+    assert "Standup" in said(story, "reply")
+    assert said(story, "greeting") == ""
+
+
+def test_speaking_of_a_meeting_does_not_cost_its_warning(story, file):
+    file.write_text(calendar(event("Interview", ":20270104T094000Z", ":20270104T100000Z")), newline="")
+    story.types(20, "My interview is at 9:40 am.")
+    story.until(HOUR)
+    assert said(story, "event") == "Coming up at 9:40 am: “Interview”."

@@ -1,5 +1,6 @@
 """Saying what is coming: events, reminders and things to do."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from assistant.day import reminders
@@ -13,7 +14,7 @@ from assistant.times import phrases
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
-_ONLY_WHAT_IS_SET = stems("remind reminder timer alarm left")
+_ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
 
 
 @action(
@@ -35,9 +36,18 @@ _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm left")
 )
 def agenda(context: Context, day: When) -> Did:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
+    told = _coming(context, day)
+    unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
+    return replace(told, line=told.line + unsure)
+
+
+def _coming(context: Context, day: str) -> Did:
     now, span = context.now, phrases.period(day, context.now)
     start, end = span or (now, now + _NEXT_WITHIN)
     entries = [] if _ONLY_WHAT_IS_SET & stems(context.said) else context.diary.between(max(start, now), end)
+    entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
+    if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this
+        context.mind.preferences.briefed_on = now.date()
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
     alarms = [each for each in alarms if not span or start <= each.due < end]
     if not (entries or alarms):
@@ -57,9 +67,8 @@ def agenda(context: Context, day: When) -> Did:
 
 
 def _nothing(context: Context, then: bool) -> Did:
-    unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
     if then and context.reminders.waiting:
-        return done("Nothing is set for then", f"You have no reminders for then.{unsure}")
+        return done("Nothing is set for then", "You have no reminders for then.")
     tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
     rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""  # "what's left" may mean those
-    return done("Nothing is set", f"You have no reminders.{unsure}{rest}")
+    return done("Nothing is set", f"You have no reminders.{rest}")
