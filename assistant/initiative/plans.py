@@ -19,6 +19,7 @@ _EXAMPLES = {
         "day: how your audition went | Monday at 10"
     ),
     "my checkup was at 2 and it took ages": "past",
+    "im a terrible sleeper and ive got my viva friday at ten": "day: how your viva went | friday at ten",
     "the bank shuts at 4 today": "other",
     "we're having drinks with Jo's parents friday at 7": (
         "evening: how drinks with Jo's parents went | friday at 7"
@@ -41,6 +42,7 @@ none ::= "past" | "routine" | "chore" | "unsure" | "denied" | "request" | "other
 """
 _JOINING = ("your", "the", "with", "appointment", "visit")  # the model may add these to the user's words
 _GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
+_ONLY_A_TIME = stems("day week weekend morning afternoon evening night today tomorrow")
 LASTS = timedelta(hours=1)  # most appointments are over by then
 _MORNING, _OVER_BY = 9, 18  # a thing of the day on "Friday" is between these hours
 EVENING = 17  # the hour at which it begins
@@ -83,7 +85,7 @@ def _is_name(name: str, said: str) -> bool:
     telling = [word for word in name.lower().split() if stems(word)]
     ours, theirs = stems(name), stems(said)
     return (
-        bool(ours & theirs)
+        bool(ours & theirs - _ONLY_A_TIME)
         and ours <= theirs | stems(" ".join(_JOINING))
         and len(set(telling)) == len(telling)
     )

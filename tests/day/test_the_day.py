@@ -87,10 +87,11 @@ def test_a_part_of_the_day_is_answered_from_the_calendar_plans_and_reminders(sto
     assert shown == [("Standup", "calendar"), ("Design review", "calendar"), ("interview", "talk")]
 
 
+@pytest.mark.parametrize("about", ["", "give me a shout"])
 @pytest.mark.parametrize("when", ["five minutes before stand up", "five minutes", ""])
-def test_a_reminder_can_be_set_by_a_meeting_whatever_the_model_copies(story, when):
+def test_a_reminder_can_be_set_by_a_meeting_whatever_the_model_copies(story, when, about):
     story.until(30)
-    story.model.reads = {"shout": f'do: remind("{when}", "")'}
+    story.model.reads = {"shout": f'do: remind("{when}", "{about}")'}
     assert "about stand up" in asks(story, "give me a shout five minutes before stand up")
     assert story.of("agenda")[-1]["reminders"][0]["due"].startswith("2027-01-04T09:25")
 
@@ -203,3 +204,12 @@ def test_speaking_of_a_meeting_does_not_cost_its_warning(story, file):
     story.types(20, "My interview is at 9:40 am.")
     story.until(HOUR)
     assert said(story, "event") == "Coming up at 9:40 am: “Interview”."
+
+
+def test_a_day_itself_is_no_plan():
+    story = Story()
+    story.model.plans = {"looking": "day: how your day went | tomorrow"}
+    asks(story, "hows my day looking tomorrow")
+    story.restarts(60, DAY)
+    story.until(DAY + 100)
+    assert "your day" not in said(story, "greeting")

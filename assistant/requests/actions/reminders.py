@@ -99,7 +99,7 @@ def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Di
     except phrases.Unclear as unclear:
         again = Call(_SET_BY[reminder.kind], {"when": when, "about": about})
         return asked(str(unclear), Question(again, "when"))
-    if anchored and not reminder.subject:
+    if anchored and (not reminder.subject or "“" in reminder.subject):  # no "to" or "about" led to it
         reminder = replace(reminder, subject=f"about {yours(anchored.event)}")
     timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=time.until)
     return too_often(time.every) or _keep(context, timed)
