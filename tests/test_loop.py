@@ -110,7 +110,7 @@ def test_a_reply_that_breaks_off_keeps_its_whole_sentences():
 
 
 def test_a_context_smaller_than_assumed_shortens_the_prompt():
-    story = Story(*["say: Noted."] * 30, TooLong("Too long."), "say: Still here.")
+    story = Story(*["say: Noted."] * 30, TooLong("Too long."), "say: Still here.", context=5000)
     for n in range(31):
         story.types(3 * n, f"Message {n} has a fair number of ordinary words in it.")
     story.until(100)

@@ -87,9 +87,8 @@ class Reminders:
 
     def urges(self) -> Iterator[Urge]:
         state, now = self._mind.state, self._mind.time
-        self._drop_missed_repeats()
         for kept in self._commitments.of(Alarm):
-            alarm = kept.value
+            alarm = _caught_up(kept.value, now)
             if alarm.due.timestamp() > now.timestamp() or (alarm.missed and not state.present):
                 continue
             line, due = _line(alarm), when(alarm.due, now)
@@ -114,15 +113,6 @@ class Reminders:
                 moment=kept.moment,
                 done=partial(self._sounded, kept),
             )
-
-    def _drop_missed_repeats(self) -> None:
-        """A repeat that was missed is dropped once the next is near, since two could mean two doses."""
-        now = self._mind.time
-        for kept in self.waiting:
-            late = (now - kept.value.due).total_seconds()
-            again = following(schedule_of(kept.value), now) if late > _LATE else None
-            if again and (again - now).total_seconds() < min(late / 4, _NEARLY_DUE):
-                self._commitments.change(kept, replace(kept.value, due=again))
 
     def _sounded(self, kept: Kept[Alarm]) -> None:
         alarm = kept.value
@@ -169,6 +159,14 @@ def timing(alarm: Alarm, now: datetime) -> str:
         first = f"at {when(alarm.due, now)}"
     end = f" until {when(reminder.until, now)}" if reminder.until else ""
     return f"{often}{end}, next {first}" if (often := repeats(schedule_of(alarm))) else first
+
+
+def _caught_up(alarm: Alarm, now: datetime) -> Alarm:
+    """A repeat that was missed gives way to the next once that is near, since two could mean two doses."""
+    late = (now - alarm.due).total_seconds()
+    again = following(schedule_of(alarm), later(now, -_LATE)) if late > _LATE and not alarm.missed else None
+    near = again and (again - now).total_seconds() < min(late / 4, _NEARLY_DUE)
+    return replace(alarm, due=again) if again and near else alarm
 
 
 def _line(alarm: Alarm) -> str:

@@ -26,8 +26,8 @@ _PASSAGE = 24  # words: in more, the meaning of a few is drowned
 _MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
 # The score that raises the alarm. With no word of danger in a passage it has to be clear, since
 # everyday bad news scores up to about 0.4.
-_LEAST_WITH_A_HINT = 0.32
-_LEAST = 0.46
+_LEAST_WITH_A_HINT = 0.3
+_LEAST = 0.42
 
 
 class Crises:

@@ -550,6 +550,22 @@ def test_the_agenda_appears_when_needed_follows_the_work_and_cancels(stage, visi
     expect(panel).to_be_hidden()
 
 
+def test_the_agenda_opens_with_today_and_a_calendars_words_stay_text(stage, visit):
+    today = [
+        {"text": MARKUP, "start": "2027-01-04T09:30:00+00:00", "source": "calendar"},
+        {"text": "interview", "start": None, "source": "talk"},
+    ]
+    plan(stage, today=today, reminders=[REMINDER])
+    page = visit()
+    page.get_by_role("button", name="2 today").click()
+    expect(page.get_by_role("list", name="Today").get_by_role("listitem")).to_contain_text(
+        [MARKUP, "Any time"]
+    )
+    plan(stage, troubles=["The calendar work.ics cannot be read."])
+    expect(page.locator("#agenda-button")).to_contain_text("calendar trouble")
+    expect(page.locator("#today")).to_contain_text("work.ics")
+
+
 def test_forgetting_takes_the_agenda_off_the_page(stage, visit):
     plan(stage, reminders=[REMINDER], questions=[{"id": "1", "text": "Write bread.txt?"}])
     page = visit()
