@@ -60,9 +60,8 @@ class Briefing:
         self._noted_items: list[Item] = []
         self._uncached = False  # the runner's cache lacks the end of the history
         self._read: list[str] = []  # the words of this turn that the runner has already read
-        self._recalled: list[
-            tuple[set[str], Recollection]
-        ] = []  # for the turn: what each adds, and its source
+        # For each memory that came with the turn: the words that it adds, and the turn behind it.
+        self._recalled: list[tuple[set[str], Recollection]] = []
         self._description = self._summary = self._profile = self._turn = ""
 
     def reload(self) -> None:

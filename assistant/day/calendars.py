@@ -15,7 +15,7 @@ from assistant.times.moments import later, wall
 _MOST_MEGABYTES, _MOST_MEETINGS = 20, 5000
 _MOST_BYTES = _MOST_MEGABYTES * 1_000_000
 _FETCH_SECONDS = 30.0
-_DAYS_AHEAD = 35
+DAYS_AHEAD = 35
 _TITLE = 80  # characters
 _LONGEST_MEETING = timedelta(hours=4)  # more is a block, such as "Office", and no reason to keep quiet
 
@@ -77,7 +77,7 @@ def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
             raise ValueError
         if any(map(_too_frequent, whole.walk("VEVENT"))):
             raise Problem("has an event that repeats more often than four times an hour.")
-        span = now.date() - timedelta(1), now.date() + timedelta(_DAYS_AHEAD)
+        span = now.date() - timedelta(1), now.date() + timedelta(DAYS_AHEAD)
         events = recurring_ical_events.of(whole).between(*span)
         found = {_meeting(each, now) for each in events if str(each.get("STATUS")).upper() != "CANCELLED"}
     except Problem:
@@ -87,7 +87,7 @@ def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
     except Exception:  # the libraries raise many kinds, and their messages quote the calendar
         raise Problem("does not hold a whole, valid iCalendar (.ics) file.") from None
     if len(found) > _MOST_MEETINGS:
-        raise Problem(f"has more than {_MOST_MEETINGS:,} events in the next {_DAYS_AHEAD} days.")
+        raise Problem(f"has more than {_MOST_MEETINGS:,} events in the next {DAYS_AHEAD} days.")
     return sorted(found)
 
 

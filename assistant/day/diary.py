@@ -54,7 +54,7 @@ class Diary:
 
     @property
     def troubles(self) -> list[str]:
-        return [each.trouble for each in self._read_at if each.trouble]
+        return [each.trouble for each in self._calendars if each.trouble]
 
     def tick(self) -> None:
         mind, now = self._mind, self._mind.time
@@ -91,7 +91,7 @@ class Diary:
         return {"today": today, "troubles": self.troubles}
 
     def _meetings(self, start: datetime, end: datetime) -> list[Meeting]:
-        return [*{m for each in self._read_at for m in each.meetings if m.end >= start and m.start < end}]
+        return [*{m for each in self._calendars for m in each.meetings if m.end >= start and m.start < end}]
 
     def _entries(self, meetings: list[Meeting], start: datetime, end: datetime) -> list[Entry]:
         told = [_of_plan(each) for each in self._mind.commitments.of(Plan)]

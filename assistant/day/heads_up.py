@@ -10,7 +10,7 @@ from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
 from assistant.text.person import yours
 from assistant.text.wording import joined
-from assistant.times.moments import spoken
+from assistant.times.moments import DAY, spoken
 
 _BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=5), timedelta(minutes=45)
 _STILL_IN_MIND = timedelta(hours=1)  # after they have spoken of a plan, they need no telling
@@ -44,7 +44,7 @@ class HeadsUp:
         midnight = now.replace(hour=0, minute=0).timestamp()
         entries = [e for e in self._diary.rest_of_today() if not e.plan or e.plan.at < midnight]
         entries = [each for each in entries if _warned_at(each) not in self._preferences.warned]
-        tasks = [each for each in self._lists.items(TO_DO) if midnight - 86_400 <= each.at < midnight]
+        tasks = [each for each in self._lists.items(TO_DO) if midnight - DAY <= each.at < midnight]
         if not (entries or tasks):
             if not self._diary.troubles:
                 self._briefed([])

@@ -1,17 +1,17 @@
 """A reminder or a warning goes to the desktop while no page is open, and a warning also during a meeting."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 from assistant.initiative.mind import Mind
-from assistant.initiative.urges import Urge
+from assistant.initiative.reasons import Source
 
 _GRACE = 15.0  # seconds without a page, since one may only be reloading or about to open
 _MOST_KEPT = 200
 
 
 class Unattended:
-    def __init__(self, mind: Mind, sources: Sequence[Callable[[], Iterator[Urge]]]) -> None:
+    def __init__(self, mind: Mind, sources: Sequence[Source]) -> None:
         self._mind, self._sources = mind, sources
         self._sent: deque[str] = deque(maxlen=_MOST_KEPT)
 

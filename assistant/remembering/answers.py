@@ -73,13 +73,14 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
         telling = {each: told | _told(line, question, each.replaces) for each, told in telling.items()}
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
-    astray = best.score < likeliest.score - _FAR_BEHIND and best.said.time < likeliest.said.time
+    far_behind = best.score < likeliest.score - _FAR_BEHIND
+    astray = far_behind and best.said.time < likeliest.said.time
     if astray or _of_another(question, best) or not telling[best] or _declines(line):
         return _quoted(_closest(question, sources), now)
     # A "not" that only turns down the day in the question needs none in the source.
     may_deny = grounding.denies(question) or bool(days_in(question, now.date()))
     as_sure = grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
-    guessed = best.changes and best.score < likeliest.score - _FAR_BEHIND  # it may change something else
+    guessed = best.changes and far_behind  # it may change something else
     if guessed or not (as_sure and _rests_on(line, question, everything, now.date())):
         return _quoted(best, now)  # the model has found a source, though its own words cannot be trusted
     used = [each for each in sources if each is best or telling[each] - telling[best]]

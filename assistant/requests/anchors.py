@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
 
+from assistant.day.calendars import DAYS_AHEAD
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context
-from assistant.requests.timing import spans
+from assistant.requests.timing import spans, times_in
 from assistant.text.wording import folded, stems, terms
 from assistant.times import phrases
 from assistant.times.moments import later
 
-_AHEAD, _JUST_SAID = timedelta(days=35), timedelta(minutes=30)
+_AHEAD, _JUST_SAID = timedelta(days=DAYS_AHEAD), timedelta(minutes=30)
 _LENGTH_WORDS, _NAME_WORDS = 4, 4
 _ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins", "i", "we", "it"}
 
@@ -49,9 +50,8 @@ def found(context: Context) -> Anchored | None:
 def _in_the_diary(context: Context, name: str, start: datetime, end: datetime) -> datetime | None:
     now, wanted = context.now, stems(name)
     entries = [each for each in context.diary.between(start, end) if each.timed and each.start > now]
-    squeezed = "".join(
-        word for word in name.split() if word not in ("the", "my")
-    )  # speech gives "stand up" for "Standup"
+    # Speech gives "stand up" for "Standup".
+    squeezed = "".join(word for word in name.split() if word not in ("the", "my"))
     named = (
         e for e in entries if wanted <= stems(e.name) or squeezed in ("".join(terms(e.name)), *terms(e.name))
     )
@@ -62,8 +62,7 @@ def _just_said(context: Context, name: str) -> datetime | None:
     """A daily event is never kept as a plan, and a plan takes some seconds to be found."""
     life, now = context.mind.life, context.now
     for turn in reversed(life.memory.turns(now - _JUST_SAID, now) if life.remembers else []):
-        row = words_of(folded(turn.text[:1000]))
-        times = [" ".join(row[start:end]) for start, end in spans(row)]
+        times = times_in(words_of(folded(turn.text[:1000])))
         if turn.text != context.said and stems(name) <= stems(turn.text) and len(times) == 1:
             return phrases.appointment(times[0], turn.time.astimezone(now.tzinfo), evening=False)
     return None

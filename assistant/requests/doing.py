@@ -148,15 +148,13 @@ class Doer:
         parts, question = self._parts, self.question
         asking = [{"id": self._open.id, "text": question.on_page}] if self._open and question else []
         jobs = parts.jobs.shown()
-        return (
-            jobs
-            | parts.diary.shown()
-            | {
-                "reminders": parts.reminders.shown(),
-                "lists": parts.lists.shown(),
-                "questions": [*(each for each in asking if each["text"]), *jobs["questions"]],
-            }
-        )
+        return {
+            **jobs,
+            **parts.diary.shown(),
+            "reminders": parts.reminders.shown(),
+            "lists": parts.lists.shown(),
+            "questions": [*(each for each in asking if each["text"]), *jobs["questions"]],
+        }
 
     def what_is_set(self) -> str:
         """In a few words for the model. It changes only when something is set or ends."""

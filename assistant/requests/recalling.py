@@ -6,14 +6,13 @@ from assistant.memory.store import Memory
 from assistant.remembering.grounding import may_ask
 from assistant.remembering.sources import tells
 from assistant.requests.shortlist import EXAMPLES
-from assistant.safety.lexicon import Lexicon
+from assistant.safety.crisis import EVERYDAY
 from assistant.safety.likeness import Likeness
 from assistant.text.wording import folded, seeks_advice, stems
 from assistant.times.dating import days_in
 from perception.words import words
 
 _ACTIONS = ("recall", "recap", "describe")
-_EVERYDAY = Lexicon("everyday_examples.txt")
 # A turn's likeness to those actions' examples is about 1 for a copy of one, and 0 for any other talk.
 _SURE = 0.72
 _OTHER_QUESTION, _OWN_QUESTION, _LOOSE_FORM = 0.2, 0.35, 0.47
@@ -33,7 +32,7 @@ class Recalling:
 
     def __init__(self, life: Life) -> None:
         self._life = life
-        examples = {name: turns + _EVERYDAY.entries.get(name, []) for name, turns in EXAMPLES.entries.items()}
+        examples = {name: turns + EVERYDAY.entries.get(name, []) for name, turns in EXAMPLES.entries.items()}
         # "When is my bill due" may well be something that they have said, unlike the weather.
         examples["look_up"] = [turn for turn in examples["look_up"] if not _personal(turn)]
         self._likeness = Likeness(life.embed, examples, _ACTIONS) if life.embed else None

@@ -14,8 +14,7 @@ def as_said(time: str, theirs: list[str]) -> str:
     if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
         return time if phrases.length(time) else _with_its_day(time, near)
     # It rewrote the time, as "12:30" for "half twelve".
-    times = [" ".join(near[start:end]) for start, end in spans(near)]
-    return next((each for each in reversed(times) if phrases.figures(each) & numbers), "")
+    return next((each for each in reversed(times_in(near)) if phrases.figures(each) & numbers), "")
 
 
 def _with_its_day(time: str, theirs: list[str]) -> str:
@@ -35,6 +34,10 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
         (e for e in wider if phrases.is_time(e) and phrases.figures(e) == phrases.figures(time)), time
     )
     return time if phrases.same(whole, time) else whole
+
+
+def times_in(words: list[str]) -> list[str]:
+    return [" ".join(words[start:end]) for start, end in spans(words)]
 
 
 def spans(words: list[str]) -> Iterator[tuple[int, int]]:

@@ -14,8 +14,9 @@ Kind = Literal["self_harm", "emergency"]
 
 _KINDS: tuple[Kind, ...] = ("self_harm", "emergency")
 _WORDS = Lexicon("crisis_words.txt")
+EVERYDAY = Lexicon("everyday_examples.txt")
 # Without the everyday ones, any talk of pills, keys or a daughter would be nearest to a crisis.
-_EXAMPLES = Lexicon("crisis_examples.txt").entries | Lexicon("everyday_examples.txt").entries
+_EXAMPLES = Lexicon("crisis_examples.txt").entries | EVERYDAY.entries
 _PHRASES = {kind: _WORDS.phrases(kind).whole for kind in _KINDS}
 _IDIOM, _DENIAL, _REMOTE, _PRESENT, _HINT = (
     _WORDS.phrases(heading).whole for heading in ("idiom", "denial", "remote", "present", "hint")
