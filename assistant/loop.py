@@ -6,7 +6,6 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from typing import Protocol
 
 from assistant.conversation import prompt
@@ -20,11 +19,7 @@ from assistant.conversation.owed import LateAnswers
 from assistant.conversation.talk import Talk
 from assistant.conversation.turns import Turns
 from assistant.conversation.workers import Workers
-from assistant.day.diary import Diary
-from assistant.day.heads_up import HeadsUp
-from assistant.day.lists import Lists
-from assistant.day.reminders import Reminders
-from assistant.day.unattended import Unattended
+from assistant.day.day import Day
 from assistant.initiative import steering, threshold, view
 from assistant.initiative.mind import Mind
 from assistant.initiative.reasons import Reasons
@@ -47,6 +42,7 @@ from assistant.messages import (
     Played,
     Relayed,
     Steer,
+    Touched,
     Typing,
     Voiced,
     Wrote,
@@ -93,7 +89,7 @@ class Loop:
     ) -> None:
         self._life, self._options = life, options
         self._now = self._weighed_at = 0.0
-        self._started, self._thoughts = False, count()
+        self._started = False
         self._forgetter, self._erasing = Forgetter(), False
         store = self._forgetter.register  # for every part that holds the user's words
 
@@ -104,18 +100,26 @@ class Loop:
         steering.choose_at_start(mind, options.initiative, options.quiet_hours)
 
         late = store(LateAnswers(mind.state))
-        reminders, lists = store(Reminders(mind)), store(Lists(mind.commitments))
         self._jobs = jobs = store(
             Jobs(mind, toolbox or Toolbox(), model, workers.run, late.add, options.name)
         )
-        diary = Diary(mind, options.calendars, workers.read_calendar)
-        coming = [] if "initiative" in options.off else [HeadsUp(mind, diary, lists).urges]
-        self._reasons = reasons = Reasons(mind, asked_for=[reminders.urges, jobs.results], of_the_day=coming)
-        self._reminders, self._diary = reminders, diary
-        self._unattended = Unattended(mind, [reminders.urges, *coming])
+        say = partial(late.add, outside=False)
+        self._day = day = store(Day(mind, options.calendars, workers.read_calendar, model, say))
+        self._reasons = reasons = Reasons(mind, [*day.asked_for, jobs.results], day.unasked)
         undoing = store(Undoing(mind))
-        parts = Parts(mind, reminders, lists, diary, jobs, controls, undoing, self._switch_by_request)
-        self._reader = reader = store(Reader(life, jobs, actions))
+        parts = Parts(
+            mind,
+            day.reminders,
+            day.lists,
+            day.diary,
+            day.focus,
+            day.rehearsal,
+            jobs,
+            controls,
+            undoing,
+            self._switch_by_request,
+        )
+        self._reader = reader = store(Reader(life, jobs, day, actions))
         self._doer = doer = store(Doer(parts, workers.run, model, late.add))
 
         self._briefing = briefing = store(Briefing(options, mind, model, reader, doer.what_is_set))
@@ -201,17 +205,19 @@ class Loop:
     def _tick(self) -> None:
         if (jump := self._life.clock_jump(self._now)) > 0:
             self._state.reappear(jump)
-            self._diary.read_again()
+            self._day.diary.read_again()
             self._sleep.note_activity("the computer woke")
         elif jump:
-            self._reminders.keep_timers_running(jump)
-        for part in self._mind, self._diary, self._unattended, self._reasons, self._jobs, self._doer:
+            self._day.reminders.keep_timers_running(jump)
+        for part in self._mind, self._day, self._reasons, self._jobs, self._doer:
             part.tick()
 
     def _notice(self, message: Message) -> None:
         """What goes on at the desk, besides talk."""
         state, note_activity = self._state, self._sleep.note_activity
         match message:
+            case Touched():
+                state.touch()
             case Typing():
                 state.typed_at = self._now
                 note_activity("you began to type")
@@ -276,6 +282,7 @@ class Loop:
         if self._life.state == "rest" and self._now - self._weighed_at < _WEIGH_AT_REST:
             return
         self._weighed_at = self._now
+        self._notice_the_day()
         verdict = None if self._working_on_answer else self._reasons.to_break_silence()
         if verdict and (verdict.urge.pressing or (working and model_up)):
             self._remark(verdict)
@@ -287,6 +294,14 @@ class Loop:
             self._sleep.note_activity("it has work to do")
         elif not self._erasing:  # a dream or a thought could write the words again behind the eraser
             self._pass_the_time(verdict if model_up else None, model_up)
+
+    def _notice_the_day(self) -> None:
+        may = self._state.present and not (self._talk.owes or self._working_on_answer or self._erasing)
+        if may and "initiative" not in self._options.off and (insight := self._day.noticing.fresh()):
+            source = insight.source
+            self._sleep.note_activity("it noticed something")
+            self._life.begin("thought", "it noticed something in your day", source.moment)
+            self._display.send("thought", text=insight.thought, source=source.shown, id=source.key)
 
     @property
     def _working_on_answer(self) -> bool:
@@ -311,13 +326,13 @@ class Loop:
         self._talk.remark(verdict)
 
     def _think(self, may_speak: bool) -> None:
-        self._life.begin("thought", "it was quiet")
+        source = None if may_speak else self._day.food_for_thought.take()
+        if not (source or may_speak):
+            self._state.thought_at = self._now
+            return None
+        self._life.begin("thought", "it was quiet", source.moment if source else None)
         self._sleep.thinks()
-        self._briefing.notice()
-        material = self._briefing.material()
-        self._talk.think(
-            prompt.anything(material) if may_speak else prompt.thought(material, next(self._thoughts))
-        )
+        return self._talk.think(source) if source else self._talk.think_or_speak()
 
     # 3. Sharing out the model, and telling the pages
 

@@ -44,6 +44,11 @@ class Typing(Message):
 
 
 @dataclass(frozen=True)
+class Touched(Message):
+    """The user clicked or pressed a key on the page."""
+
+
+@dataclass(frozen=True)
 class ByName(Message):
     """Whether speech counts only when it names the companion or continues an exchange."""
 

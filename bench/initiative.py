@@ -28,30 +28,28 @@ MODES = {"default": frozenset[str](), "baseline": frozenset({"initiative"})}
 TARGET = 0.9  # of expectations met
 
 
-class _Player:
+class Player:
     """Loads the models once for all scenes, and counts the calls to the language model."""
 
-    def __init__(self, mock: bool, exits: ExitStack) -> None:
-        self._parts = Parts(
-            Settings.model_validate({"runner": "embedded", "mock": mock}), Bars(), warn, exits
-        )
-        self._model, self._options, _ = self._parts.model()
+    def __init__(self, settings: dict[str, object], exits: ExitStack) -> None:
+        self._parts = Parts(Settings.model_validate({"runner": "embedded", **settings}), Bars(), warn, exits)
+        self._model, self.options, _ = self._parts.model()
         self.embedder = cache(self._parts.embedder)
         self.hearing, self.sight = self._parts.hearing, self._parts.sight
-        self._calls = 0
+        self.calls = 0
 
     def stream(self, request: Request, cancel: Cancel) -> Iterator[str]:
-        self._calls += 1
+        self.calls += 1
         return self._model.stream(request, cancel)
 
     def play(self, scene: Path, mode: str) -> list[Event]:
         """The scene's events, and last the number of calls."""
         events: list[Event] = []
-        options = replace(self._options, off=MODES[mode])
-        self._calls = 0
+        options = replace(self.options, off=MODES[mode])
+        self.calls = 0
         with TemporaryDirectory() as folder, Home(Path(folder)) as home:
             Replay(read_scene(scene), self, self, options, home, events.append).run()
-        return [*events, {"type": "calls", "count": self._calls}]
+        return [*events, {"type": "calls", "count": self.calls}]
 
 
 def _report(mode: str, scenes: int, total: Score, calls: int) -> None:
@@ -73,11 +71,12 @@ def main() -> None:
     parser.add_argument("--modes", nargs="+", choices=MODES, default=["default"])
     parser.add_argument("--longest", type=float, default=float("inf"), help="seconds that the app is open")
     parser.add_argument("--mock", action="store_true", help="to check the wiring")
+    parser.add_argument("--model-url", help="in place of the embedded runner")
     given = parser.parse_args()
     scenes = [path for path in given.scenes if open_seconds(read_scene(path)) <= given.longest]
     missed = False
     with ExitStack() as exits:
-        player = cache(lambda: _Player(given.mock, exits))
+        player = cache(lambda: Player({"mock": given.mock, "model_url": given.model_url}, exits))
         for mode in given.modes:
             folder = given.out / (f"{mode}-mock" if given.mock else mode)
             folder.mkdir(parents=True, exist_ok=True)

@@ -22,7 +22,8 @@ _OPENER = 3  # words, such as "Sure thing!", that may come before a call or a cl
 _IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
 _ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that was just set
 _OFF_RECORD = Call("record", {"switch": "off"})
-_SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis")  # a time in such a turn is no plan to ask about
+# A time in such a turn is no plan to ask about.
+_SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis", "rehearsal")
 
 
 @dataclass
@@ -75,6 +76,7 @@ class Answering:
         )  # none of it was heard, or too little of a line that must be
         earlier = self._unread if unpaid else []
         self._reader.hear(turn.text)
+        self._doer.hear(turn.text)
         self._jobs.new_turn()
         made = self._reader.at_once(turn.text, self._doer.question)
         crisis = bool(made) and made[0].name == "crisis"
@@ -186,9 +188,7 @@ class Answering:
     def _as_talk(self, for_good: bool) -> None:
         talk, mind = self._talk, self._mind
         if made := self._reader.overlooked(self._said):
-            rest = [
-                each for each in sentences(self._said) if asks(each) and not self._reader.overlooked(each)
-            ]
+            rest = [e for e in sentences(self._said) if asks(e) and not self._reader.overlooked(e)]
             return self._carry_out([*made, *(Call("answer", {"question": each}) for each in rest[-1:])])
         fresh = [each for each in self._unread if not each.noticed]
         for each in fresh:
@@ -215,7 +215,7 @@ class Answering:
         self._addressing.asked = False
         if self._forgot:
             line = ""
-        elif not any(table[call.name].event in _SET_A_TIME for call in made):
+        elif not (self._state.rehearsing or any(table[call.name].event in _SET_A_TIME for call in made)):
             for each in unread:
                 self._mind.notice_plans(each.turn.text)
         if self._late and not reply.part:  # an errand was over at once

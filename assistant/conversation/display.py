@@ -54,17 +54,17 @@ class Display:
                 self._fields[kind] = fields
                 self.send(kind, **fields)
 
-    def share_thoughts(self, utterance: Utterance) -> list[str]:
-        """Returns those that were finished, and new."""
+    def share_thoughts(self, utterance: Utterance, sound: Callable[[str], bool], fields: Event) -> list[str]:
+        """Returns those that were finished, sound and new."""
         shared = []
         for thought in utterance.take_thoughts():
-            if any(repeats(thought, earlier) for earlier in self.thoughts):
+            if not sound(thought) or any(repeats(thought, earlier) for earlier in self.thoughts):
                 self.end_thought()
             else:
                 self.thoughts.append(thought)
                 shared.append(thought)
                 self._thinking = ""
-                self.send("thought", text=thought)
+                self.send("thought", text=thought, **fields)
         if new := utterance.thinking[len(self._thinking) :]:
             self._thinking = utterance.thinking
             self.send("thought_delta", text=new)

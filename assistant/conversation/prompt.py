@@ -29,7 +29,6 @@ _STILL_OWED = "[Now answer their last message.]"
 _UP_TO_YOU = '[Silence. If it is worth speaking now, start with "say:". If not, start with "thought:".]'
 
 _REMARK_TOKENS = 48
-_THOUGHT_TOKENS = 48
 _SENTENCES = 2  # of a remark, and of a reply where nothing was asked that needs more
 _READING = 1 / 3  # of the temperature, where a turn is read: chance must not choose a deed
 # These are added to the logit of "do". A small model leans to it for talk, and away from it for a loose rule.
@@ -37,18 +36,6 @@ _MOST_BIAS = 1.5  # either way, by how like a request the turn is
 _BIAS_PER_LEAD, _LEAD_IN_DOUBT = 10.0, 0.07  # of the shortlist
 _AFTER_AGREEING = 2.5
 _LOOSER = 0.2  # added to the temperature for what is not an answer
-
-# A small model copies its last thought unless each cue points somewhere new.
-# It also talks to the user in its thoughts, unless their first words are chosen for it.
-_ANGLES = (
-    ("what they may need right now", "They might"),
-    ("something you do not know about them", "I wonder"),
-    ("how the talk is going", "So far"),
-    ("whether to speak or stay quiet", "For now I"),
-    ("a topic they might enjoy", "Maybe they"),
-    ("what to ask them later", "Later I could"),
-)
-_ANGLES_BEFORE_TALK = tuple(angle for angle in _ANGLES if "the talk" not in angle[0])
 
 
 @dataclass(frozen=True)
@@ -132,14 +119,6 @@ def remark(material: Material, urge: Urge) -> Request:
 def anything(material: Material) -> Request:
     """Leaves it to the model whether to speak."""
     return replace(_unprompted(material, _UP_TO_YOU, _REMARK_TOKENS, ""), choices=("say:", "thought:"))
-
-
-def thought(material: Material, number: int) -> Request:
-    angles = _ANGLES if any(line.time for line in material.lines) else _ANGLES_BEFORE_TALK
-    angle, start = angles[number % len(angles)]
-    cue = f"[Silence. Think one short private thought about {angle}.]"
-    opening = f"thought: {start}" if _english(material) else "thought:"
-    return replace(_unprompted(material, cue, _THOUGHT_TOKENS, opening), sentences=1)
 
 
 def _answer(material: Material, turn: str, last: str, reads: str) -> Request:

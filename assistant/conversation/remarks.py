@@ -39,8 +39,8 @@ def _mend(line: Utterance, urge: Urge) -> None:
         line.reword(" ".join(written[:_MOST_SENTENCES]))
     if line.pretended:
         line.reword(line.text.replace(tact.NOT_DONE, ""))
-    made_up = urge.reason == "event" and grounding.invents(line.text, f"{urge.cue} {urge.line}")
-    if made_up or (urge.subject and not stems(urge.subject) & stems(line.text)):
+    strays = not stems(urge.subject) & stems(line.text)
+    if urge.subject and (strays or grounding.invents(line.text, f"{urge.cue} {urge.line}")):
         line.reword(urge.line)
 
 

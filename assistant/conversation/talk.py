@@ -14,8 +14,9 @@ from assistant.conversation.owed import Owed, shown
 from assistant.conversation.remarks import vetted
 from assistant.conversation.utterance import Utterance
 from assistant.conversation.workers import Workers
-from assistant.initiative import checks
+from assistant.initiative import checks, musing
 from assistant.initiative.mind import Mind
+from assistant.initiative.musing import Source
 from assistant.initiative.threshold import Verdict
 from assistant.initiative.urges import Urge
 from assistant.messages import Played, Voiced
@@ -49,6 +50,7 @@ class Talk:
         self._request: Request | None = None  # until it has had its one rewrite
         self._verdict: Verdict | None = None  # what it rests on, if it is a remark
         self._answers: Owed | None = None  # what it answers, if it is a reply
+        self._source: Source | None = None  # what it starts from, if it is a thought
 
     def clear(self) -> None:
         self.cut()
@@ -97,7 +99,7 @@ class Talk:
         urge = verdict.urge
         self._floor.end_line()
         self._mind.begin_remark(verdict)
-        if urge.cue:
+        if urge.cue and not (urge.pressing and self._model.failing):
             self._briefing.notice(workspace=False)  # the urge brings its own grounds
             self._start(Move.CONSIDER, urge.reason, prompt.remark(self._briefing.material(), urge))
             self._verdict = verdict
@@ -107,8 +109,14 @@ class Talk:
             line = self._start(move, urge.reason, None, checks.mended(urge.line, wording) or urge.line)
             self._commit_to(line, verdict)
 
-    def think(self, request: Request) -> None:
-        self._start(Move.CONSIDER, "thought", request)
+    def think(self, source: Source) -> None:
+        self._start(Move.CONSIDER, "thought", musing.request(source, self._briefing.language))
+        self._source = source
+
+    def think_or_speak(self) -> None:
+        """The baseline, in which the model chooses."""
+        self._briefing.notice()
+        self._start(Move.CONSIDER, "thought", prompt.anything(self._briefing.material()))
 
     def _start(self, move: Move, reason: str, request: Request | None, fixed: str = "") -> Utterance:
         """A line has `fixed` words, or the model's, or the one and then the other."""
@@ -132,7 +140,7 @@ class Talk:
         self._model.cancel(self._call)
         if self._voice:
             self._voice.stop_speaking(number)
-        self.draft_of = self._call = self._request = self._verdict = self._answers = None
+        self.draft_of = self._call = self._request = self._verdict = self._answers = self._source = None
         self._display.end_thought()
 
     # While the model writes it
@@ -199,7 +207,9 @@ class Talk:
 
     def _speak_or_hold(self, line: Utterance) -> None:
         self._share_thoughts(line)
-        if verdict := vetted(line, self._verdict, self._mind):
+        if self._source and self._source.outside:  # what it adds could be the calendar's idea
+            self._floor.end_line()
+        elif verdict := vetted(line, self._verdict, self._mind):
             line.reason = verdict.urge.reason
             self._floor.give(Move.SPEAK, line)
             self._commit_to(line, verdict)
@@ -210,6 +220,7 @@ class Talk:
         self._verdict = verdict
         line.grounds = {"why": verdict.urge.percepts[0], "because": verdict.because()}
         line.grounds |= {"outside": True} if verdict.urge.outside else {}
+        line.grounds |= {"thought": verdict.urge.key} if verdict.urge.reason == "thought" else {}
         self._mind.spoke(verdict.urge, line.text)
 
     # Until it has been heard
@@ -262,5 +273,8 @@ class Talk:
                 self.owed = None
 
     def _share_thoughts(self, line: Utterance) -> None:
-        for thought in self._display.share_thoughts(line):
-            self._mind.think(thought)
+        source, language = self._source, self._briefing.language
+        sound = partial(musing.keeps_to, source=source, language=language) if source else lambda _: True
+        for thought in self._display.share_thoughts(line, sound, {"source": source.shown} if source else {}):
+            if not (source and source.outside):
+                self._mind.think(thought)

@@ -28,6 +28,7 @@ class Turns:
         self._state, self._life, self._drafts = mind.state, mind.life, drafts
 
     def voice_began(self) -> None:
+        self._state.sound(True)
         if not self._state.talking:
             self._addressing.voice_began(self._floor.spoken_line, self._state.now)
             self._briefing.notice()
@@ -37,6 +38,8 @@ class Turns:
 
     def words_so_far(self, text: str, paused: bool) -> None:
         floor, addressing = self._floor, self._addressing
+        if paused:
+            self._state.sound(False)
         meant = text and addressing.meant_for_it(text, whole=paused)
         if meant or not addressing.may_be_its_own(text, speaking=bool(floor.line)):  # a rule needs no name
             self._mind.overhear(text)

@@ -14,7 +14,7 @@ from assistant.text.wording import stems
 from assistant.times.moments import day_of, spoken, wall, when
 
 _FILE_EVERY, _ADDRESS_EVERY = 60.0, 900.0  # seconds between readings
-_Elsewhere = Callable[[Callable[[], None], Callable[[Future[None]], None]], None]
+Reading = Callable[[Callable[[], None], Callable[[Future[None]], None]], None]
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,16 @@ class Entry:
     title: str
     timed: bool  # else only its day is known
     plan: Kept[Plan] | None = None  # with none, it is from a calendar, and so outside content
+    busy: bool = False  # it takes up their time
+
+    @property
+    def key(self) -> str:
+        """It tells one event from another, without their words."""
+        return f"{self.start.timestamp():.0f} {self.plan.id if self.plan else self.end.timestamp():.0f}"
+
+    @property
+    def moment(self) -> str | None:
+        return self.plan.moment if self.plan else None
 
     @property
     def name(self) -> str:
@@ -36,7 +46,7 @@ class Entry:
 
 
 class Diary:
-    def __init__(self, mind: Mind, places: Sequence[str], elsewhere: _Elsewhere) -> None:
+    def __init__(self, mind: Mind, places: Sequence[str], elsewhere: Reading) -> None:
         self._mind, self._elsewhere = mind, elsewhere
         self._calendars = [Calendar(place) for place in dict.fromkeys(places)]
         self.read_again()
@@ -72,11 +82,18 @@ class Diary:
 
     def soon(self, end: datetime) -> list[Entry]:
         """From now until tomorrow at the latest. It is quick, and may have one event from both sources."""
-        return self._entries(self._near, self._mind.time, end)
+        return self.near(self._mind.time, end)
+
+    def near(self, start: datetime, end: datetime) -> list[Entry]:
+        """The same, from earlier today."""
+        return self._entries(self._near, start, end)
+
+    @property
+    def midnight(self) -> datetime:
+        return wall(self._mind.time.date(), 24, self._mind.time)
 
     def rest_of_today(self) -> list[Entry]:
-        now = self._mind.time
-        return _merged(self.soon(wall(now.date(), 24, now)))
+        return _merged(self.soon(self.midnight))
 
     def shown(self) -> dict[str, object]:
         """Its share of the `agenda` event."""
@@ -95,7 +112,7 @@ class Diary:
 
     def _entries(self, meetings: list[Meeting], start: datetime, end: datetime) -> list[Entry]:
         told = [_of_plan(each) for each in self._mind.commitments.of(Plan)]
-        listed = [Entry(m.start, m.end, m.title, not m.all_day) for m in meetings]
+        listed = [Entry(m.start, m.end, m.title, not m.all_day, busy=m.busy) for m in meetings]
         within = (e for e in (*told, *listed) if (e.end > start or e.start >= start) and e.start < end)
         return sorted(within, key=lambda each: (each.start, each.name))
 
@@ -110,7 +127,8 @@ class Diary:
 
 def _of_plan(kept: Kept[Plan]) -> Entry:
     plan = kept.value
-    return Entry(plan.starts, plan.ask_from, plan.subject, plan.ask_from - plan.starts == LASTS, kept)
+    timed = plan.ask_from - plan.starts == LASTS
+    return Entry(plan.starts, plan.ask_from, plan.subject, timed, kept, busy=timed)
 
 
 def _merged(entries: list[Entry]) -> list[Entry]:

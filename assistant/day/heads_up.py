@@ -5,19 +5,26 @@ from datetime import timedelta
 from functools import partial
 
 from assistant.day.diary import Diary, Entry
-from assistant.day.lists import TO_DO, Lists
+from assistant.day.lists import Lists
+from assistant.day.tasks import of_today
+from assistant.initiative.commitment_kinds import ListItem
+from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
 from assistant.text.person import yours
 from assistant.text.wording import joined
-from assistant.times.moments import DAY, spoken
+from assistant.times.moments import spoken
 
-_BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=5), timedelta(minutes=45)
+_BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=10), timedelta(minutes=45)
 _STILL_IN_MIND = timedelta(hours=1)  # after they have spoken of a plan, they need no telling
 _DAY_BEGINS = 5  # o'clock
 _AFTER_ARRIVING = 600.0  # seconds
 _NAMED = 3  # events, and as many things to do, in a greeting
 _MOST_WARNED = 50
+_BEFOREHAND = (
+    "It has not begun yet. Add one short sentence: anything that they said they must bring or do for it, "
+    "or else a kind word. Add no new details."
+)
 
 
 class HeadsUp:
@@ -27,6 +34,11 @@ class HeadsUp:
         self._mind, self._diary, self._lists = mind, diary, lists
         self._state, self._preferences = mind.state, mind.preferences
 
+    def tick(self) -> None:
+        """A day that begins with nothing to tell has had its greeting."""
+        if self._greets and not (self._diary.troubles or any(self._ahead())):
+            self._briefed([])
+
     def urges(self) -> Iterator[Urge]:
         yield from self._day_ahead()
         now = self._mind.time
@@ -34,20 +46,30 @@ class HeadsUp:
         if coming:
             yield self._warning([each for each in coming if each.start == coming[0].start])
 
-    def _day_ahead(self) -> Iterator[Urge]:
+    @property
+    def _arrived(self) -> float:
+        return max(self._state.present_since, self._state.heard_at)
+
+    @property
+    def _greets(self) -> bool:
         state, now = self._state, self._mind.time
-        arrived = max(state.present_since, state.heard_at)
-        if self._preferences.briefed_on == now.date() or now.hour < _DAY_BEGINS or not self._diary.ready:
-            return
-        if not state.present or state.now - arrived > _AFTER_ARRIVING:
-            return
+        new_day = self._preferences.briefed_on != now.date() and now.hour >= _DAY_BEGINS
+        return (
+            new_day and self._diary.ready and state.present and state.now - self._arrived <= _AFTER_ARRIVING
+        )
+
+    def _ahead(self) -> tuple[list[Entry], list[Kept[ListItem]]]:
+        """The events and the tasks that they have not heard of today."""
+        now = self._mind.time
         midnight = now.replace(hour=0, minute=0).timestamp()
         entries = [e for e in self._diary.rest_of_today() if not e.plan or e.plan.at < midnight]
         entries = [each for each in entries if _warned_at(each) not in self._preferences.warned]
-        tasks = [each for each in self._lists.items(TO_DO) if midnight - DAY <= each.at < midnight]
+        return entries, [each for each in of_today(self._lists, now) if each.at < midnight]
+
+    def _day_ahead(self) -> Iterator[Urge]:
+        state, now = self._state, self._mind.time
+        entries, tasks = self._ahead() if self._greets else ([], [])
         if not (entries or tasks):
-            if not self._diary.troubles:
-                self._briefed([])
             return
         named = entries[:_NAMED]
         more = [f"{len(entries) - _NAMED} more"] * (len(entries) > _NAMED)
@@ -63,7 +85,7 @@ class HeadsUp:
             "to tell you what is on today",
             ("it is the first that it has seen of you today",),
             1.0,
-            arrived + _AFTER_ARRIVING,
+            self._arrived + _AFTER_ARRIVING,
             line=" ".join(lines),
             moment=next(iter(moments), None),
             outside=any(not each.plan for each in named),
@@ -82,7 +104,6 @@ class HeadsUp:
         first, now = entries[0], self._mind.time
         plan = first.plan if len(entries) == 1 else None
         line = f"Coming up at {spoken(first.start)}: {joined([each.name for each in entries])}."
-        kind_word = "It has not begun yet. Add one short, kind sentence that suits it, with no new details."
         return Urge(
             "event",
             f"event {_warned_at(first)}",
@@ -90,12 +111,13 @@ class HeadsUp:
             (f"you said “{plan.value.said}”" if plan else "it is in your calendar", "it starts soon"),
             1.2,
             self._state.now + (first.start - now).total_seconds(),
-            cue=f'[Earlier they said: "{plan.value.said}" {kind_word}]' if plan else "",
+            cue=f'[Earlier they said: "{plan.value.said}" {_BEFOREHAND}]' if plan else "",
             opening=line,
             line=line,
             subject=plan.value.subject if plan else "",
             moment=next((each.plan.moment for each in entries if each.plan), None),
             outside=any(not each.plan for each in entries),
+            timely=True,
             done=partial(self._warned, entries),
         )
 

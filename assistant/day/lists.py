@@ -19,6 +19,7 @@ class Lists:
     def __init__(self, commitments: Commitments) -> None:
         self._commitments = commitments
         self.latest = ""  # the one that "the list" would mean
+        self.spoken_of: dict[int, float] = {}  # when a task last came up, by its id, in Unix seconds
 
     @property
     def names(self) -> list[str]:
@@ -58,9 +59,9 @@ class Lists:
     def has(self, name: str, text: str) -> bool:
         return any(_key(each.value.text) == _key(text) for each in self.items(name))
 
-    def add(self, name: str, text: str, said: str) -> Kept[ListItem]:
+    def add(self, name: str, text: str, said: str, moment: str | None = None) -> Kept[ListItem]:
         self.latest = name
-        return self._commitments.add(ListItem(name, text), said)
+        return self._commitments.add(ListItem(name, text), said, moment)
 
     def remove(self, *items: Kept[ListItem]) -> None:
         """A list stays when its last item goes."""

@@ -115,7 +115,7 @@ class Chooser:
     def spoke(self, urge: Urge, line: str) -> None:
         state = self._state
         state.greeted = True
-        if urge.reason == "greeting" and state.absence < math.inf:
+        if urge.reason != "greeting" or state.absence < math.inf or urge.done:
             state.welcomed_at = state.now
         if urge.asked_at is None:
             self.last, state.remarked_at = urge, state.now

@@ -66,6 +66,17 @@ class Reminder:
 
 
 @dataclass(frozen=True)
+class Session:
+    """A stretch of work on one task."""
+
+    task: str
+    starts: datetime
+    until: datetime
+    every: float = 0.0  # seconds between check-ins, if they want any
+    checked: int = 0  # the number of the last one that was spoken
+
+
+@dataclass(frozen=True)
 class ListItem:
     list: str  # "shopping"
     text: str = ""  # with none, it only keeps an empty list in being

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from assistant.initiative.commitment_kinds import Limit, ListItem, Reminder, Rule
+from assistant.initiative.commitment_kinds import Limit, ListItem, Reminder, Rule, Session
 from assistant.initiative.plans import Plan
 from assistant.life.life import Life
 
@@ -67,6 +67,7 @@ _KINDS: dict[type, str] = {
     Alarm: "reminder",
     Pursuit: "work",
     ListItem: "item",
+    Session: "focus",
 }
 _CODECS: dict[str, TypeAdapter[Any]] = {kind: TypeAdapter(shape) for shape, kind in _KINDS.items()}
 
@@ -83,7 +84,8 @@ class Kept(Generic[T]):
 
 class Commitments:
     def __init__(self, life: Life, changed: Callable[[], None] = lambda: None) -> None:
-        self._life, self._changed, self._unstored = life, changed, count(-1, -1)
+        self._life, self._tell, self._unstored = life, changed, count(-1, -1)
+        self.changes = 0  # so far, for whatever is worked out from them
         self.all: list[Kept[Any]] = []
 
     def clear(self) -> None:
@@ -100,6 +102,10 @@ class Commitments:
                     self.all.append(Kept(row.id, row.kind, row.said, value, row.at, row.moment))
                 except (KeyError, ValidationError):
                     self._life.problems.append(f"A stored {row.kind} could not be read, and is not in force.")
+
+    def _changed(self) -> None:
+        self.changes += 1
+        self._tell()
 
     def of(self, shape: type[T]) -> list[Kept[T]]:
         return [each for each in self.all if type(each.value) is shape]

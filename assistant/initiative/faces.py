@@ -20,6 +20,7 @@ LOOKS = {
     "sad": "a bit down",
     "surprise": "surprised",
 }
+UNHAPPY = ("angry", "disgust", "fear", "sad")
 _LONGEST_SPELL = 600.0  # seconds that one spell counts for: a sad afternoon is not a resting face
 _ENOUGH, _MEMORY = 300.0, 7200.0  # seconds of a label before it can be the baseline; of all that are kept
 _RESTING_SHARE = 0.65
@@ -27,6 +28,7 @@ _PLEASANT = 0.1  # valence of words that do not go with an unhappy face
 _LONGEST_BOUND = 160  # characters
 # The rest are in seconds.
 _FOLLOWS_WITHIN, _REAL_CHANGE = 60.0, 5.0  # for a face to count as following a turn, and as having been there
+SUSTAINED = 20.0  # an expression that lasts this long is not a passing one
 _FIRST_SIGHT = 5.0  # after arriving, in which a stranger's face is taken for their resting one
 _SUGGESTIVE = 30.0  # of a label, from which it is too likely to be their resting face to remark on
 _BIND_EVERY = 600.0
@@ -58,6 +60,11 @@ class Faces:
     @property
     def remarkable(self) -> bool:
         return self._state.face in LOOKS and not self._usual and self._allowed
+
+    @property
+    def fallen(self) -> bool:
+        state = self._state
+        return self.remarkable and state.face in ("sad", "fear") and state.now - state.face_since >= SUSTAINED
 
     def see(self, face: Label | None) -> None:
         state, workspace = self._state, self._workspace

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from assistant.initiative.commitments import Commitments
+from assistant.initiative.faces import LOOKS
 from assistant.initiative.plans import Plan
 from assistant.initiative.situation import Situation
 from assistant.initiative.urges import LONG_ABSENCE, Urge
@@ -13,13 +14,17 @@ _WORTH_ASKING = timedelta(days=3)  # after it is over
 _SHORTEST = timedelta(minutes=15)  # someone who was away at its start, and is back this long after, has been
 
 
-def urges(commitments: Commitments, state: Situation, time: datetime, may_ask: bool) -> Iterator[Urge]:
+def urges(
+    commitments: Commitments, state: Situation, time: datetime, may_ask: bool, fallen: bool
+) -> Iterator[Urge]:
+    """`fallen` says that their face has."""
     for kept in commitments.of(Plan):
         plan = kept.value
         if (left := (plan.ask_from + _WORTH_ASKING - time).total_seconds()) < 0:
             commitments.remove(kept.id)
         elif time >= plan.ask_from or _back_from(plan, state, time):
             hello = "" if state.greeted or state.absence < LONG_ABSENCE else "Welcome back. "
+            hello += f"You seem {LOOKS[state.face or '']}. " if fallen else ""
             cue = f'[Earlier they said: "{plan.said}" That is over now. Ask how {plan.subject} went.]'
             yield Urge(
                 "follow_up",

@@ -15,7 +15,6 @@ from assistant.initiative.faces import Faces
 from assistant.initiative.meaning import Meaning
 from assistant.initiative.mood import Effects, Mood
 from assistant.initiative.plan_reader import PlanReader
-from assistant.initiative.rehearsal import Rehearsal
 from assistant.initiative.rules import Rules
 from assistant.initiative.situation import Situation
 from assistant.initiative.threshold import Verdict
@@ -31,6 +30,7 @@ from perception.percepts import Label
 
 _CUTS_IN_FROM = 0.7  # the slider's level from which it listens for a reason of its own to cut in
 _QUOTED = 160  # characters of the user's words in the workspace or a cue
+_MOST_RAISED = 100
 _URGENT = 0.5  # a plugin's percept below this is only something to know
 
 
@@ -40,6 +40,16 @@ class Considered:
     valence: float  # how the words feel, from -1 to 1
     arousal: float  # how heated they are, from 0 to 1
     suspect: Pair | None  # what it might go against
+
+
+@dataclass(frozen=True)
+class Talked:
+    """A turn that asked for no action."""
+
+    text: str
+    at: float
+    valence: float
+    moment: str | None
 
 
 class Mind:
@@ -62,7 +72,6 @@ class Mind:
         self.workspace = Workspace("attention" not in off, self.meaning)
         self.drives, self.mood = Drives("drives" not in off), Mood("mood" not in off, self.preferences.mood)
         self.rules = Rules(self.commitments, self.state, self.mood, self.meaning)
-        self.rehearsal = Rehearsal(self.commitments, self.preferences, self.save)
         self.chooser = chooser.Chooser(self.state, self.preferences, self.drives, self.meaning, send)
         self.stranger = True  # they have never spoken
         self.time = life.wall()
@@ -83,6 +92,7 @@ class Mind:
         self.rules.end_turn()
         self._judge.stop()
         self.topic = self._words = ""  # the latest turn that was about something; the turn so far
+        self.talked: Talked | None = None  # the latest
         self.taciturn = False  # no small talk until they speak again
         self._considered: Considered | None = None
         self._corrections.clear()
@@ -117,6 +127,8 @@ class Mind:
         if self._was_quiet != (quiet := self.time.timestamp() < self.preferences.quiet_until):
             self._was_quiet = quiet
             self.changed("manner")
+        state.tick()
+        state.subdued = self.mood.is_("low valence")
         self.faces.tick()
         if "follow-ups" not in self.off:
             self.plans.tick()
@@ -159,7 +171,7 @@ class Mind:
     def hear(self, turn: Considered, spoken: bool) -> None:
         """Takes a turn as it ends, before it is known whether it asks for an action."""
         text, now = turn.text, self.state.now
-        self.state.hear()
+        self.state.hear(spoken)
         self._corrections.drop()  # they may be putting it right themselves
         self.stranger = self.taciturn = False
         self._feel(turn)
@@ -174,6 +186,7 @@ class Mind:
         """The turn asked for no action."""
         text = turn.text
         self.notice_plans(text)
+        self.talked = Talked(text[:_QUOTED], self.state.now, turn.valence, self.life.turn)
         self.topic = text[:_QUOTED] if len(terms(text[:_QUOTED])) > 1 else self.topic
         if self.chooser.taken(chooser.ANSWERED, self.time):
             self.mood.move(0.2, openness=0.9)
@@ -269,6 +282,12 @@ class Mind:
         self.chooser.spend(urge)
         if urge.done:
             urge.done()
+
+    def raise_once(self, key: str) -> None:
+        """That occasion is dealt with, even across a restart."""
+        if key not in self.preferences.raised:
+            self.preferences.raised = [*self.preferences.raised, key][-_MOST_RAISED:]
+            self.save()
 
     def was_cut_off(self) -> None:
         self.mood.move(0.1, confidence=0.2, arousal=0.2)

@@ -11,6 +11,14 @@ _LEAST_WELCOME, _MOST_WELCOME = 0.5, 1.15
 _FORGIVES = 6 * 3600.0  # seconds in which a lesson halves, so that no reason is muted for good
 
 
+class Try(BaseModel):
+    """The figures of one rehearsal."""
+
+    words: int  # an answer
+    fillers: int  # in 100 words
+    pace: int | None  # words a minute, if it was spoken
+
+
 class Preferences(BaseModel):
     """Kept across restarts. Times are Unix seconds."""
 
@@ -20,12 +28,14 @@ class Preferences(BaseModel):
     quiet_until: float = 0.0
     pace: float = 1.0  # of the voice, as the user asked for it
     rehearsing_from: float = 0.0
+    last_try: Try | None = None
     mood: str = ""  # the preset chosen on the page
     lessons: dict[str, tuple[float, float]] = {}  # for each reason, its welcome and when that was
     faces: dict[str, float] = {}  # seconds for which each label has lately been seen
     acted: list[float] = []  # when it lately did something unasked
     briefed_on: date | None = None  # the last day whose events it has told them of
     warned: list[float] = []  # when each of its latest warnings of an event was due
+    raised: list[str] = []  # the latest occasions that it has spoken of, or is not to
     prepared: int = 0  # the id of the last follow-up that it set itself a goal for
 
     def welcome(self, reason: str, when: float) -> float:

@@ -11,6 +11,8 @@ from assistant.initiative.urges import Urge
 
 Source = Callable[[], Iterator[Urge]]  # asked several times a second, for the urges that hold now
 
+_CHATS_FROM = 0.6  # the slider's level from which it speaks with nothing to tell
+
 
 class Reasons:
     def __init__(self, mind: Mind, asked_for: Sequence[Source], of_the_day: Sequence[Source] = ()) -> None:
@@ -49,7 +51,7 @@ class Reasons:
         mind = self._mind
         if "follow-ups" not in mind.off and mind.commitments.all and not mind.plans.reading:
             may_ask = Limit("questions") not in mind.limits
-            yield from follow_ups.urges(mind.commitments, self._state, mind.time, may_ask)
+            yield from follow_ups.urges(mind.commitments, self._state, mind.time, may_ask, mind.faces.fallen)
 
     def _greeting(self) -> Iterator[Urge]:
         return urges.greeting(self._state, self._mind.stranger)
@@ -61,7 +63,7 @@ class Reasons:
             yield from urges.expression(state, mind.workspace.latest("bound"))
 
     def _small_talk(self) -> Iterator[Urge]:
-        if not self._mind.taciturn:
+        if not self._mind.taciturn and self._mind.preferences.initiative >= _CHATS_FROM:
             since = max(self._state.talked_at, self._state.present_since, self._hushed_at)
             yield from urges.small_talk(self._state, since, *self._hungriest())
 

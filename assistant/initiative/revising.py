@@ -32,6 +32,7 @@ none ::= "unchanged" | "unrelated" | "someone else's"
 """
 _STAND_INS = frozenset(words("it it's that that's they they've"))
 _JUST_SAID = timedelta(minutes=3)  # for this long, "it" may be the plan
+_UNDER_WAY = timedelta(minutes=15)
 _ALIKE = 0.35  # a turn that is less like a plan than this, and shares no word with it, is not about it
 
 
@@ -61,7 +62,9 @@ def revised(reply: str, plan: Plan, said: str, now: datetime, named: bool) -> Pl
     """The plan as it stands after this turn: None if it is off, or there is no more need to ask."""
     kind, _, when = map(str.strip, reply.lower().strip(". \n").partition(":"))
     referred_to = named or not _STAND_INS.isdisjoint(words(said))  # or any bad news would call it off
-    if (kind == "cancelled" and referred_to) or (kind == "outcome" and now >= plan.starts):
+    # Once it is well under way, speaking of it at all is bringing it up first.
+    told = kind == "outcome" or (named and kind != "moved" and now >= plan.starts + _UNDER_WAY)
+    if (kind == "cancelled" and referred_to) or (told and now >= plan.starts):
         return None
     if kind != "moved" or not questions.theirs(when, said):
         return plan

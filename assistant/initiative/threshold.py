@@ -68,6 +68,7 @@ def weigh(urge: Urge, state: Situation, preferences: Preferences, drives: Drives
         wait = _AFTER_IGNORED[min(state.ignored, len(_AFTER_IGNORED)) - 1]
         fresh = max(1 - (now - state.remarked_at) / wait, 0)
         costs["the last remark went unanswered"] = _COST * fresh * bool(state.ignored)
+        costs["you seem to be having a hard time"] = _COST * (urge.optional and state.subdued)
         costs["it wants a rest"] = drives.weariness(now)
     sway = 1.0 if asked else drives.pull(urge.drive, now) * preferences.welcome(urge.reason, time.timestamp())
     base = _RESERVED + (_CHATTY - _RESERVED) * preferences.initiative
@@ -85,6 +86,8 @@ def _bar(urge: Urge, state: Situation, preferences: Preferences, time: datetime)
         return BUSY
     if state.in_meeting:
         return "your calendar has you in a meeting"
+    if (state.focusing or state.rehearsing) and not urge.pressing:
+        return "you are rehearsing" if state.rehearsing else "you are in a focus session"
     if state.company and urge.personal:
         return COMPANY
     # Of a rule and a request for quiet, the later one holds.

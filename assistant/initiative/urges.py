@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from assistant.initiative.attention import Item
-from assistant.initiative.faces import LOOKS
+from assistant.initiative.faces import LOOKS, SUSTAINED
 from assistant.initiative.situation import Situation
 
 # All in seconds.
 LONG_ABSENCE = 300.0  # shorter is a trip to the kitchen, and needs no greeting
 _A_NEW_VISIT = 6 * 3600.0
 _GREETING_LASTS = 120.0
-_SUSTAINED = 20.0  # an expression that lasts this long is not a passing one
+_SAD_FOR = 75.0  # before a face is remarked on with nothing to explain it
 _FACE_LASTS = 1800.0
 _LONG_SILENCE = 900.0  # by when small talk is worth all that it ever is
 _CORRECTION_LASTS, _NEWS_LASTS = 90.0, 300.0
@@ -48,6 +48,8 @@ class Urge:
     cuts_in: bool = False  # it may be spoken over the user, or ahead of an answer
     asked_at: float | None = None  # Unix seconds, if the user asked for it
     ignores_bars: bool = False  # nothing bars it, so long as it can sound
+    timely: bool = False  # it is of use only now, so a focus session does not hold it back
+    optional: bool = False  # it can wait while they are having a hard time
     overdue: bool = False  # it has waited long enough to stop a line of its own
     moment: str | None = None  # in the record, of the user's words in it, so that it is forgotten with them
     outside: bool = False  # its line rests on outside content
@@ -56,7 +58,7 @@ class Urge:
     @property
     def pressing(self) -> bool:
         """It waits neither for the model nor for a rest."""
-        return self.asked_at is not None or (self.reason == "event" and not self.cue)
+        return self.asked_at is not None or self.timely
 
 
 def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
@@ -81,9 +83,14 @@ def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
 
 
 def expression(state: Situation, bound: Item | None) -> Iterator[Urge]:
-    """`bound` holds words that did not go with this face. A smile needs no remark."""
+    """`bound` holds words that did not go with this face. Without them, only a long sadness counts."""
     lasted = state.now - state.face_since
-    if state.face in LOOKS and state.face != "happy" and lasted >= _SUSTAINED:
+    unexplained = state.face == "sad" and lasted >= _SAD_FOR and state.heard_at < state.face_since
+    if (
+        state.face
+        and state.remarked_at < state.face_since
+        and (unexplained or (bound and lasted >= SUSTAINED))
+    ):
         yield Urge(
             "expression",
             f"expression {state.face_since}",
@@ -110,6 +117,7 @@ def small_talk(state: Situation, since: float, drive: str, ground: str) -> Itera
             state.now + _LONG_SILENCE,
             drive,
             cue=f"[It has been quiet for a while. {cue.format(ground)}]",
+            optional=True,
         )
 
 

@@ -60,6 +60,8 @@ class Replay:
         self.wall = _wall(start)
         options = replace(options, drafts=False, reads_ahead=False)  # these only save real time
         options = replace(options, idle=start.idle or options.idle)
+        if start.calendar:
+            options = replace(options, calendars=(*options.calendars, str(start.calendar)))
         self._company = self._closely = False
         self._stage = Stage(
             model, self._publish, self.wall, options, home, parts.embedder(), toolbox, actions

@@ -25,7 +25,7 @@ Phrases = Annotated[tuple[Phrase, ...], Field(min_length=1)]
 FileName = Annotated[str, Field(pattern=r"^\w[\w .-]{0,99}$")]
 Reason = Literal[
     "reply", "greeting", "expression", "follow_up", "reminder", "rule", "correction", "result", "idle",
-    "event",
+    "event", "thought",
 ]  # fmt: skip
 
 
@@ -41,6 +41,7 @@ class Start(_Line):
     initiative: float | None = Field(default=None, ge=0, le=1)
     quiet_hours: str | None = Field(default=None, pattern=f"^{_TIME_OF_DAY}-{_TIME_OF_DAY}$")
     idle: float | None = Field(default=None, gt=0)
+    calendar: Path | None = None  # beside the scene
     files: dict[FileName, str] | None = None  # what a throwaway folder for its tools holds
 
 
@@ -133,6 +134,8 @@ def read_scene(path: Path) -> list[Line]:
             raise Problem(
                 f'{where}: "at" goes back from {lines[-1].at:g} to {line.at:g}. Put the lines in order.'
             )
+        if isinstance(line, Start) and line.calendar:
+            line = line.model_copy(update={"calendar": path.parent / line.calendar})
         if isinstance(line, Recording):
             line = line.model_copy(update={"file": path.parent / line.file})
             if not os.path.isfile(line.file):  # noqa: PTH113 (Path's own raises on an impossible name)

@@ -214,8 +214,11 @@ class Life:
         """The latest turns and lines as events, oldest first, each with its wall `time`."""
         talk: list[Event] = []
         numbers: dict[tuple[str, int], int] = {}
+        why: dict[str, Event] = {}  # for each moment, what prompted its unprompted line
         for entry in reversed(list(self._latest())):
             kind, content = entry["kind"], entry["content"]
+            if kind == "urge" and isinstance(content.get("why"), str):
+                why[entry["momentId"]] = {"why": content["why"]}
             if kind in ("heard", "say", "cut", "did") and isinstance(content.get("text"), str):
                 event = {"type": kind, "at": 0, "time": entry["t"], "text": content["text"]}
                 if kind == "did":
@@ -224,6 +227,7 @@ class Life:
                     key = entry["momentId"], content.get("utterance", 0)
                     event |= {"utterance": numbers.setdefault(key, -entry["seq"])}
                     event |= {"reason": content.get("reason", "reply")} if kind == "say" else {}
+                    event |= why.get(entry["momentId"], {}) if event.get("reason", "reply") != "reply" else {}
                     event |= {"outside": True} if content.get("outside") else {}
                 talk.append(event)
         return talk

@@ -15,6 +15,7 @@ _TIMES = {"at", "due", "until", "time", "starts", "ask_from", "noticed"}  # thei
 _LASTING = {  # the kinds that were asked for, and what each is called; the others were only inferred
     "reminder": "Reminder",
     "item": "List item",
+    "focus": "Focus session",
     "rule": "Rule",
     "limit": "Limit",
     "subject": "Not to be brought up",

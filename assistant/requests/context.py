@@ -6,7 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from assistant.day.diary import Diary
+from assistant.day.focus import Focus
 from assistant.day.lists import Lists
+from assistant.day.rehearsal import Rehearsal
 from assistant.day.reminders import Reminders
 from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
@@ -21,6 +23,8 @@ class Parts:
     reminders: Reminders
     lists: Lists
     diary: Diary
+    focus: Focus
+    rehearsal: Rehearsal
     jobs: Jobs
     controls: Controls
     undoing: Undoing

@@ -9,12 +9,13 @@ from itertools import count
 from typing import Any
 
 from assistant.day import lists, reminders
-from assistant.initiative.commitment_kinds import ListItem
-from assistant.initiative.commitments import Alarm
+from assistant.initiative.commitment_kinds import ListItem, Session
+from assistant.initiative.commitments import Alarm, Kept
 from assistant.memory.recollection import Recollection
 from assistant.messages import Elsewhere, Problem, Steer
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.requests.actions.talk import undone
+from assistant.requests.actions.today import tick_off
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
 from assistant.requests.questions import declines, settled
@@ -30,6 +31,8 @@ from assistant.requests.table import (
     failed,
     in_order,
 )
+from assistant.requests.ticking import Ticking
+from assistant.requests.undoing import State
 from assistant.times.moments import when
 
 # Takes a line that comes after the turn, whether it is outside content, its question and its sources.
@@ -68,7 +71,8 @@ class Doer:
     def __init__(self, parts: Parts, elsewhere: Elsewhere, model: ModelQueue, late: Late) -> None:
         self._parts, self._mind, self._elsewhere, self._late = parts, parts.mind, elsewhere, late
         self._model = model
-        self._consulting: ModelCall | None = None
+        self._consulting: dict[Consult, ModelCall] = {}
+        self._ticking = Ticking(parts, model, self._tick_off)
         self._consulted_on = ""  # the last turn that was applied, if the model was consulted for it
         self._turns, self._question_ids = count(), count(1)
         self._turn, self._last_line = 0, ""
@@ -77,10 +81,16 @@ class Doer:
 
     def clear(self) -> None:
         """Lets go of all the user's words."""
-        self._model.cancel(self._consulting)
-        self._open, self._last_line, self._consulting, self._consulted_on = None, "", None, ""
+        self._drop([*self._consulting])
+        self._ticking.clear()
+        self._open, self._last_line, self._consulted_on = None, "", ""
+
+    def hear(self, text: str) -> None:
+        """Whatever else a turn asks for, it may say that a task is done."""
+        self._ticking.hear(text)
 
     def tick(self) -> None:
+        self._ticking.tick()
         if self._open and not self.question:
             self.move_on()
 
@@ -91,11 +101,11 @@ class Doer:
 
     @property
     def busy(self) -> bool:
-        return bool(self._slow or self._consulting)
+        return bool(self._slow or self.consulting)
 
     @property
     def consulting(self) -> bool:
-        return self._consulting is not None
+        return bool(self._consulting) or self._parts.rehearsal.asking
 
     def move_on(self) -> None:
         """They talked of something else, so a later "yes" must not answer the open question."""
@@ -126,7 +136,7 @@ class Doer:
                 reply.lines.append("Okay, I'll leave it.")
             else:
                 self._run(table[call.name], call, said, reply)
-        self._consulted_on = said if self.consulting else ""
+        self._consulted_on = said if any(not each.stands for each in self._consulting) else ""
         if not (reply.lines or self.busy or self._parts.jobs.answering):
             reply.more = True
         return reply
@@ -151,6 +161,7 @@ class Doer:
         return {
             **jobs,
             **parts.diary.shown(),
+            **parts.focus.shown(),
             "reminders": parts.reminders.shown(),
             "lists": parts.lists.shown(),
             "questions": [*(each for each in asking if each["text"]), *jobs["questions"]],
@@ -162,6 +173,7 @@ class Doer:
         alarms = sorted((each.value for each in parts.reminders.waiting), key=lambda each: each.due)
         things = [f"{reminders.name(a.reminder)} at {when(a.due, mind.time)}" for a in alarms[:_TOLD_SET]]
         things += map(lists.title, parts.lists.names[:_TOLD_SET])
+        things += ["a focus session"] * bool(parts.focus.running)
         return ", ".join(things + ["quiet"] * (mind.preferences.quiet_until > mind.time.timestamp()))
 
     def _remove(self, id: str) -> None:
@@ -173,6 +185,9 @@ class Doer:
         elif kept and isinstance(kept.value, ListItem):
             self._parts.lists.remove(kept)
             action, text = "list_remove", f"Took {kept.value.text} off your {lists.title(kept.value.list)}"
+        elif kept and isinstance(kept.value, Session):
+            commitments.remove(kept.id)
+            action, text = "cancel", "Ended the focus session"
         else:
             return
         self._mind.life.resume(kept.moment)  # so that this is forgotten with the words that set it
@@ -201,15 +216,26 @@ class Doer:
             self._slow += 1
             self._elsewhere(outcome.work, partial(self._ended, outcome, row, said))
         elif isinstance(outcome, Consult):
-            self._model.cancel(self._consulting)  # a newer question takes the place of one still unanswered
+            self._drop([each for each in self._consulting if not each.stands])
             then = partial(self._consulted, outcome, row, said)
-            self._consulting = self._model.ask(outcome.request, Priority.ERRAND, then)
+            self._consulting[outcome] = self._model.ask(outcome.request, Priority.ERRAND, then)
         elif isinstance(outcome, Hint):
             reply.more, reply.hint = True, outcome.text
         elif outcome:
-            undoable = outcome.outcome == "done" and row.event not in ("", "record") and not outcome.undid
-            id = self._parts.undoing.note(outcome.text, before, self._turn) if undoable else None
-            self._tell(row, outcome, said, id, reply)
+            self._tell(row, outcome, said, self._undo_id(row, outcome, before), reply)
+
+    def _undo_id(self, row: Action, did: Did, before: State) -> str | None:
+        undoable = did.outcome == "done" and row.event not in ("", "record") and not did.undid
+        return self._parts.undoing.note(did.text, before, self._turn) if undoable else None
+
+    def _drop(self, consults: list[Consult]) -> None:
+        for each in consults:
+            self._model.cancel(self._consulting.pop(each))
+
+    def _tick_off(self, finished: list[Kept[Any]]) -> None:
+        reply = Readback()
+        self._run(tick_off, Call("tick_off", {"ids": tuple(str(each.id) for each in finished)}), "", reply)
+        self._say_late(reply)
 
     def _ended(self, slow: Slow, row: Action, said: str, work: Future[Any]) -> None:
         self._slow -= 1
@@ -218,10 +244,12 @@ class Doer:
         self._say_late(reply)
 
     def _consulted(self, consult: Consult, row: Action, said: str, answer: Reply) -> None:
-        self._consulting, reply = None, Readback()
-        self._tell(
-            row, _guarded(lambda: consult.then("" if answer.error else answer.text)), said, None, reply
-        )
+        del self._consulting[consult]
+        reply, before = Readback(), self._parts.undoing.state()
+        outcome = _guarded(lambda: consult.then("" if answer.error else answer.text))
+        if isinstance(outcome, Did):
+            self._tell(row, outcome, said, self._undo_id(row, outcome, before), reply)
+        reply.more = outcome is None
         self._say_late(reply)
 
     def _say_late(self, reply: Readback) -> None:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from assistant.day.day import Day
 from assistant.life.life import Life
-from assistant.requests import calls, menu
+from assistant.requests import calls, menu, routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.questions import wants_a_time
@@ -25,17 +26,19 @@ _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me
 _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
 _MOST_READ = 1500  # characters at the end of each
+_MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
 
 class Reader:
-    def __init__(self, life: Life, jobs: Jobs, added: Sequence[Action] = ()) -> None:
+    def __init__(self, life: Life, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
         embed = life.embed
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
         self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
         self._recalling = lru_cache(maxsize=2)(Recalling(life))
+        self._route, self._rehearsal = routing.Router(life, day), day.rehearsal
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
         self._reading = ""  # the turns that are being read, as one
@@ -46,6 +49,7 @@ class Reader:
         self._reading = ""
         self._shortlist.cache_clear()
         self._recalling.cache_clear()
+        self._route.clear()
         self._templates[1].clear()
 
     def hear(self, text: str) -> None:
@@ -97,7 +101,16 @@ class Reader:
             return []  # it answers something that the model asked
         if made and len(made) == len(found):
             return made
-        return [Call(name)] if not made and (name := self.recalls(text)) else []
+        return [] if made else self._apart_from_the_menu(text[-_MOST_READ:])
+
+    def _apart_from_the_menu(self, text: str) -> list[Call]:
+        found, routed = self._shortlist(text), self._route(text)
+        asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
+        if routed:
+            return [] if asks_for_more and routed.name != "feedback" else [routed]
+        if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
+            return [] if asks_for_more and routing.is_aside(text) else [routing.ANSWER]
+        return [Call(name)] if (name := self.recalls(text)) else []
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""
@@ -106,13 +119,17 @@ class Reader:
 
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
-        return [call for call in self._plain(text) if call and self.table[call.name].event]
+        plain = [call for call in self._plain(text) if call and self.table[call.name].event]
+        return (
+            routing.together(plain, self._route(text[-_MOST_READ:])) or [routing.ANSWER] * self._rehearsal.on
+        )
 
     def from_reply(self, reply: str, pushed: bool = False) -> list[Call]:
         table = self.table
         unlikely = self.shortlist(anything_set=False).ruled_out
         made = sifted(table, calls.parsed(table, reply), self.recent, unlikely, pushed)
-        return [call for call in made if call.name == "crisis"][:1] or calls.merged(made)
+        made = routing.together(calls.merged(made), self._route(self._reading))
+        return [call for call in made if call.name == "crisis"][:1] or made
 
     def ruled_out(self, reply: str) -> bool:
         """Whether the model named a real action, which the grammar stopped short since it was not listed."""

@@ -69,12 +69,13 @@ class Slow:
     then: Callable[[Any], Did]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Consult:
     """An action that needs a model call of its own. `then` takes the reply, which is empty on a failure."""
 
     request: Request
-    then: Callable[[str], Did]
+    then: Callable[[str], Did | None]  # None: the turn was only talk
+    stands: bool = False  # it is a deed, which a newer question does not take the place of
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ class Steered(Steering):
 
 
 class Signal(_Strict):
-    type: Literal["mute", "blind", "typing"]
+    type: Literal["mute", "blind", "typing", "here"]
 
 
 Incoming = Text | Listen | Frame | Progressed | Hold | ShowPanel | Choose | Steered | Signal

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from assistant.messages import Audience, Done, Event, Panel, Played, Problem, Steer, Typing
+from assistant.messages import Audience, Done, Event, Panel, Played, Problem, Steer, Touched, Typing
 from assistant.web.allowance import Allowance
 from assistant.web.client import Client
 from assistant.web.devices import Devices, Senses
@@ -162,6 +162,9 @@ class Room:
 
     def typing(self) -> None:
         self._post(Typing(self.clock()))
+
+    def touched(self) -> None:
+        self._post(Touched(self.clock()))
 
     def steer(self, steering: Steering) -> None:
         with self._lock:

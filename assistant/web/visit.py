@@ -71,6 +71,8 @@ class Visit:
                 room.devices.blind(client)
             case incoming.Signal(type="typing"):
                 room.typing()
+            case incoming.Signal(type="here"):
+                room.touched()
 
     def _is_news(self, complaint: str) -> bool:
         now, last = self._room.clock(), self._complained.get(complaint)

@@ -34,8 +34,15 @@ function reminderRow({ id, text, due, repeats }) {
   return row(`reminder-${id}`, facts(time, repeats), text, { name: "remove", value: id });
 }
 
+const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+
+function focusRow({ id, text, until, every }) {
+  const about = facts(`Focus until ${clock(until)}`, every && `check-in every ${Math.round(every / 60)} min`);
+  return row(`focus-${id}`, about, text || "Focus session", { name: "remove", value: id });
+}
+
 function eventRow({ text, start, source }) {
-  const time = start ? new Date(start).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" }) : "Any time";
+  const time = start ? clock(start) : "Any time";
   const from = element("span", "fine", source === "calendar" ? "Calendar" : "You told me");
   return element("li", "", element("time", "fine", time), prose("", brief(text, 300)), from);
 }
@@ -86,10 +93,11 @@ function workRow(work) {
 }
 
 function show() {
-  const { reminders, lists = [], today = [], troubles = [], work } = agenda;
+  const { reminders, lists = [], today = [], troubles = [], focus, work } = agenda;
   const busy = work.filter(unfinished);
   const day = troubles.length ? "calendar trouble" : today.length && `${today.length} today`;
-  const kept = facts(day, counted(reminders.length, "reminder"), counted(lists.length, "list"));
+  const session = focus && `focus until ${clock(focus.until)}`;
+  const kept = facts(session, day, counted(reminders.length, "reminder"), counted(lists.length, "list"));
   chip.textContent = facts("Agenda", kept, busy.length && `${busy.length} under way`);
   // A finished errand has been answered in the conversation, and leaves nothing to look at.
   chip.hidden = panel.hidden && !kept && !busy.length && work.every(({ kind }) => kind === "errand");
@@ -101,6 +109,7 @@ function show() {
   const rows = panel.hidden
     ? []
     : [
+        ...(focus ? [focusRow(focus)] : []),
         ...(day ? [todayRow(today, troubles)] : []),
         ...reminders.map(reminderRow),
         ...lists.map(listRow),

@@ -4,6 +4,7 @@ import { deedCard, outcomeWords, settleUndo } from "./deeds.js";
 import { appendBounded, byId, element } from "./dom.js";
 import { on, send } from "./link.js";
 import { sourcesOf } from "./sources.js";
+import { linkToThought } from "./thoughts.js";
 import { REASONS, explained } from "./why.js";
 
 const MAX_LINES = 400;
@@ -41,7 +42,7 @@ const SHOW = {
     addLine("deed", outcomeWords(deed.outcome), deedCard(deed));
   },
 
-  say({ utterance, text, written, reason, why, because, sources }) {
+  say({ utterance, text, written, reason, why, because, sources, thought }) {
     if (latest?.utterance !== utterance) {
       const words = bubble("");
       latest = { utterance, words, line: addLine("companion", "Companion", words), cut: false, sourced: false };
@@ -49,6 +50,7 @@ const SHOW = {
         const label = [REASONS[reason] ?? reason, why].filter(Boolean).join(" · ");
         latest.line.classList.add("unprompted");
         words.before(explained(label, because));
+        if (thought) latest.line.append(linkToThought(thought));
         if (utterance >= 0) latest.line.append(notNow); // not on a line from before a restart
       }
     }

@@ -4,6 +4,7 @@ import "./agenda.js";
 import "./chime.js";
 import "./composer.js";
 import "./conversation.js";
+import "./here.js";
 import "./keys.js";
 import "./manner.js";
 import "./notify.js";

@@ -19,6 +19,18 @@ export function toggleThoughts() {
   if (!panel.hidden) panel.dispatchEvent(new Event("opened"));
 }
 
+/** A button that shows the thought behind a line, for as long as the panel has it. */
+export function linkToThought(id) {
+  const link = Object.assign(element("button", "to-thought", "See the thought"), { type: "button" });
+  link.onclick = () => {
+    if (panel.hidden) toggleThoughts();
+    const line = document.getElementById(`thought-${id}`);
+    if (line) line.focus();
+    else link.replaceWith(element("p", "remark", "That thought is no longer in the panel"));
+  };
+  return link;
+}
+
 function addLine(className, ...parts) {
   const line = element("li", className, ...parts);
   appendBounded(list, line, MAX_LINES);
@@ -31,9 +43,10 @@ function dropForming() {
 }
 
 const SHOW = {
-  thought({ text }) {
+  thought({ text, source, id }) {
     dropForming();
-    addLine("", text);
+    const line = addLine("", text, source ? element("p", "fine source", source) : "");
+    if (id) Object.assign(line, { id: `thought-${id}`, tabIndex: -1 });
   },
   held({ text, why, because }) {
     addLine("held", element("p", "", `“${text}”`), explained(why ? `Held back: ${why}` : "Held back", because));

@@ -11,6 +11,7 @@ export const REASONS = {
   rule: "You asked for this",
   correction: "A correction",
   result: "A result came in",
+  thought: "A thought",
   idle: "After a quiet spell",
 };
 

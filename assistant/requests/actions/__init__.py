@@ -8,16 +8,15 @@ from assistant.requests.actions import (
     memories,
     privacy,
     quiet,
+    rehearsing,
     reminders,
     rules,
     talk,
+    today,
     work,
 )
 from assistant.requests.table import Action
 
-BUILT_IN = {
-    row.name: row
-    for module in (reminders, agenda, changes, lists, quiet, privacy, rules, work, talk, beyond, memories)
-    for row in vars(module).values()
-    if isinstance(row, Action)
-}
+_OF_THE_DAY = (reminders, agenda, changes, lists, today)
+_MODULES = (*_OF_THE_DAY, quiet, privacy, rules, rehearsing, work, talk, beyond, memories)
+BUILT_IN = {row.name: row for module in _MODULES for row in vars(module).values() if isinstance(row, Action)}

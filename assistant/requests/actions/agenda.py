@@ -3,14 +3,14 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from assistant.day import reminders
+from assistant.day import focus, reminders, tasks
 from assistant.day.lists import TO_DO
 from assistant.requests.actions.memories import with_plans
 from assistant.requests.context import Context
 from assistant.requests.table import Did, When, action, done
-from assistant.text.person import yours
 from assistant.text.wording import joined, stems
 from assistant.times import phrases
+from assistant.times.moments import spoken
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
@@ -38,7 +38,16 @@ def agenda(context: Context, day: When) -> Did:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
     told = _coming(context, day)
     unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
-    return replace(told, line=told.line + unsure)
+    return replace(told, line=told.line + _to_do(context, day) + unsure)
+
+
+def _to_do(context: Context, day: str) -> str:
+    span, left = phrases.period(day, context.now), tasks.of_today(context.lists, context.now)
+    today = not span or span[0].date() <= context.now.date()
+    wanted = today and left and not _ONLY_WHAT_IS_SET & stems(context.said)
+    session = context.focus.running if today else None
+    line = f" Your focus session{focus.on(session.task)} ends at {spoken(session.until)}." if session else ""
+    return line + (f" Still on today's list: {tasks.named(left)}." if wanted else "")
 
 
 def _coming(context: Context, day: str) -> Did:
@@ -48,6 +57,7 @@ def _coming(context: Context, day: str) -> Did:
     entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
     if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this
         context.mind.preferences.briefed_on = now.date()
+        context.mind.save()
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
     alarms = [each for each in alarms if not span or start <= each.due < end]
     if not (entries or alarms):
@@ -69,6 +79,7 @@ def _coming(context: Context, day: str) -> Did:
 def _nothing(context: Context, then: bool) -> Did:
     if then and context.reminders.waiting:
         return done("Nothing is set for then", "You have no reminders for then.")
-    tasks = [yours(each.value.text) for each in context.lists.items(TO_DO)[:_LISTED]]
-    rest = f" Your to-do list begins with {joined(tasks)}." if tasks else ""  # "what's left" may mean those
+    # "What's left" may mean the list. Today's share of it is told in any case.
+    older = [] if tasks.of_today(context.lists, context.now) else context.lists.items(TO_DO)
+    rest = f" Your to-do list begins with {tasks.named(older)}." if older else ""
     return done("Nothing is set", f"You have no reminders.{rest}")

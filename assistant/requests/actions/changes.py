@@ -9,6 +9,7 @@ from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
+from assistant.requests.actions.today import end_session
 from assistant.requests.context import Context
 from assistant.requests.table import (
     IT,
@@ -144,7 +145,7 @@ def snooze(context: Context, length: When) -> Did:
     ],
     needs="tools",
 )
-def cancel(context: Context, which: Which) -> Did:
+def cancel(context: Context, which: Which) -> Outcome:
     """Cancels or stops a reminder, timer, alarm or check-in."""
     deeds = _just_done(context)
     touched = [kept.value for each in deeds for kept in (each.before.kept | each.after.kept).values()]
@@ -152,6 +153,8 @@ def cancel(context: Context, which: Which) -> Did:
         return undone(context)
     found = _find(context, which)
     chosen = list(found.sure)
+    if context.focus.session and not (found.sure or found.likely):  # "stop the check-ins"
+        return end_session.run(context)
     if not (found.every and chosen):
         if isinstance(kept := _one(context, Call("cancel", {"which": which})), Did):
             return kept

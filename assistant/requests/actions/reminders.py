@@ -1,6 +1,7 @@
 """Setting reminders, timers, alarms and check-ins."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from assistant.day import reminders
 from assistant.initiative.commitment_kinds import Reminder
@@ -15,6 +16,7 @@ from assistant.times import phrases
 from assistant.times.moments import later
 
 _SHORTEST_REPEAT = 60.0  # seconds
+_A_STRETCH = 4 * 3600.0
 _LINKS = ("to", "about", "that", "of", "for")  # between "remind me" and its subject
 _SET_BY = {"reminder": "remind", "alarm": "alarm", "check_in": "check_on_me"}
 _NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later minuteur temporizador wecker")
@@ -101,8 +103,17 @@ def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Di
         return asked(str(unclear), Question(again, "when"))
     if anchored and (not reminder.subject or "“" in reminder.subject):  # no "to" or "about" led to it
         reminder = replace(reminder, subject=f"about {yours(anchored.event)}")
-    timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=time.until)
+    until = time.until or (_last_check_in(context, time) if reminder.kind == "check_in" else None)
+    timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=until)
     return too_often(time.every) or _keep(context, timed)
+
+
+def _last_check_in(context: Context, time: phrases.Schedule) -> datetime | None:
+    """Frequent check-ins are for a stretch of work, so they end with its quiet, or after some hours."""
+    if not 0 < time.every <= _A_STRETCH / 2:
+        return None
+    quiet = context.mind.preferences.quiet_until - context.now.timestamp()
+    return later(context.now, quiet if time.every <= quiet <= _A_STRETCH else _A_STRETCH)
 
 
 def _may_be_anchored(context: Context, when: str) -> bool:

@@ -189,26 +189,6 @@ def list_rules(context: Context) -> Did:
     return done(f"{len(kept)} in force", line or "You haven't given me any rules.")
 
 
-@action(
-    templates=[
-        ("(let me|let's|I want to) (rehearse|practise|practice)", {"stage": "start"}),
-        ("(I'm|I am) (rehearsing|practising|practicing)", {"stage": "start"}),
-        ("(I'm|I am) (done|finished) (rehearsing|practising|practicing)", {"stage": "end"}),
-        ("the rehearsal is over", {"stage": "end"}),
-    ],
-)
-def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
-    """Starts or ends practice for a talk. Its rules end with it."""
-    mind = context.mind
-    if stage == "start":
-        mind.rehearsal.begin(context.now.timestamp())
-    elif ended := mind.rehearsal.end():
-        steering.remove(mind, ended)
-        dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
-        return done(f"Okay, I'll no longer cut in {dropped}.")
-    return None
-
-
 def _with_its_verb(habit: str, said: str) -> str:
     """It must complete "if I…", and a model shortens "get too technical" to "technical"."""
     before = words_of(folded(said).partition(folded(habit))[0])[-_VERB_WITHIN:] if habit else []
@@ -227,7 +207,7 @@ def _teach(context: Context, triggers: list[tuple[str, str]], reaction: Reaction
     kept = mind.commitments.add(Rule(tuple(conditions), reaction), context.said)
     line = described = rules.describe(kept.value)
     line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
-    line += " Tell me when you're done rehearsing." * (mind.rehearsal.rules == [kept])
+    line += " Tell me when you're done rehearsing." * (context.rehearsal.rules == [kept])
     return done(described, stored(kept, line))
 
 

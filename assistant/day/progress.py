@@ -1,0 +1,53 @@
+"""Whether a turn says that a task is finished. The model quotes first, which steadies its verdict."""
+
+from assistant.day import tasks
+from assistant.initiative import questions
+from assistant.initiative.meaning import Meaning
+from assistant.models.request import Request
+from assistant.remembering.grounding import may_ask
+from assistant.text.wording import stems
+
+TASK = (
+    "The speaker has a task. Quote their words about that task, and then say what those words show: it is "
+    "done, it is begun, it is still to do, or they are about something else."
+)
+_EXAMPLES = {
+    "Task: post the parcel\nThey say: right parcel's gone huge queue as ever": "parcel's gone | done",
+    "Task: write the speech\nThey say: im halfway through the speech": "halfway through the speech | begun",
+    "Task: call the school\nThey say: rang the school but it was engaged": "it was engaged | still to do",
+    "Task: ring the vet\nThey say: did the ironing but the vet can wait till later": (
+        "the vet can wait | still to do"
+    ),
+    "Task: fix the gate\nThey say: next door have fixed their gate": "fixed their gate | something else",
+    "Task: call the bank about the card\nThey say: spoke to the bank they were useless anyway lunch": (
+        "spoke to the bank | done"
+    ),
+    "Task: pay the gas bill\nThey say: ugh still havent paid the gas": "havent paid the gas | still to do",
+    "Task: mark the essays\nThey say: ok im doing the essays now": "im doing the essays now | begun",
+    "Task: book the hall\nThey say: emailed jo and thats the hall sorted too": "thats the hall sorted | done",
+    "Task: clean the oven\nThey say: im dreading that oven": "im dreading that oven | still to do",
+}
+_BEFORE, _AFTER, _LONGEST, _MOST_READ = 5, 6, 30, 300  # words
+_LEEWAY = 0.15  # of closeness, where a word is shared
+_GRAMMAR = 'root ::= phrase " | " ("done" | "begun" | "still to do" | "something else")\n'
+
+
+def about(task: str, text: str, meaning: Meaning) -> str:
+    """The part of a turn that names the task, if any. Given more, the model judges some other task."""
+    row, wanted = text.split(maxsplit=_MOST_READ)[:_MOST_READ], stems(task) - tasks.ANY_TASK
+    places = [at for at, word in enumerate(row) if stems(word) & wanted]
+    if places:
+        row = row[max(places[0] - _BEFORE, 0) : places[-1] + _AFTER + 1]
+    said = " ".join(row[:_LONGEST])
+    alike = tasks.closeness(said, task, meaning) > (-_LEEWAY if places else 0)
+    return said if alike and not may_ask(said) else ""
+
+
+def request(task: str, said: str) -> Request:
+    case = f"Task: {task}\nThey say: {said}"
+    return questions.request(TASK, _EXAMPLES, case, _GRAMMAR + questions.phrase_rule(said))
+
+
+def finished(reply: str, said: str) -> bool:
+    quoted, _, verdict = reply.strip().partition(" | ")
+    return verdict.startswith("done") and questions.theirs(quoted, said)

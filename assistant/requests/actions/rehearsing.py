@@ -1,0 +1,50 @@
+"""Starting and ending a rehearsal, and the answers in between."""
+
+from typing import Literal
+
+from assistant.initiative import rules, steering
+from assistant.requests.context import Context
+from assistant.requests.table import Did, action, done
+
+_LISTED = 5  # rules read aloud
+
+
+@action(
+    templates=[
+        ("(let me|let's|I want to) (rehearse|practise|practice)", {"stage": "start"}),
+        ("(I'm|I am) (rehearsing|practising|practicing)", {"stage": "start"}),
+        ("(I'm|I am) (done|finished) (rehearsing|practising|practicing)", {"stage": "end"}),
+        ("the rehearsal is over", {"stage": "end"}),
+    ],
+)
+def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
+    """Starts or ends practice for a talk. Its rules end with it."""
+    practice = context.rehearsal
+    if stage == "start":
+        practice.begin(context.said, asks_first=False)
+        return done("Began a rehearsal", "Go ahead, and ask me how you did when you've finished.")
+    lines = [practice.feedback()]
+    if ended := practice.end():
+        steering.remove(context.mind, ended)
+        dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
+        lines.append(f"Okay, I'll no longer cut in {dropped}.")
+    return done("Ended the rehearsal", line) if (line := " ".join(lines).strip()) else None
+
+
+@action(event="rehearsal")
+def interview(context: Context) -> Did:
+    context.rehearsal.begin(context.said, asks_first=True)
+    return done("Began a rehearsal", "Okay. To stop, ask me how you did.")
+
+
+@action(event="rehearsal")
+def feedback(context: Context) -> Did:
+    return done(
+        "Gave feedback", context.rehearsal.feedback() or "We'll stop there. I have no answer to measure."
+    )
+
+
+@action(event="")
+def rehearse(context: Context) -> None:
+    context.mind.life.only_asked()  # what is said in a role is no fact of their life
+    context.rehearsal.hear(context.said)
