@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from assistant.day import interviewing, listing, progress
 from assistant.initiative import contradictions, plans, revising
 from assistant.lab.stage import Stage
 from assistant.loop import Options
@@ -12,6 +13,11 @@ from assistant.record.home import Home
 from assistant.record.reading import entries
 from assistant.remembering import answers, extracting, superseding
 from perception.percepts import Expression, Turn
+
+
+def _lettered(number):
+    """A thought with a figure in it would be dropped as invented."""
+    return " ".join(start + "".join(chr(ord("a") + int(digit)) for digit in str(number)) for start in "xz")
 
 
 class Script:
@@ -27,9 +33,11 @@ class Script:
         self.facts = {}  # likewise: the facts in a turn, the subjects of two facts, an answer from memory
         self.subjects = {}
         self.recalls = {}
+        self.tasks, self.progress = {}, {}  # likewise: the tasks in a turn, and whether one is done
+        self.questions = {}  # likewise, in a rehearsal
         self.tone = "plain"  # of a turn that goes against something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
-        self.thought = lambda n: f"thought: Musing{n} number{n}."
+        self.thought = lambda n: f"thought: Musing {_lettered(n)}."
         self.dream = lambda request: ""
         self.judge = lambda request: "No"
         self._count = count()
@@ -40,6 +48,7 @@ class Script:
             return
         looks = {plans.TASK: self.plans, revising.TASK: self.revisions, contradictions.TASK: self.clashes}
         looks |= {extracting.TASK: self.facts, superseding.TASK: self.subjects, answers.TASK: self.recalls}
+        looks |= {listing.TASK: self.tasks, progress.TASK: self.progress, interviewing.TASK: self.questions}
         if (known := looks.get(request.messages[0]["content"])) is not None:
             said = request.messages[-1]["content"]
             reply = next((found for words, found in known.items() if words in said), "other")

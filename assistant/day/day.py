@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from assistant.day import progress
 from assistant.day.afterwards import Afterwards
 from assistant.day.diary import Diary, Reading
 from assistant.day.focus import Focus
@@ -28,6 +29,7 @@ class Day:
         say: Callable[[str], None],
     ) -> None:
         """`say` takes a line that answers a turn."""
+        self._meaning = mind.meaning
         self.reminders, self.lists = Reminders(mind), Lists(mind.commitments)
         self.diary = diary = Diary(mind, calendars, read)
         self.focus, self.rehearsal = Focus(mind, self.lists), Rehearsal(mind, model, say)
@@ -46,6 +48,9 @@ class Day:
         ]
         warnings = [] if "initiative" in mind.off else [self._heads_up.urges]
         self._unattended = Unattended(mind, [*self.asked_for, *warnings])
+
+    def names_a_task(self, text: str) -> bool:
+        return bool(progress.named(text, self.lists, self.focus.session, self._meaning))
 
     def clear(self) -> None:
         for part in self.reminders, self.lists, self.focus, self.rehearsal, self.noticing, self._afterwards:

@@ -1,7 +1,12 @@
 """Whether a turn says that a task is finished. The model quotes first, which steadies its verdict."""
 
+from typing import Any
+
 from assistant.day import tasks
+from assistant.day.lists import TO_DO, Lists
 from assistant.initiative import questions
+from assistant.initiative.commitment_kinds import Session
+from assistant.initiative.commitments import Kept
 from assistant.initiative.meaning import Meaning
 from assistant.models.request import Request
 from assistant.remembering.grounding import may_ask
@@ -28,11 +33,28 @@ _EXAMPLES = {
     "Task: clean the oven\nThey say: im dreading that oven": "im dreading that oven | still to do",
 }
 _BEFORE, _AFTER, _LONGEST, _MOST_READ = 5, 6, 30, 300  # words
+_LOOKED_AT = 30  # of the newest tasks
 _LEEWAY = 0.15  # of closeness, where a word is shared
 _GRAMMAR = 'root ::= phrase " | " ("done" | "begun" | "still to do" | "something else")\n'
 
 
-def about(task: str, text: str, meaning: Meaning) -> str:
+def named(
+    text: str, lists: Lists, session: Kept[Session] | None, meaning: Meaning
+) -> list[tuple[Kept[Any], str]]:
+    """The open tasks that a turn speaks of, likeliest first, each with the words about it."""
+    listed = lists.items(TO_DO)[-_LOOKED_AT:]
+    kept: list[Kept[Any]] = [*listed]
+    if session and not tasks.meant(session.value.task, listed, meaning):
+        kept.append(session)
+    found = [(each, said) for each in kept if (said := _about(words_of(each), text, meaning))]
+    return sorted(found, key=lambda each: -tasks.closeness(each[1], words_of(each[0]), meaning))
+
+
+def words_of(kept: Kept[Any]) -> str:
+    return str(kept.value.task if isinstance(kept.value, Session) else kept.value.text)
+
+
+def _about(task: str, text: str, meaning: Meaning) -> str:
     """The part of a turn that names the task, if any. Given more, the model judges some other task."""
     row, wanted = text.split(maxsplit=_MOST_READ)[:_MOST_READ], stems(task) - tasks.ANY_TASK
     places = [at for at, word in enumerate(row) if stems(word) & wanted]

@@ -27,6 +27,7 @@ _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
 _MOST_READ = 1500  # characters at the end of each
 _MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
+_PLAIN_TALK = -0.3
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -38,7 +39,7 @@ class Reader:
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
         self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
         self._recalling = lru_cache(maxsize=2)(Recalling(life))
-        self._route, self._rehearsal = routing.Router(life, day), day.rehearsal
+        self._day, self._route, self._rehearsal = day, routing.Router(life, day), day.rehearsal
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
         self._reading = ""  # the turns that are being read, as one
@@ -69,7 +70,10 @@ class Reader:
         if found.has_action and "yes" not in found.ruled_out:  # it may agree to anything that was offered
             return Shortlist()
         lately = {name for names in self._acted for name in names}
-        if not (lately or anything_set):
+        if found.lead <= _PLAIN_TALK:  # "I've an interview at two" is no second reminder
+            lately = set()
+        # What is said of a task gets a look of its own. Here the model would tick off others too.
+        if not (lately or anything_set) or self._day.names_a_task(draft or self._reading):
             return found
         events = {*_FOLLOW_UPS, *(row.event for row in BUILT_IN.values() if row.name in lately)}
         if found.sure and "extend" not in found.ruled_out:  # the model would move it, and get the sum wrong
@@ -107,7 +111,7 @@ class Reader:
         found, routed = self._shortlist(text), self._route(text)
         asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
         if routed:
-            return [] if asks_for_more and routed.name != "feedback" else [routed]
+            return [] if asks_for_more and self._route.has_a_rival(text) else [routed]
         if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
             return [] if asks_for_more and routing.is_aside(text) else [routing.ANSWER]
         return [Call(name)] if (name := self.recalls(text)) else []

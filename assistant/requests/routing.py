@@ -32,10 +32,11 @@ _CLEARLY, _FOR_A_SESSION = (
     0.6,
     1.4,
 )  # a score at which one only has to lead the menu's best; a factor below it
+_A_RIVAL = 0.2
 _AN_ASIDE = 20  # words; in a rehearsal, more is an answer
 # The calls from the menu that are poorer readings of the same request.
 _REPLACES = {
-    "plan_today": ("list_add", "note"),
+    "plan_today": ("list_add", "note", "contact", "transact"),
     "focus_session": ("check_on_me", "quiet", "focus", "timer"),
     "end_session": ("cancel", "resume", "stop_work"),
 }
@@ -68,6 +69,10 @@ class Router:
             if scores[name] >= max(_LEAST[name], margin * rival) and self._fits(name, text):
                 return Call("rehearsal", {"stage": "start"}) if name == "listen" else Call(name)
         return None
+
+    def has_a_rival(self, text: str) -> bool:
+        """Whether the turn may ask for something on the menu as well."""
+        return bool(self._likeness and max(self._likeness(text)[len(_LEAST) :]) >= _A_RIVAL)
 
     def _fits(self, name: str, text: str) -> bool:
         rehearsal = self._day.rehearsal

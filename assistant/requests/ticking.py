@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assistant.day import progress, tasks
-from assistant.day.lists import TO_DO
-from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Kept
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.requests.context import Parts
 
-_LOOKED_AT, _MOST_ASKED, _MOST_WAITING = 30, 3, 10  # of the newest tasks; of those, for one turn; turns
+_MOST_ASKED, _MOST_WAITING = 3, 10  # tasks for one turn, and turns
 
 
 @dataclass
@@ -34,16 +32,10 @@ class Ticking:
         self._turns.clear()
 
     def hear(self, text: str) -> None:
-        mind, session = self._mind, self._parts.focus.session
+        mind = self._mind
         if mind.state.rehearsing or "tools" in mind.off or len(self._turns) >= _MOST_WAITING:
             return
-        listed = self._parts.lists.items(TO_DO)[-_LOOKED_AT:]
-        kept: list[Kept[Any]] = [*listed]
-        if session and not tasks.meant(session.value.task, listed, mind.meaning):
-            kept.append(session)
-        named = [(each, said) for each in kept if (said := progress.about(_words(each), text, mind.meaning))]
-        named.sort(key=lambda each: -tasks.closeness(each[1], _words(each[0]), mind.meaning))
-        if named:
+        if named := progress.named(text, self._parts.lists, self._parts.focus.session, mind.meaning):
             self._parts.lists.spoken_of.update({each.id: mind.time.timestamp() for each, _ in named})
             self._turns.append(_Turn(mind.life.turn, named[:_MOST_ASKED]))
 
@@ -55,11 +47,18 @@ class Ticking:
         turn.unasked = [each for each in turn.unasked if each[0].id in standing]
         if turn.unasked:
             kept, said = turn.unasked[0]
-            request = progress.request(_words(kept), said)
+            request = progress.request(progress.words_of(kept), said)
             self._call = self._model.ask(request, Priority.SECOND_LOOK, self._answered)
             return
         self._turns.popleft()
-        if finished := [each for each in turn.finished if each.id in standing]:
+        finished, session = [each for each in turn.finished if each.id in standing], self._parts.focus.session
+        if session and session.moment == turn.moment:  # they have only just sat down to that one
+            finished = [
+                e
+                for e in finished
+                if tasks.closeness(session.value.task, progress.words_of(e), self._mind.meaning) <= 0
+            ]
+        if finished:
             self._mind.life.resume(turn.moment)
             self._tick_off(finished)
 
@@ -68,7 +67,3 @@ class Ticking:
         kept, said = turn.unasked.pop(0)
         if not reply.error and progress.finished(reply.text, said):
             turn.finished.append(kept)
-
-
-def _words(kept: Kept[Any]) -> str:
-    return kept.value.text if isinstance(kept.value, ListItem) else str(kept.value.task)

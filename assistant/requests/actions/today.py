@@ -57,8 +57,9 @@ def tick_off(context: Context, *ids: str) -> Did:
         return done("Ended the focus session", ending)
     context.lists.remove(*ticked)
     left, what = tasks.of_today(context.lists, context.now), tasks.named(ticked)
+    quoted = joined([f"“{yours(each.value.text)}”" for each in ticked])
     rest = f"That leaves {tasks.named(left)}." if left else "That clears today's list."
-    return done(f"Ticked off {what}", f"I've ticked off “{what}”. {rest} {ending}".strip())
+    return done(f"Ticked off {what}", f"I've ticked off {quoted}. {rest} {ending}".strip())
 
 
 @action(event="remind", needs="tools")
@@ -70,7 +71,8 @@ def focus_session(context: Context) -> Outcome:
 
 
 def _begin(context: Context, session: Session, moment: str | None, reply: str) -> Did:
-    task, until, every = next(iter(listing.found(reply, context.said)), ""), session.until, session.every
+    task = "".join(listing.found(reply, context.said)[-1:])  # what comes before it is usually over
+    until, every = session.until, session.every
     kept = context.focus.begin(replace(session, task=task), context.said, moment)
     time, once = when(until, context.now), every * 2 >= (until - session.starts).total_seconds()
     checks = f"check in {'after' if once else 'every'} {exactly(every)}" if every else "tell you when it's up"
