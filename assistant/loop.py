@@ -326,7 +326,8 @@ class Loop:
         self._talk.remark(verdict)
 
     def _think(self, may_speak: bool) -> None:
-        source = None if may_speak else self._day.food_for_thought.take()
+        anything = self._state.panel or self._model.failing  # a thought also shows when the model is back
+        source = None if may_speak else self._day.food_for_thought.take(anything)
         if not (source or may_speak):
             self._state.thought_at = self._now
             return None

@@ -17,7 +17,7 @@ _MOST_SENTENCES = 2  # nobody asked for more
 def vetted(line: Utterance, begun_on: Verdict | None, mind: Mind) -> Verdict | None:
     """The grounds for speaking the line, or None if it is held.
 
-    `begun_on` is None for a line that the model added after a thought.
+    `begun_on` is None for a line that the model chose to say, with `--off initiative`.
     """
     mind.state.thought_at = mind.state.now
     urge = begun_on.urge if begun_on else urges.offered(mind.state)
@@ -47,10 +47,4 @@ def _mend(line: Utterance, urge: Urge) -> None:
 def _objection(text: str, verdict: Verdict, mind: Mind) -> str | None:
     if any(mind.meaning.about(text, each.value.words) for each in mind.commitments.of(Subject)):
         return "you asked to drop that subject"
-    if "initiative" in mind.off:
-        return None
-    offered = verdict.urge.key == "offered"
-    if offered and mind.taciturn:
-        return "it is not the moment for small talk"
-    against = mind.chooser.objection(verdict.urge, text)
-    return against or (verdict.against if offered and not verdict.passes else None)
+    return None if "initiative" in mind.off else mind.chooser.objection(verdict.urge, text)

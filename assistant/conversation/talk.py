@@ -207,7 +207,7 @@ class Talk:
 
     def _speak_or_hold(self, line: Utterance) -> None:
         self._share_thoughts(line)
-        if self._source and self._source.outside:  # what it adds could be the calendar's idea
+        if self._source:  # whatever it adds to a thought is unchecked
             self._floor.end_line()
         elif verdict := vetted(line, self._verdict, self._mind):
             line.reason = verdict.urge.reason

@@ -62,7 +62,7 @@ class Focus:
 
     def tick(self) -> None:
         kept, talked = self.session, self._mind.talked
-        self._state.focusing = self.running is not None
+        self._state.focusing = kept is not None and self._mind.time < kept.value.until
         if kept and (self._mind.time - kept.value.until).total_seconds() > _TOLD_LATE:
             self._commitments.remove(kept.id)
         elif kept and talked and talked is not self._read:

@@ -25,10 +25,10 @@ class FoodForThought:
         self._mind, self._diary, self._lists = mind, diary, lists
         self._used: deque[str] = deque(maxlen=_MOST_KEPT)
 
-    def take(self) -> Source | None:
-        """The most pressing that has not had its thought."""
+    def take(self, anything: bool) -> Source | None:
+        """The most pressing that has not had its thought. With `anything`, the silence itself will do."""
         mind = self._mind
-        for source in self._sources():
+        for source in self._sources(anything):
             if source.key not in self._used:
                 self._used.append(source.key)
                 if not any(
@@ -37,7 +37,7 @@ class FoodForThought:
                     return source
         return None
 
-    def _sources(self) -> Iterator[Source]:
+    def _sources(self, anything: bool) -> Iterator[Source]:
         mind, state, now = self._mind, self._mind.state, self._mind.time
         talked, spell = mind.talked, int(state.now // _AGAIN)
         if talked and len(terms(talked.text)) > 1 and f"talk {talked.at}" not in self._used:
@@ -48,7 +48,7 @@ class FoodForThought:
                 yield Source(key, text, event.moment, outside=not event.plan)
         for task in tasks.of_today(self._lists, now):
             yield Source(f"task {task.id} {spell}", f"Still to do: {task.value.text}", task.moment)
-        if state.panel or not talked:  # the silence is news each time that it doubles
+        if anything or state.thought_at <= state.talked_at:  # the silence is news each time that it doubles
             key = f"silence {state.talked_at} {int(math.log2(max(state.silence, 1)))}"
             yield Source(key, f"It has been quiet for {span(state.silence)}")
 

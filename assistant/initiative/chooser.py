@@ -100,8 +100,6 @@ class Chooser:
         state, within = self._state, _REPEAT_WITHIN.get(urge.reason, 0)
         if any(state.now - at < within and self._meaning.repeats(line, said) for at, said in self._remarks):
             return "it repeats an earlier remark"
-        if urge.key == "offered" and state.ignored:
-            return "the last remark went unanswered"
         return None
 
     def spend(self, urge: Urge) -> None:

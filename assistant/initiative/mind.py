@@ -128,7 +128,6 @@ class Mind:
             self._was_quiet = quiet
             self.changed("manner")
         state.tick()
-        state.subdued = self.mood.is_("low valence")
         self.faces.tick()
         if "follow-ups" not in self.off:
             self.plans.tick()

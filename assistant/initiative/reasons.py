@@ -37,6 +37,7 @@ class Reasons:
         return (urge for source in self._sources for urge in source())
 
     def to_break_silence(self) -> Verdict | None:
+        self._state.subdued = self._mind.mood.is_("low valence")
         return self._chooser.choose(self.arising(), self._mind.time)
 
     def to_cut_in(self) -> Verdict | None:

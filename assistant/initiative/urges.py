@@ -122,7 +122,7 @@ def small_talk(state: Situation, since: float, drive: str, ground: str) -> Itera
 
 
 def offered(state: Situation) -> Urge:
-    """The model put a line after a thought, of its own accord."""
+    """The model chose to speak, with `--off initiative`."""
     percepts, value = ("it had a thought to share",), _worth(state, state.silence) + _KEEN
     return Urge(
         "idle", "offered", "to share a thought", percepts, value, state.now, "self-expression", "[Silence.]"

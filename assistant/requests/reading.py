@@ -113,7 +113,8 @@ class Reader:
         if routed:
             return [] if asks_for_more and self._route.has_a_rival(text) else [routed]
         if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
-            return [] if asks_for_more and routing.is_aside(text) else [routing.ANSWER]
+            may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
+            return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
         return [Call(name)] if (name := self.recalls(text)) else []
 
     def recalls(self, text: str) -> str:

@@ -46,7 +46,7 @@ def test_a_meeting_gets_one_warning_even_across_a_restart(story):
     story.restarts(26 * 60, 30)
     story.until(29 * 60)
     assert said(story, "event") == "Coming up at 9:30 am: “Standup”."
-    assert 25 * 60 <= story.of("say", reason="event")[0]["at"] < 26 * 60
+    assert 20 * 60 <= story.of("say", reason="event")[0]["at"] < 21 * 60
 
 
 def test_it_keeps_quiet_during_a_meeting_but_for_a_timer(story):

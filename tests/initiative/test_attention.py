@@ -90,11 +90,11 @@ def test_a_face_that_keeps_following_a_subject_becomes_a_counted_inference():
 def test_a_resting_face_is_learnt_and_kept():
     for off, remarks in (frozenset(), 0), (OFF, 1):
         story = Story(off=off)
-        story.looks(0, "angry")
+        story.looks(0, "sad")
         story.looks(700, "neutral")
         story.restarts(710, 10)
         story.types(730, "Hello.")
-        story.looks(800, "angry")
+        story.looks(800, "sad")
         story.until(900)
         assert (
             len([at for at, reason in story.unprompted() if reason == "expression" and at > 800]) == remarks

@@ -8,11 +8,9 @@ from assistant.models.embedder import Embedder
 
 def test_eight_idle_hours_are_not_nagged_through():
     story = Story()
-    story.model.thought = lambda n: f"thought: Musing{n}.\nsay: Idea{n}."
     story.until(8 * 3600)
-    assert [reason for _, reason in story.unprompted()] == ["greeting", "idle"]
+    assert [reason for _, reason in story.unprompted()] == ["greeting"]
     assert len(story.model.requests) < 30
-    assert {line["why"] for line in story.of("held")} == {"the last remark went unanswered"}
 
 
 def test_a_lasting_expression_gets_one_remark():
@@ -20,7 +18,16 @@ def test_a_lasting_expression_gets_one_remark():
     story.types(0, "Hello.")
     story.looks(60, "sad")
     story.until(4000)
-    assert [at for at, reason in story.unprompted() if reason == "expression"] == [80]
+    assert [at for at, reason in story.unprompted() if reason == "expression"] == [135]
+
+
+@pytest.mark.parametrize("face", ["angry", "fear", "surprise", "disgust"])
+def test_no_other_face_is_a_reason_by_itself(face):
+    story = Story()
+    story.types(0, "Hello.")
+    story.looks(60, face)
+    story.until(400)
+    assert not story.unprompted()
 
 
 def test_a_flicker_gets_none():
@@ -55,11 +62,11 @@ def test_being_ignored_does_not_mute_it_for_good():
     story = Story()
     story.looks(5000, "sad")
     story.until(5100)
-    assert story.unprompted()[-1] == (5020, "expression")
+    assert story.unprompted()[-1] == (5075, "expression")
 
 
 def test_a_repeat_is_held_and_shown_with_why():
-    story = Story()
+    story = Story(initiative=0.6)
     lines = iter(["say: You look tired.", "say: You seem tired."])
     story.model.remark = lambda n: next(lines)
     story.until(1000)
@@ -77,15 +84,14 @@ def test_the_model_may_decline_and_is_not_asked_again():
     assert len(story.model.requests) == 1
 
 
-def test_a_line_offered_in_a_thought_is_spoken_only_after_a_real_silence():
+def test_a_line_that_the_model_adds_to_a_thought_is_never_spoken():
     story = Story()
-    story.model.thought = lambda n: f"thought: Musing{n}.\nsay: Idea{n}."
+    story.model.thought = lambda n: "thought: It is quiet.\nsay: Buy a boat."
     story.post(0, Panel, True)
     story.types(0, "Hello.")
     story.until(400)
-    ((at, reason),) = story.unprompted()
-    assert at > 180
-    assert reason == "idle"
+    assert story.of("thought")
+    assert not story.unprompted()
 
 
 def test_with_initiative_off_the_model_decides_on_every_tick():
@@ -109,7 +115,7 @@ def test_what_counts_as_a_repeat(line, earlier, same):
 
 
 def test_a_repeat_in_other_words_is_held_by_its_meaning():
-    story = Story(embed=Embedder(lambda *_: None))
+    story = Story(embed=Embedder(lambda *_: None), initiative=0.6)
     lines = iter(["say: What are your plans for the weekend?", "say: Doing anything this weekend?"])
     story.model.remark = lambda n: next(lines)
     story.until(1000)

@@ -58,14 +58,14 @@ def test_quiet_hours_run_across_midnight():
 
 def test_the_slider_runs_from_never_to_soon():
     firsts = []
-    for level in 0, 0.5, 1:
+    for level in 0, 0.5, 0.6, 1:
         story = Story(initiative=level)
         story.types(0, "Hello.")
         story.until(1000)
         firsts.append(story.unprompted()[:1])
-    never, usual, chatty = firsts
-    assert not never
-    assert 60 < chatty[0][0] < 120 < 500 < usual[0][0]
+    never, usual, forward, chatty = firsts
+    assert never == usual == []
+    assert 60 < chatty[0][0] < 120 < 300 < forward[0][0]
 
 
 def test_the_slider_is_kept_and_shown():
@@ -82,15 +82,16 @@ def test_not_now_stops_the_line_and_makes_that_kind_rarer_but_not_for_good():
     story.types(0, "Hello.")
     story.looks(10, "neutral")
     story.looks(100, "sad")
-    story.post(120.3, Steer, "not_now")
+    story.post(175.3, Steer, "not_now")
     story.looks(200, "neutral")
     for at in 2500, 20_000:
-        story.looks(at, "fear")
+        story.looks(at - 300, "neutral")
+        story.looks(at, "sad")
         story.looks(at + 100, "neutral")
     story.until(20_100)
     first, again = story.of("say", reason="expression")
     assert story.of("cut")
-    assert story.unprompted()[1][0] > 120 + 900
+    assert story.unprompted()[1][0] > 175 + 900
     assert again["at"] > 20_000
     assert first["because"]["score"] >= first["because"]["threshold"]
 

@@ -18,7 +18,7 @@ def test_it_gives_the_real_reason_for_a_remark(question):
     story.looks(0, "neutral")
     story.types(0, "Morning.")
     story.looks(20, "sad")
-    assert "because your face has read as" in answer(story, 70, question)
+    assert "because your face has read as" in answer(story, 120, question)
 
 
 def test_it_names_the_memory_or_the_tool_behind_an_answer_or_says_there_was_none():

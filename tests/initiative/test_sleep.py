@@ -54,7 +54,7 @@ def test_a_noise_does_not_wake_it():
 
 
 def test_a_remark_waits_for_the_rest_and_no_dream_follows_with_nothing_new():
-    story = sleepy(rest=800)
+    story = sleepy(rest=800, initiative=0.6)
     story.until(1000)
     assert states(story) == ["dream", "rest", "awake", "rest"]
     assert 860 < story.unprompted()[0][0] < 865

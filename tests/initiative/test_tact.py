@@ -26,10 +26,10 @@ def test_remarks_on_a_face_are_rare_and_stop_when_told():
     story.looks(0, "neutral")
     for at in range(100, 6000, 200):
         story.looks(at, "sad")
-        story.looks(at + 40, "neutral")
-        story.types(at + 50, "Stop commenting on my face." if at == 2100 else "Still here.")
+        story.looks(at + 90, "neutral")
+        story.types(at + 100, "Stop commenting on my face." if at == 2100 else "Still here.")
     story.until(6000)
-    assert [round(at, -2) for at, reason in story.unprompted() if reason == "expression"] == [100, 1900]
+    assert [round(at, -2) for at, reason in story.unprompted() if reason == "expression"] == [200, 2000]
 
 
 @pytest.mark.parametrize("off", [frozenset(), EVERYTHING])
@@ -101,7 +101,7 @@ def test_the_crisis_reply_is_given_again_if_they_talk_over_it_and_no_follow_up_c
 
 
 def test_a_subject_that_is_named_is_the_one_dropped():
-    story = Story()
+    story = Story(initiative=0.6)
     story.model.remark = lambda n: "say: Are you still worried about the divorce?"
     story.types(0, "I am making soup for lunch.")
     story.types(10, "Please don't bring up the divorce again.")
