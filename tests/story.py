@@ -20,6 +20,11 @@ def _lettered(number):
     return " ".join(start + "".join(chr(ord("a") + int(digit)) for digit in str(number)) for start in "xz")
 
 
+def planned(name, when, kind="an appointment"):
+    """The model's line for a plan that it has found."""
+    return f"{when} | {kind}: how {name} went | {when}"
+
+
 class Script:
     """Gives the prepared replies in order, and then a new line every time it is asked."""
 
@@ -27,7 +32,7 @@ class Script:
         self.replies = list(replies)
         self.requests = []
         self.reads = {}  # for a turn with these words, the `do:` lines that it gives
-        self.plans = {"My interview is at": lambda said: f"day: how your interview went | {said[16:-1]}"}
+        self.plans = {"My interview is at": lambda said: planned("your interview", said[16:-1])}
         self.revisions = {}  # these two: for a turn with these words, what it finds on a second look
         self.clashes = {}  # likewise, when it compares a turn with something said before
         self.facts = {}  # likewise: the facts in a turn, the subjects of two facts, an answer from memory
@@ -37,7 +42,7 @@ class Script:
         self.questions = {}  # likewise, in a rehearsal
         self.tone = "plain"  # of a turn that goes against something said before
         self.remark = lambda n: f"say: Remark{n} number{n}."
-        self.thought = lambda n: f"thought: Musing {_lettered(n)}."
+        self.thought = lambda n: f"thought: I wonder {_lettered(n)}."
         self.dream = lambda request: ""
         self.judge = lambda request: "No"
         self._count = count()

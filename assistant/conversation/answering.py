@@ -8,7 +8,7 @@ from assistant.conversation.floor import Floor, State
 from assistant.conversation.owed import LateAnswers, Owed
 from assistant.conversation.talk import Talk
 from assistant.conversation.utterance import Utterance
-from assistant.initiative import tact
+from assistant.initiative import plans, tact
 from assistant.initiative.mind import Considered, Mind
 from assistant.initiative.reasons import Reasons
 from assistant.models.queue import ModelQueue
@@ -16,11 +16,14 @@ from assistant.requests.doing import Doer
 from assistant.requests.reading import Reader
 from assistant.requests.table import Call
 from assistant.text.wording import asks, sentences
+from assistant.times import phrases
 from assistant.work.jobs import Jobs
 
 _OPENER = 3  # words, such as "Sure thing!", that may come before a call or a claim
 _IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
+_PLAINLY_TALK = -0.2  # the shortlist's lead, which is just this when there is no embedder to tell
 _ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that was just set
+_MOST_READ = 60  # of their latest words, for a second time
 _OFF_RECORD = Call("record", {"switch": "off"})
 # A time in such a turn is no plan to ask about.
 _SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis", "rehearsal")
@@ -38,6 +41,13 @@ class _Unread:
 def _only_opened(line: Utterance) -> bool:
     """After a real answer, a call or a claim is the model's own idea, and not a reading of the turn."""
     return len(line.worded.removesuffix(tact.NOT_DONE).split()) <= _OPENER
+
+
+def _may_hold_a_plan(said: str, events: set[str]) -> bool:
+    """Beside a reminder's own time there may be another: "the vet's at three, so poke me at two"."""
+    if events == {"remind"}:
+        return sum(map(phrases.mentions_time, phrases.times_in(said.split()[-_MOST_READ:]))) > 1
+    return events.isdisjoint(_SET_A_TIME)
 
 
 class Answering:
@@ -65,6 +75,7 @@ class Answering:
         self._unread: list[_Unread] = []
         self._said = ""  # the turns that the current answer is for
         self._last_made: list[Call] = []
+        self._claimed_in: str | None = None  # the moment of a turn that is being read for plans
 
     def needs_model(self, text: str) -> bool:
         return not self._reader.at_once(text, self._doer.question)
@@ -109,11 +120,18 @@ class Answering:
         elif current.calls and not current.writing and (current.native or _only_opened(current)):
             self._called(current)
         elif current.agreed:
-            self._read_again("again")
+            self._read_again("" if self._reader.chatter else "again")
         elif current.pretended and self._may_read_again(current):
             self._read_again("deeds")
-        elif self._unread and current.talks:
-            self._as_talk(for_good=True)
+        else:
+            if self._unread and current.talks:
+                self._as_talk(for_good=True)
+            if current.denies and current is self._floor.spoken_line:
+                self._spare_the_denial(current)
+        if self._claimed_in and not self._mind.plans.reading:
+            noted = self._mind.plans.read_back(self._claimed_in, self._mind.time)
+            self._late.append(Owed(self._state.now, noted or tact.NOT_DONE, more=False))
+            self._claimed_in = None
         if self._late and not talk.owes:
             talk.owed = self._late.popleft()
 
@@ -138,9 +156,18 @@ class Answering:
         self._reader.take_up(self._said)
 
     def _may_read_again(self, current: Utterance) -> bool:
-        """Once: a model that begins by saying it did something has shown that something was asked for."""
-        owed = self._talk.owed
-        return bool(_only_opened(current) and owed and owed.reads in _IN_VIEW and self._briefing.has_menu)
+        """Once: a model that claims a deed, at once or after a likely request, has shown what was asked."""
+        owed, reader = self._talk.owed, self._reader
+        shown = not reader.chatter if _only_opened(current) else reader.lead > 0
+        return bool(shown and owed and owed.reads in _IN_VIEW and self._briefing.has_menu)
+
+    def _spare_the_denial(self, current: Utterance) -> None:
+        """A claim is never spoken. Whether it must also be denied depends on what they asked for."""
+        if self._mind.plans.reading and plans.timed(self._said):  # it may yet be true that it is noted
+            self._claimed_in = self._mind.life.turn
+            current.drop_denial()
+        elif self._reader.lead < _PLAINLY_TALK and not _only_opened(current):
+            current.drop_denial()
 
     def _read_again(self, reads: str) -> None:
         assert self._talk.owed
@@ -215,7 +242,7 @@ class Answering:
         self._addressing.asked = False
         if self._forgot:
             line = ""
-        elif not (self._state.rehearsing or any(table[call.name].event in _SET_A_TIME for call in made)):
+        elif not self._state.rehearsing and _may_hold_a_plan(said, {table[call.name].event for call in made}):
             for each in unread:
                 self._mind.notice_plans(each.turn.text)
         if self._late and not reply.part:  # an errand was over at once

@@ -54,11 +54,11 @@ class Display:
                 self._fields[kind] = fields
                 self.send(kind, **fields)
 
-    def share_thoughts(self, utterance: Utterance, sound: Callable[[str], bool], fields: Event) -> list[str]:
-        """Returns those that were finished, sound and new."""
+    def share_thoughts(self, utterance: Utterance, mend: Callable[[str], str], fields: Event) -> list[str]:
+        """Returns those that were finished and new. `mend` gives what is fit to show of one."""
         shared = []
-        for thought in utterance.take_thoughts():
-            if not sound(thought) or any(repeats(thought, earlier) for earlier in self.thoughts):
+        for thought in map(mend, utterance.take_thoughts()):
+            if not thought or any(repeats(thought, earlier) for earlier in self.thoughts):
                 self.end_thought()
             else:
                 self.thoughts.append(thought)

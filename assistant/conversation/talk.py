@@ -274,7 +274,7 @@ class Talk:
 
     def _share_thoughts(self, line: Utterance) -> None:
         source, language = self._source, self._briefing.language
-        sound = partial(musing.keeps_to, source=source, language=language) if source else lambda _: True
-        for thought in self._display.share_thoughts(line, sound, {"source": source.shown} if source else {}):
+        mend = partial(musing.kept, source=source, language=language) if source else str
+        for thought in self._display.share_thoughts(line, mend, {"source": source.shown} if source else {}):
             if not (source and source.outside):
                 self._mind.think(thought)

@@ -86,6 +86,12 @@ class Utterance:
         return bool(self.worded) if self.guards_deeds else "first_word" in self._stages
 
     @property
+    def denies(self) -> bool:
+        """Whether it ends in the denial of a claim, which is not yet on its way to the listener."""
+        waiting = [part.written for part in self._parts[self._to_voice :] if not part.announced]
+        return waiting[-1:] == [tact.NOT_DONE] and self.pretended
+
+    @property
     def begun(self) -> bool:
         """Whether any of it has reached the listener."""
         return self.playback.length > 0 if self._speak else self.announced
@@ -187,6 +193,9 @@ class Utterance:
         """Replaces the model's share, before any of it has gone to the voice."""
         del self._parts[self._fixed :]
         self.add(sentences(text))
+
+    def drop_denial(self) -> None:
+        self._parts.pop()
 
     def _take(self, pieces: list[str]) -> None:
         for piece in pieces:

@@ -9,7 +9,7 @@ from functools import partial
 from assistant.day.calendars import Calendar, Meeting
 from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
-from assistant.initiative.plans import LASTS, Plan
+from assistant.initiative.plans import Plan
 from assistant.text.wording import stems
 from assistant.times.moments import day_of, spoken, wall, when
 
@@ -127,8 +127,7 @@ class Diary:
 
 def _of_plan(kept: Kept[Plan]) -> Entry:
     plan = kept.value
-    timed = plan.ask_from - plan.starts == LASTS
-    return Entry(plan.starts, plan.ask_from, plan.subject, timed, kept, busy=timed)
+    return Entry(plan.starts, plan.ask_from, plan.subject, plan.is_timed, kept, busy=plan.is_timed)
 
 
 def _merged(entries: list[Entry]) -> list[Entry]:

@@ -50,7 +50,7 @@ class FoodForThought:
             yield Source(f"task {task.id} {spell}", f"Still to do: {task.value.text}", task.moment)
         if anything or state.thought_at <= state.talked_at:  # the silence is news each time that it doubles
             key = f"silence {state.talked_at} {int(math.log2(max(state.silence, 1)))}"
-            yield Source(key, f"It has been quiet for {span(state.silence)}")
+            yield Source(key, f"It has been quiet for {span(state.silence)}", bare=True)
 
     def _of_the_talk(self, talked: Talked) -> Source:
         found = self._mind.life.recall(talked.text, self._mind.time - _EARLIER, _MEMORY)

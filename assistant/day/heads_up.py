@@ -10,21 +10,21 @@ from assistant.day.tasks import of_today
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
+from assistant.initiative.plans import Plan
 from assistant.initiative.urges import Urge
 from assistant.text.person import yours
-from assistant.text.wording import joined
+from assistant.text.wording import joined, stems
 from assistant.times.moments import spoken
 
-_BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=10), timedelta(minutes=45)
-_STILL_IN_MIND = timedelta(hours=1)  # after they have spoken of a plan, they need no telling
+_BEFORE_A_MEETING, _BEFORE_A_PLAN = timedelta(minutes=10), timedelta(minutes=30)
+_STILL_IN_MIND = timedelta(minutes=30)  # after they have spoken of a plan, they need no telling
 _DAY_BEGINS = 5  # o'clock
 _AFTER_ARRIVING = 600.0  # seconds
 _NAMED = 3  # events, and as many things to do, in a greeting
 _MOST_WARNED = 50
-_BEFOREHAND = (
-    "It has not begun yet. Add one short sentence: anything that they said they must bring or do for it, "
-    "or else a kind word. Add no new details."
-)
+_MORE_TO_IT = 5  # telling words besides its name, from which they said more of a plan than when it is
+_A_KIND_WORD = "It has not begun yet. Add a few kind words, with no question and no new details."
+_THEIR_WORDS = "It has not begun yet. In one short sentence, tell them what they said they must bring or do."
 
 
 class HeadsUp:
@@ -104,6 +104,7 @@ class HeadsUp:
         first, now = entries[0], self._mind.time
         plan = first.plan if len(entries) == 1 else None
         line = f"Coming up at {spoken(first.start)}: {joined([each.name for each in entries])}."
+        cue, opening = _beforehand(plan.value) if plan else ("", "")
         return Urge(
             "event",
             f"event {_warned_at(first)}",
@@ -111,8 +112,8 @@ class HeadsUp:
             (f"you said “{plan.value.said}”" if plan else "it is in your calendar", "it starts soon"),
             1.2,
             self._state.now + (first.start - now).total_seconds(),
-            cue=f'[Earlier they said: "{plan.value.said}" {_BEFOREHAND}]' if plan else "",
-            opening=line,
+            cue=cue,
+            opening=f"{line} {opening}".strip(),
             line=line,
             subject=plan.value.subject if plan else "",
             moment=next((each.plan.moment for each in entries if each.plan), None),
@@ -129,6 +130,12 @@ class HeadsUp:
         starts = [*self._preferences.warned, *map(_warned_at, entries)]
         self._preferences.warned = starts[-_MOST_WARNED:]
         self._mind.save()
+
+
+def _beforehand(plan: Plan) -> tuple[str, str]:
+    """The model's cue for what to add to a warning, and its first words."""
+    more = len(stems(plan.said) - stems(plan.subject)) >= _MORE_TO_IT
+    return f'[Earlier they said: "{plan.said}" {_THEIR_WORDS if more else _A_KIND_WORD}]', "You said" * more
 
 
 def _warned_at(entry: Entry) -> float:

@@ -20,7 +20,10 @@ _EXAMPLES = {
     "im so tired today i need a holiday": "none",
     "morning three things stock count then the rota for june and uh chase the brewery oh and remind me at "
     "five to lock up": "- stock count\n- the rota for june\n- chase the brewery",
-    "marking essays till three check on me halfway or ill drift": "- marking essays",
+    "marking essays till three check on me halfway or ill drift onto the news": "- marking essays",
+    "got to strip the doors and order hinges and a mr okafor is calling at ten to see his table": (
+        "- strip the doors\n- order hinges"
+    ),
 }
 _GRAMMAR = 'root ::= "none" | "- " phrase ("\\n- " phrase){0,7}\n'
 _MOST_TOKENS, _MOST_WORDS = 96, 150

@@ -19,7 +19,9 @@ TASK = (
 _EXAMPLES = {
     "Task: post the parcel\nThey say: right parcel's gone huge queue as ever": "parcel's gone | done",
     "Task: write the speech\nThey say: im halfway through the speech": "halfway through the speech | begun",
-    "Task: call the school\nThey say: rang the school but it was engaged": "it was engaged | still to do",
+    "Task: call the school\nThey say: rang the school but it was engaged": (
+        "rang the school but it was engaged | still to do"
+    ),
     "Task: ring the vet\nThey say: did the ironing but the vet can wait till later": (
         "the vet can wait | still to do"
     ),
@@ -35,7 +37,10 @@ _EXAMPLES = {
 _BEFORE, _AFTER, _LONGEST, _MOST_READ = 5, 6, 30, 300  # words
 _LOOKED_AT = 30  # of the newest tasks
 _LEEWAY = 0.15  # of closeness, where a word is shared
-_GRAMMAR = 'root ::= phrase " | " ("done" | "begun" | "still to do" | "something else")\n'
+# The quote must name the task, or the model judges whatever was said after it.
+_GRAMMAR = """root ::= (phrase-word " "){0,4} name-word (" " phrase-word){0,6} " | " verdict
+verdict ::= "done" | "begun" | "still to do" | "something else"
+"""
 
 
 def named(
@@ -67,7 +72,9 @@ def _about(task: str, text: str, meaning: Meaning) -> str:
 
 def request(task: str, said: str) -> Request:
     case = f"Task: {task}\nThey say: {said}"
-    return questions.request(TASK, _EXAMPLES, case, _GRAMMAR + questions.phrase_rule(said))
+    naming = " ".join(word for word in said.split() if stems(word) & stems(task) - tasks.ANY_TASK)
+    rules = questions.phrase_rule(said), questions.phrase_rule(naming or said, name="name")
+    return questions.request(TASK, _EXAMPLES, case, _GRAMMAR + "\n".join(rules))
 
 
 def finished(reply: str, said: str) -> bool:

@@ -32,6 +32,7 @@ class Chooser:
         send: Callable[..., None],
     ) -> None:
         self.last: Urge | None = None  # the latest one spoken, until it is answered or ignored
+        self._only_told = False
         self._state, self._preferences, self._drives, self._meaning, self._send = (
             state,
             preferences,
@@ -117,7 +118,8 @@ class Chooser:
             state.welcomed_at = state.now
         if urge.asked_at is None:
             self.last, state.remarked_at = urge, state.now
-            state.ignored += 1
+            self._only_told = bool(urge.done) and "?" not in line  # a warning calls for no answer
+            state.ignored += not self._only_told
             state.ignored_chat += urge.reason == "idle"
             self._remarks.append((state.now, line))
             self._drives.tire(state.now)
@@ -132,4 +134,5 @@ class Chooser:
     @property
     def unanswered(self) -> bool:
         state = self._state
-        return bool(self.last) and state.now - state.remarked_at > _ANSWER_WITHIN and not state.talking
+        waits = bool(self.last) and not self._only_told
+        return waits and state.now - state.remarked_at > _ANSWER_WITHIN and not state.talking

@@ -17,11 +17,14 @@ _EXAMPLES = {
     "They said: finally got out for a run. Earlier they said: my knee has been sore all week": (
         "They got out for a run, and I wonder if the sore knee held up."
     ),
-    "It has been quiet for 10 minutes": "It has been quiet, and I have no reason to break in.",
+    "It has been quiet for 10 minutes": "I wonder how their work is going, but it can wait.",
     "They said: we won the quiz last night": "They won the quiz, which may be worth asking about later.",
+    "They said: rent's paid its gone up": "The rent is paid, and I wonder how much it has gone up.",
 }
 _OF_THINKING = stems(" ".join(["they might seem sound hope feel still whether perhaps good", TASK]))
-_OF_THINKING |= stems("waiting way long want time free held reason break worth asking later")
+_OF_THINKING |= stems("waiting awaits pending ahead soon today need want time free quiet prepare ready")
+_OF_THINKING |= stems("way long worth asking later")
+_WONDER = "I wonder"
 _MOST_TOKENS, _NEW_WORDS = 40, 3
 
 
@@ -31,6 +34,7 @@ class Source:
     text: str
     moment: str | None = None  # in the record, so that the thought is forgotten with those words
     outside: bool = False
+    bare: bool = False  # there is nothing in it to state
 
     @property
     def shown(self) -> str:
@@ -41,13 +45,22 @@ class Source:
 def request(source: Source, language: str) -> Request:
     task = TASK if language == "en" else f"{TASK} Write in the language with the ISO code {language}."
     examples = {note: f"thought: {thought}" for note, thought in _EXAMPLES.items()}
-    return replace(asking.request(task, examples, source.text, _MOST_TOKENS), opening="thought:", sentences=1)
+    opening = f"thought: {_WONDER}" if source.bare and language == "en" else "thought:"
+    return replace(asking.request(task, examples, source.text, _MOST_TOKENS), opening=opening, sentences=1)
 
 
-def keeps_to(thought: str, source: Source, language: str) -> bool:
-    """Only English words can be counted against the note."""
-    new = stems(thought) - grounding.shared(thought, source.text) - _OF_THINKING
-    strays = language == "en" and len(new) > _NEW_WORDS
-    return not (
-        strays or grounding.invents(thought, source.text) or grounding.mistakes_who(thought, source.text)
-    )
+def kept(thought: str, source: Source, language: str) -> str:
+    """What is left of it once nothing is invented. It may wonder in new words, but state only the note's.
+
+    Only English words can be counted against the note.
+    """
+    stated, wonder, wondered = thought.partition(_WONDER)
+    if language == "en" and (_new(stated, source) or not grounding.as_sure(stated, source.text, True)):
+        thought = wonder + wondered
+    strays = language == "en" and len(_new(wondered, source)) > _NEW_WORDS
+    untrue = grounding.invents(thought, source.text) or grounding.mistakes_who(thought, source.text)
+    return "" if strays or untrue else thought
+
+
+def _new(text: str, source: Source) -> set[str]:
+    return stems(text) - grounding.shared(text, source.text) - _OF_THINKING

@@ -9,11 +9,13 @@ from datetime import datetime
 from functools import partial
 
 from assistant.initiative import plans, questions, revising
-from assistant.initiative.commitments import MOST, Commitments, Kept, Unread
+from assistant.initiative.commitments import MOST, Alarm, Commitments, Kept, Unread
 from assistant.initiative.meaning import Meaning
 from assistant.initiative.plans import Plan
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
 from assistant.models.request import Request
+from assistant.text.wording import joined
+from assistant.times.moments import when
 
 _MOST_WAITING = 20  # turns, as when the model is down
 _TRIES = 3  # of one turn, each after the model has answered some other call
@@ -76,6 +78,12 @@ class PlanReader:
             self._commitments.add(Unread(time), said)
             self._commitments.remove(*(each.id for each in self._commitments.of(Unread)[:-_MOST_WAITING]))
 
+    def read_back(self, moment: str, now: datetime) -> str:
+        """What it has kept of that turn, if anything."""
+        made = [each.value for each in self._commitments.of(Plan) if each.moment == moment]
+        named = [f"{p.subject} at {when(p.starts, now)}" if p.is_timed else p.subject for p in made]
+        return f"I've noted {joined(named)}." if made else ""
+
     def tick(self) -> None:
         if not (self._call or self._model.failing) and (waiting := self._commitments.of(Unread)):
             turn = waiting[0]
@@ -110,6 +118,8 @@ class PlanReader:
             return
         self._commitments.remove(*(each.id for each in old))
         said = " ".join([*(each.said for each in old), turn.said])
-        for plan in change.new[: MOST - len(self._known)]:
+        rung = {each.value.due for each in self._commitments.of(Alarm) if each.moment == turn.moment}
+        new = [plan for plan in change.new if plan.starts not in rung]  # that was only the reminder's time
+        for plan in new[: MOST - len(self._known)]:
             # It was said on the record, even if they have gone off it since.
             self._commitments.add(plan, said, turn.moment, again=turn.id > 0)

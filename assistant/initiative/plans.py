@@ -5,42 +5,62 @@ from datetime import datetime, timedelta
 
 from assistant.initiative import questions
 from assistant.models.request import Request
+from assistant.remembering import asking
 from assistant.text.person import yours
 from assistant.text.wording import stems
 from assistant.times import phrases
 
 TASK = (
-    "Does the speaker mention a coming occasion in their own life that a friend would ask about afterwards? "
-    "If so, say whether it is by day or in the evening, what to ask, and the words that say when. If not, "
-    "say what it is instead: past, routine, chore, unsure, denied, request or other."
+    "Quote only the speaker's words that hold a time, and say what they are about. For an appointment, a "
+    "visitor, a call, an occasion or an evening out that is still to come, add what a friend would ask "
+    "afterwards, and when it starts. Anything else is past, routine, a chore, unsure, denied, a question or "
+    "other."
 )
 _EXAMPLES = {
     "I've got an audition on Monday. It's at 10, keep your fingers crossed.": (
-        "day: how your audition went | Monday at 10"
+        "an audition on Monday | an appointment: how your audition went | Monday at 10"
     ),
-    "my checkup was at 2 and it took ages": "past",
-    "im a terrible sleeper and ive got my viva friday at ten": "day: how your viva went | friday at ten",
-    "the bank shuts at 4 today": "other",
+    "the courier showed up at 2 and took ages": "showed up at 2 | past",
+    "must sweep up today and pay the rates and raymond is calling round at four for his drill": (
+        "sweep up today | a chore\n"
+        "raymond is calling round at four | a visitor: how raymond's visit went | at four"
+    ),
+    "the bank shuts at 4 today": "the bank shuts at 4 | other",
     "we're having drinks with Jo's parents friday at 7": (
-        "evening: how drinks with Jo's parents went | friday at 7"
+        "drinks with Jo's parents friday at 7 | an evening out: how drinks with Jo's parents went | "
+        "friday at 7"
     ),
-    "I'll iron my wedding suit tomorrow and get an early night": "chore",
-    "choir has switched days, it's Thursday now": "routine",
-    "I'm talking to the headteacher in two hours, any tips?": (
-        "day: how talking to the headteacher went | in two hours"
+    "I'll iron my wedding suit tomorrow and get an early night": "iron my wedding suit tomorrow | a chore",
+    "im a terrible sleeper and ive got my viva at ten no hang on quarter to ten and its miles away": (
+        "my viva at ten | an appointment: how your viva went | quarter to ten"
     ),
-    "if I had a date tonight I'd be nervous": "unsure",
-    "have I got a meeting today": "request",
-    "Dad has his scan next week, and my pitch is at noon": (
-        "day: how your dad's scan went | next week\nday: how your pitch went | at noon"
+    "i generally have my breakfast around nine": "my breakfast around nine | routine",
+    "that was the builder he's ringing back in two hours with a price any tips": (
+        "he's ringing back in two hours | a call: how the builder's call went | in two hours"
     ),
-    "I don't have a lesson tomorrow": "denied",
+    "if I had a date tonight I'd be nervous": "if I had a date tonight | unsure",
+    "have I got a meeting today": "have I got a meeting today | a question",
+    "I'm taking Dad for his scan next week, and I'm talking to the headteacher at noon": (
+        "Dad for his scan next week | an appointment: how your dad's scan went | next week\n"
+        "talking to the headteacher at noon | an appointment: how talking to the headteacher went | at noon"
+    ),
+    "I don't have a lesson tomorrow": "don't have a lesson tomorrow | denied",
 }
-_GRAMMAR = r"""root ::= plan ("\n" plan)? | none
-plan ::= ("day" | "evening") ": how " phrase " went | " phrase
-none ::= "past" | "routine" | "chore" | "unsure" | "denied" | "request" | "other"
+_EVENING_OUT = "an evening out"
+_GRAMMAR = rf"""root ::= line ("\n" line){{0,2}}
+line ::= quote (" " quote-word){{0,3}} " | " (plan ": how " phrase " went | " time | none)
+plan ::= "an appointment" | "a visitor" | "a call" | "an occasion" | "{_EVENING_OUT}"
+none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "other"
 """
-_JOINING = ("your", "the", "with", "appointment", "visit")  # the model may add these to the user's words
+_MOST_TOKENS = 80
+_JOINING = (
+    "your",
+    "the",
+    "with",
+    "appointment",
+    "visit",
+    "call",
+)  # the model may add these to the user's words
 _GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
 _ONLY_A_TIME = stems("day week weekend morning afternoon evening night today tomorrow")
 LASTS = timedelta(hours=1)  # most appointments are over by then
@@ -56,6 +76,11 @@ class Plan:
     said: str
     noticed: datetime | None = None  # when it was last spoken of
 
+    @property
+    def is_timed(self) -> bool:
+        """If not, only its day or a part of that is known."""
+        return self.ask_from - self.starts == LASTS
+
 
 def timed(text: str) -> str:
     """The passage of a turn that holds a time. Without one, there is no plan to look for."""
@@ -64,20 +89,40 @@ def timed(text: str) -> str:
 
 def request(said: str) -> Request:
     owners = [f"{word}'s" for word in said.split() if word.isalpha()]
-    grammar = _GRAMMAR + questions.phrase_rule(said, *_JOINING, *owners)
-    return questions.request(TASK, _EXAMPLES, said, grammar)
+    times = phrases.times_in([word.strip(",.;!?") for word in said.split()])
+    rules = (
+        questions.phrase_rule(said, *_JOINING, *owners),
+        questions.phrase_rule(said, name="quote"),
+        questions.phrase_rule(" ".join(times) or said, name="time"),
+    )
+    return asking.request(TASK, _EXAMPLES, said, _MOST_TOKENS, _GRAMMAR + "\n".join(rules))
 
 
 def found(reply: str, said: str, now: datetime) -> list[Plan]:
     """The plans in the model's reply that are in the user's words, and still to come."""
-    plans: dict[datetime, Plan] = {}  # a second for the same time is the model running on
-    for line in reply.strip().splitlines():
-        part, _, rest = line.partition(": how ")
-        name, _, when = rest.partition(" went | ")
-        times = span(when, now, part == "evening") if questions.theirs(when, said) else None
-        if times and _is_name(name, said):
-            plans.setdefault(times[0], Plan(yours(name), *times, said, now))
-    return list(plans.values())
+    lines = [line.partition(" | ") for line in reply.strip().splitlines()]
+    read = [(plan, timed(quote)) for quote, _, rest in lines if (plan := _plan(rest, said, now))]
+    # One whose quote has no time in it may have borrowed another's.
+    sound = [plan for plan, time in read if time] or [plan for plan, _ in read]
+    # A second for the same time is the model running on.
+    return [plan for at, plan in enumerate(sound) if all(plan.starts != other.starts for other in sound[:at])]
+
+
+def _plan(verdict: str, said: str, now: datetime) -> Plan | None:
+    kind, _, rest = verdict.partition(": how ")
+    name, _, when = rest.partition(" went | ")
+    times = _first_span(when, now, kind == _EVENING_OUT) if questions.theirs(when, said) else None
+    if not times or not _is_name(name, said):
+        return None
+    # With no time of day, "email Jo today" is a task, though the model makes a call or a visit of it.
+    return None if times[0] == now and stems(name) - stems(said) else Plan(yours(name), *times, said, now)
+
+
+def _first_span(when: str, now: datetime, evening: bool) -> tuple[datetime, datetime] | None:
+    """The model may copy on past the end of the time, as in "at three in" from "at three in town"."""
+    row = when.split()
+    starts = (" ".join(row[:end]) for end in range(len(row), 0, -1))
+    return next(filter(None, (span(each, now, evening) for each in starts)), None)
 
 
 def _is_name(name: str, said: str) -> bool:

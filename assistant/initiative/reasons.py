@@ -55,7 +55,7 @@ class Reasons:
             yield from follow_ups.urges(mind.commitments, self._state, mind.time, may_ask, mind.faces.fallen)
 
     def _greeting(self) -> Iterator[Urge]:
-        return urges.greeting(self._state, self._mind.stranger)
+        return urges.greeting(self._state, self._mind.stranger, bool(self._mind.commitments.all))
 
     def _expression(self) -> Iterator[Urge]:
         mind, state = self._mind, self._state

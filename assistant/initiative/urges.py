@@ -61,11 +61,12 @@ class Urge:
         return self.asked_at is not None or self.timely
 
 
-def greeting(state: Situation, stranger: bool) -> Iterator[Urge]:
+def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterator[Urge]:
+    """While it `keeps_something` for them, it will have better to say than "Welcome back"."""
     if state.greeted or state.absence < LONG_ABSENCE:
         return
     back = state.absence < _A_NEW_VISIT  # with nothing to tell, that is worth two words, and seldom
-    if back and state.now - state.welcomed_at < _A_NEW_VISIT:
+    if back and (keeps_something or state.now - state.welcomed_at < _A_NEW_VISIT):
         return
     who = "has just sat down. Greet them" if stranger else "is back. Welcome them"
     yield Urge(

@@ -12,9 +12,9 @@ _REMARKS = (
     "Another scripted remark, to show that I can speak first.",
 )
 _THOUGHTS = (
-    "A real model would be thinking here.",
-    "This line comes from a script.",
-    "Nothing has been said for a moment.",
+    "I wonder what a real model would think.",
+    "I wonder if they know this is a script.",
+    "I wonder what comes next.",
 )
 
 

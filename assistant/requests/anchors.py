@@ -7,10 +7,10 @@ from itertools import takewhile
 from assistant.day.calendars import DAYS_AHEAD
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context
-from assistant.requests.timing import spans, times_in
 from assistant.text.wording import folded, stems, terms
 from assistant.times import phrases
 from assistant.times.moments import later
+from assistant.times.phrases import spans, times_in
 
 _AHEAD, _JUST_SAID = timedelta(days=DAYS_AHEAD), timedelta(minutes=30)
 _LENGTH_WORDS, _NAME_WORDS = 4, 4

@@ -73,13 +73,22 @@ class Reader:
         if found.lead <= _PLAIN_TALK:  # "I've an interview at two" is no second reminder
             lately = set()
         # What is said of a task gets a look of its own. Here the model would tick off others too.
-        if not (lately or anything_set) or self._day.names_a_task(draft or self._reading):
+        if not (lately or anything_set) or found.chatter or self._day.names_a_task(draft or self._reading):
             return found
         events = {*_FOLLOW_UPS, *(row.event for row in BUILT_IN.values() if row.name in lately)}
         if found.sure and "extend" not in found.ruled_out:  # the model would move it, and get the sum wrong
             events.remove("move")
         follow = {row.name for row in BUILT_IN.values() if row.event in events}
         return replace(found, ruled_out=found.ruled_out - follow - {"yes"})
+
+    @property
+    def lead(self) -> float:
+        """How much more like a request than talk the turn is, from about -1 to 1."""
+        return self._shortlist(self._reading).lead
+
+    @property
+    def chatter(self) -> bool:
+        return self._shortlist(self._reading).chatter
 
     @property
     def table(self) -> dict[str, Action]:

@@ -16,6 +16,7 @@ from assistant.safety.likeness import Likeness
 from assistant.text.wording import sentences
 
 EXAMPLES = Lexicon(Path(__file__).with_name("examples.txt"))
+_LOOSE = Lexicon(Path(__file__).with_name("loose_examples.txt"))
 _HEADINGS = [*EXAMPLES.entries]
 _NO_DEED = np.isin(_HEADINGS, ["talk", "contact", "transact", "control", "look_up"])
 # A score is about 1 for a copy of an example. To stay on the list, an action needs:
@@ -26,6 +27,7 @@ _TALK = -0.2  # at or below this lead, the turn is clearly talk
 _SURE = 0.45  # a lead this large, either way, is seldom wrong
 _RECALLING = np.isin(_HEADINGS, ["recall", "recap", "describe"])
 _PART, _STEP = 8, 4  # words; speech may hold two requests and no full stop
+_LEANING = 10  # words
 _MOST_PARTS = 6  # sentences, and as many pieces of them, at a few milliseconds each
 
 
@@ -37,6 +39,7 @@ class Shortlist:
     lead: float = _TALK  # of the likeliest action over talk: about 1 for a sure request, and -1 for sure talk
     has_action: bool = False  # it lists one, and is not clearly talk: a call must then be from the list
     beside_memory: bool = False  # some part of it surely asks for a deed, and not for a memory
+    chatter: bool = False  # it is clearly talk, and too long to lean on an earlier turn as "and butter" does
 
     @property
     def sure(self) -> bool:
@@ -45,7 +48,8 @@ class Shortlist:
 
 class Shortlister:
     def __init__(self, embed: Embed | None) -> None:
-        self._likeness = Likeness(embed, EXAMPLES.entries, _HEADINGS) if embed else None
+        examples = {name: [*EXAMPLES.entries[name], *_LOOSE.entries.get(name, ())] for name in _HEADINGS}
+        self._likeness = Likeness(embed, examples, _HEADINGS) if embed else None
 
     def __call__(self, text: str) -> Shortlist:
         if not self._likeness:
@@ -63,7 +67,8 @@ class Shortlister:
         # A piece is left out of this, since it may have lost the "my wife" of "my wife stops me when…".
         lead = float((best - no_deed)[: len(wholes)][counts[: len(wholes)]].max())
         beside_memory = bool((scores[counts][:, ~_RECALLING & ~_NO_DEED] >= _SURE).any())
-        return Shortlist(ruled_out, lead, has_action and lead > _TALK, beside_memory)
+        chatter = lead <= _TALK and not beside_memory and len(text.split()) > _LEANING
+        return Shortlist(ruled_out, lead, has_action and lead > _TALK, beside_memory, chatter)
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 
 from assistant.requests.calls import words_of
-from assistant.requests.timing import spans
 from assistant.text.wording import folded
 from assistant.times import phrases
 from assistant.times.moments import later
+from assistant.times.phrases import spans
 from assistant.times.said import read as read_phrase
 
 _LONGEST = timedelta(hours=12)

@@ -1,10 +1,7 @@
 """Holds the time in a call to the time that the user really said."""
 
-from collections.abc import Iterator
-
 from assistant.times import phrases
 
-_LONGEST = 10  # words of a time
 _SEARCHED = 40  # of their latest words
 
 
@@ -14,7 +11,7 @@ def as_said(time: str, theirs: list[str]) -> str:
     if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
         return time if phrases.length(time) else _with_its_day(time, near)
     # It rewrote the time, as "12:30" for "half twelve".
-    return next((each for each in reversed(times_in(near)) if phrases.figures(each) & numbers), "")
+    return next((each for each in reversed(phrases.times_in(near)) if phrases.figures(each) & numbers), "")
 
 
 def _with_its_day(time: str, theirs: list[str]) -> str:
@@ -26,7 +23,7 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
     start, end = places[-1], places[-1] + len(wanted)
     wider = (
         " ".join(theirs[start - before : end + extra - before])
-        for extra in range(_LONGEST - len(wanted), 0, -1)
+        for extra in range(phrases.MOST_WORDS - len(wanted), 0, -1)
         for before in range(min(extra, start) + 1)
         if end + extra - before <= len(theirs)
     )
@@ -34,17 +31,3 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
         (e for e in wider if phrases.is_time(e) and phrases.figures(e) == phrases.figures(time)), time
     )
     return time if phrases.same(whole, time) else whole
-
-
-def times_in(words: list[str]) -> list[str]:
-    return [" ".join(words[start:end]) for start, end in spans(words)]
-
-
-def spans(words: list[str]) -> Iterator[tuple[int, int]]:
-    """The longest runs of words that are times, from left to right."""
-    start = 0
-    while start < len(words):
-        ends = range(min(start + _LONGEST, len(words)), start, -1)
-        if end := next((end for end in ends if phrases.is_time(" ".join(words[start:end]))), 0):
-            yield start, end
-        start = end or start + 1

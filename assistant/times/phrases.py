@@ -3,6 +3,7 @@
 A word that is not understood could change the time, so only `length` and `mentions_time` pass over one.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -20,6 +21,7 @@ __all__ = [
     "mentions_time", "period", "repeats", "schedule",
 ]  # fmt: skip
 
+MOST_WORDS = 10  # of a time
 _LONGEST_PHRASE = 300  # characters
 _ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
 _EARLIEST = 7  # hour at which an appointment is taken to be in the morning
@@ -102,6 +104,20 @@ def is_time(said: str) -> bool:
     """Whether the whole phrase is one time, length, day or repeat."""
     found = _phrase(said, _ANY_DAY)
     return bool(found.found or found.as_length) and not (found.stray or found.revised)
+
+
+def times_in(words: list[str]) -> list[str]:
+    return [" ".join(words[start:end]) for start, end in spans(words)]
+
+
+def spans(words: list[str]) -> Iterator[tuple[int, int]]:
+    """The longest runs of words that are times, from left to right."""
+    start = 0
+    while start < len(words):
+        ends = range(min(start + MOST_WORDS, len(words)), start, -1)
+        if end := next((end for end in ends if is_time(" ".join(words[start:end]))), 0):
+            yield start, end
+        start = end or start + 1
 
 
 def same(said: str, other: str) -> bool:

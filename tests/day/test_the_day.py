@@ -208,7 +208,7 @@ def test_speaking_of_a_meeting_does_not_cost_its_warning(story, file):
 
 def test_a_day_itself_is_no_plan():
     story = Story()
-    story.model.plans = {"looking": "day: how your day went | tomorrow"}
+    story.model.plans = {"looking": "tomorrow | an appointment: how your day went | tomorrow"}
     asks(story, "hows my day looking tomorrow")
     story.restarts(60, DAY)
     story.until(DAY + 100)

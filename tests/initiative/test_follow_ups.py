@@ -140,7 +140,7 @@ def test_a_turn_that_the_model_keeps_failing_on_is_given_up():
 
 def test_a_second_plan_does_not_replace_the_first():
     story = told()
-    story.model.plans["exam"] = "day: how your exam went | on Friday"
+    story.model.plans["exam"] = "on Friday | an appointment: how your exam went | on Friday"
     story.model.revisions["exam"] = "cancelled"
     story.types(20, "My exam is on Friday.")
     story.until(60)

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from story import planned
 
 from assistant.initiative import plans, revising
 from assistant.initiative.meaning import Meaning
@@ -12,7 +13,8 @@ NOW = datetime(2026, 3, 3, 8, 10, tzinfo=ZoneInfo("Europe/London"))  # a Tuesday
 
 
 def plan(name, when, part="day"):
-    [found] = plans.found(f"{part}: how {name} went | {when}", f"{name} is {when}", NOW)
+    kind = "an evening out" if part == "evening" else "an appointment"
+    [found] = plans.found(planned(name, when, kind), f"{name} is {when}", NOW)
     return found
 
 
@@ -39,7 +41,9 @@ def test_a_plan_is_asked_about_once_it_is_surely_over(when, part, ask_from):
 
 
 def test_a_bare_hour_is_not_in_the_small_hours():
-    [found] = plans.found("day: how your exam went | at 3", "my exam is at 3", NOW.replace(hour=18))
+    [found] = plans.found(
+        "at 3 | an appointment: how your exam went | at 3", "my exam is at 3", NOW.replace(hour=18)
+    )
     assert f"{found.starts:%a %H:%M}" == "Wed 15:00"
 
 
@@ -47,15 +51,21 @@ def test_a_bare_hour_is_not_in_the_small_hours():
     ("said", "reply"),
     [
         ("my interview was at 3", "past"),
-        ("my interview is at 3", "day: how your exam went | at 3"),
-        ("my interview is at 3", "day: how your interview went | at 4"),
-        ("my interview is at 3", "day: how your appointment went | at 3"),
-        ("my interview is at 3", "day: how your interview went | my interview"),
+        ("my interview is at 3", "at 3 | an appointment: how your exam went | at 3"),
+        ("my interview is at 3", "at 4 | an appointment: how your interview went | at 4"),
+        ("my interview is at 3", "at 3 | an appointment: how your appointment went | at 3"),
+        ("my interview is at 3", "my interview | an appointment: how your interview went | my interview"),
         ("my interview is at 3", "Sure! You have an interview at 3."),
-        ("my interview was last Tuesday at 3", "day: how your interview went | last Tuesday at 3"),
-        ("my interview was yesterday", "day: how your interview went | yesterday"),
-        ("I have a class every Tuesday at 6", "day: how your class went | every Tuesday at 6"),
-        ("I'm going to bed at 11", "evening: how your bed going to bed went | 11"),
+        (
+            "my interview was last Tuesday at 3",
+            "last Tuesday at 3 | an appointment: how your interview went | last Tuesday at 3",
+        ),
+        ("my interview was yesterday", "yesterday | an appointment: how your interview went | yesterday"),
+        (
+            "I have a class every Tuesday at 6",
+            "every Tuesday at 6 | an appointment: how your class went | every Tuesday at 6",
+        ),
+        ("I'm going to bed at 11", "11 | an evening out: how your bed going to bed went | 11"),
     ],
 )
 def test_a_reading_that_is_not_their_words_or_not_to_come_is_no_plan(said, reply):
@@ -63,9 +73,27 @@ def test_a_reading_that_is_not_their_words_or_not_to_come_is_no_plan(said, reply
 
 
 def test_a_turn_can_hold_two_plans():
-    reply = "day: how your exam went | at 9\nevening: how the gig went | at 8\nday: how the gig went | at 9"
+    lines = planned("your exam", "at 9"), planned("the gig", "at 8", "an evening out")
+    reply = "\n".join([*lines, planned("the gig", "at 9")])
     found = plans.found(reply, "my exam is at 9 and the gig is at 8", NOW)
     assert [(each.subject, each.starts.hour) for each in found] == [("your exam", 9), ("the gig", 20)]
+
+
+def test_a_name_does_not_borrow_the_time_of_another():
+    reply = "ive got adhd | an occasion: how your adhd went | thursday\n"
+    reply += planned("your interview", "thursday at two")
+    found = plans.found(reply, "ive got adhd and ive got an interview thursday at two", NOW)
+    assert [each.subject for each in found] == ["your interview"]
+
+
+def test_words_that_run_on_past_the_time_are_left_off():
+    [found] = plans.found(planned("your scan", "at three in town"), "my scan is at three in town", NOW)
+    assert found.starts.hour == 15
+
+
+def test_a_task_for_today_is_not_made_into_a_call():
+    reply = planned("your call with jo", "today", "a call")
+    assert plans.found(reply, "i must email jo today", NOW.replace(hour=10)) == []
 
 
 def test_only_the_part_of_a_turn_that_holds_a_time_is_read():

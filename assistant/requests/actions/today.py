@@ -71,7 +71,9 @@ def focus_session(context: Context) -> Outcome:
 
 
 def _begin(context: Context, session: Session, moment: str | None, reply: str) -> Did:
-    task = "".join(listing.found(reply, context.said)[-1:])  # what comes before it is usually over
+    named, listed = listing.found(reply, context.said), context.lists.items(TO_DO)
+    known = [each for each in named if tasks.meant(each, listed, context.mind.meaning)]
+    task = "".join((known or named)[-1:])  # what comes before it is usually over
     until, every = session.until, session.every
     kept = context.focus.begin(replace(session, task=task), context.said, moment)
     time, once = when(until, context.now), every * 2 >= (until - session.starts).total_seconds()
