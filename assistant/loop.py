@@ -62,6 +62,7 @@ __all__ = ["TICK", "Loop", "Options"]
 
 TICK = 0.25  # seconds between silence ticks
 _BEFORE_WORK = 1.5  # seconds of silence before background work may have the model
+_WATCHED_FOR = 1800.0  # seconds of silence for which an open thoughts panel keeps it awake
 _WEIGH_AT_REST = 2.0  # seconds between decisions while nothing is happening
 
 
@@ -310,7 +311,8 @@ class Loop:
     def _pass_the_time(self, verdict: Verdict | None, model_up: bool) -> None:
         """With nothing else to do, it sleeps, remarks on something, or thinks."""
         state, sleep, briefing = self._state, self._sleep, self._briefing
-        asleep = sleep.occupies(state.panel, _woken_by(verdict) if verdict else None, briefing.crowded)
+        watched = state.panel and state.silence < _WATCHED_FOR
+        asleep = sleep.occupies(watched, _woken_by(verdict) if verdict else None, briefing.crowded)
         if asleep or not model_up or state.typing:
             return
         baseline = "initiative" in self._options.off

@@ -3,8 +3,15 @@ import os
 import pytest
 from hypothesis import settings
 
+from assistant.models.embedder import Embedder
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def embed():
+    return Embedder(lambda *_: None)
 
 
 @pytest.hookimpl(wrapper=True)

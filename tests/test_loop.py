@@ -130,13 +130,13 @@ def test_a_line_is_not_delivered_once_the_last_page_has_gone():
     assert story.prompt("assistant") == ["say: One two"]
 
 
-def test_thinking_is_lively_with_the_panel_open_and_slows_without():
+def test_a_bare_silence_gets_one_thought_or_with_the_panel_open_one_each_time_it_doubles():
     watched, alone = Story(), Story()
     watched.post(0, Panel, True)
     for story in (watched, alone):
         story.until(600)
-    assert len(watched.of("thought")) > 60
-    assert 2 <= len(alone.of("thought")) <= 5
+    assert len(watched.of("thought")) == 8
+    assert len(alone.of("thought")) == 1
 
 
 def test_it_does_not_speak_up_while_the_user_is_typing():

@@ -21,7 +21,7 @@ from assistant.work.jobs import Jobs
 
 _OPENER = 3  # words, such as "Sure thing!", that may come before a call or a claim
 _IN_VIEW = ("either", "again")  # readings that see the conversation, and may act or talk
-_PLAINLY_TALK = -0.2  # the shortlist's lead, which is just this when there is no embedder to tell
+_PLAINLY_TALK, _SURELY_TALK = -0.2, -0.45  # leads of the shortlist, which gives the first when it cannot tell
 _ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that was just set
 _MOST_READ = 60  # of their latest words, for a second time
 _OFF_RECORD = Call("record", {"switch": "off"})
@@ -166,7 +166,7 @@ class Answering:
         if self._mind.plans.reading and plans.timed(self._said):  # it may yet be true that it is noted
             self._claimed_in = self._mind.life.turn
             current.drop_denial()
-        elif self._reader.lead < _PLAINLY_TALK and not _only_opened(current):
+        elif self._reader.lead < (_SURELY_TALK if _only_opened(current) else _PLAINLY_TALK):
             current.drop_denial()
 
     def _read_again(self, reads: str) -> None:

@@ -87,9 +87,9 @@ class Utterance:
 
     @property
     def denies(self) -> bool:
-        """Whether it ends in the denial of a claim, which is not yet on its way to the listener."""
+        """Whether other words lead up to the denial of a claim, which is not yet on its way."""
         waiting = [part.written for part in self._parts[self._to_voice :] if not part.announced]
-        return waiting[-1:] == [tact.NOT_DONE] and self.pretended
+        return waiting[-1:] == [tact.NOT_DONE] and len(self._parts) > 1
 
     @property
     def begun(self) -> bool:

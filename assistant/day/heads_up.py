@@ -97,7 +97,8 @@ class HeadsUp:
         if not (entry.timed and now < entry.start <= now + _lead(entry)):
             return False
         fresh = bool(noticed and now - noticed < _STILL_IN_MIND)
-        return not fresh and _warned_at(entry) not in self._preferences.warned
+        as_a_meeting = (entry.start - _BEFORE_A_MEETING).timestamp()  # their calendar may have it too
+        return not fresh and {_warned_at(entry), as_a_meeting}.isdisjoint(self._preferences.warned)
 
     def _warning(self, entries: list[Entry]) -> Urge:
         """They all start together."""

@@ -25,6 +25,7 @@ _AHEAD = timedelta(days=7)  # for a clash with a plan; between two meetings, onl
 _TIME_TO_PREPARE = timedelta(minutes=20), timedelta(hours=2)  # the least and the most before an event
 _AFTERNOON, _EVENING = 15, 20  # hours between which it may bring up what is left
 _LEFT_ALONE, _A_GAP = timedelta(hours=3), timedelta(minutes=30)
+_A_LULL = 600.0  # seconds since either of them spoke
 _SAME_EVENT = 0.35  # likeness of two names, from which one time means one event
 _MOST_EVENTS, _MOST_KEPT = 60, 200
 
@@ -133,7 +134,8 @@ class Noticing:
         now = self._mind.time
         left = self._untouched(_LEFT_ALONE)
         later = [each.start for each in events if each.start < wall(now.date(), 24, now)]
-        if left and _AFTERNOON <= now.hour < _EVENING and all(start - now >= _A_GAP for start in later):
+        free_now = self._mind.state.silence >= _A_LULL and all(start - now >= _A_GAP for start in later)
+        if left and free_now and _AFTERNOON <= now.hour < _EVENING:
             what = tasks.named(left)
             free = f" I know of nothing else until {spoken(later[0])}." if later else ""
             source = Source(f"left {now.date()}", f"Still to do: {what}", left[0].moment)

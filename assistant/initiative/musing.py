@@ -55,7 +55,7 @@ def kept(thought: str, source: Source, language: str) -> str:
     Only English words can be counted against the note.
     """
     stated, wonder, wondered = thought.partition(_WONDER)
-    if language == "en" and (_new(stated, source) or not grounding.as_sure(stated, source.text, True)):
+    if language == "en" and (_new(stated, source) or not grounding.as_sure(stated, source.text)):
         thought = wonder + wondered
     strays = language == "en" and len(_new(wondered, source)) > _NEW_WORDS
     untrue = grounding.invents(thought, source.text) or grounding.mistakes_who(thought, source.text)

@@ -1,5 +1,6 @@
 """Answers questions about its own workings from the record. A model would make the answers up."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import Any
@@ -15,7 +16,7 @@ _LINES_BACK = 3  # of its own, within which "why did you ask?" can still be abou
 _ONE_TALK = timedelta(seconds=30)  # a "good morning" just before the question does not end an absence
 _A_DREAM = "For me a dream is only sorting our talk into notes, with no pictures or story."
 _CAN = {
-    "tools": "set reminders and timers, keep lists, do sums",
+    "tools": "set reminders and timers, keep lists, time a focus session, rehearse with you, do sums",
     "rules": "stop you when you say a word or talk too long",
     "follow-ups": "ask how something went",
     "initiative": "keep quiet while you work",
@@ -31,8 +32,19 @@ def answer(mind: Mind, what: str) -> str:
         return "We're off the record, so I have nothing to check that against."
     with mind.life.carefully():
         newest_first = mind.life.record.tail(_TAIL_BYTES, vitality=False)
-        return tell(mind, [entry for entry in newest_first if entry["momentId"] != mind.life.turn])
+        earlier = (entry for entry in newest_first if entry["momentId"] != mind.life.turn)
+        return tell(mind, [*_without_unspoken_urges(earlier)])
     return ""
+
+
+def _without_unspoken_urges(newest_first: Iterable[Entry]) -> Iterator[Entry]:
+    """A later thought about a turn shares its moment, and was no reason for the reply."""
+    spoken = set()
+    for entry in newest_first:
+        if entry["kind"] == "say":
+            spoken.add(entry["momentId"])
+        if entry["kind"] != "urge" or entry["momentId"] in spoken:
+            yield entry
 
 
 def _why(mind: Mind, record: list[Entry]) -> str:

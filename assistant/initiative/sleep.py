@@ -9,7 +9,7 @@ from assistant.models.request import Request
 from assistant.record import heartbeat
 
 _FULL = 100.0
-_THOUGHT, _DREAM_PASS = 0.5, 2.0  # vitality; a full budget is about half an hour of lively thinking
+_THOUGHT, _DREAM_PASS = 0.5, 2.0  # vitality
 _RECOVERY = {"awake": 1 / 120, "dream": 0.0, "rest": 1 / 6}  # a second; ten minutes' rest restores it all
 _RESTED = 50.0  # vitality at which an open panel is worth waking for
 _LULL = 10.0  # seconds of silence before it sums up the talk while awake

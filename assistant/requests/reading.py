@@ -27,7 +27,7 @@ _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
 _MOST_READ = 1500  # characters at the end of each
 _MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
-_PLAIN_TALK = -0.3
+_PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -70,7 +70,8 @@ class Reader:
         if found.has_action and "yes" not in found.ruled_out:  # it may agree to anything that was offered
             return Shortlist()
         lately = {name for names in self._acted for name in names}
-        if found.lead <= _PLAIN_TALK:  # "I've an interview at two" is no second reminder
+        # "I've got an interview at two" is no second reminder.
+        if found.lead <= _PLAIN_TALK and len((draft or self._reading).split()) > _A_FRAGMENT:
             lately = set()
         # What is said of a task gets a look of its own. Here the model would tick off others too.
         if not (lately or anything_set) or found.chatter or self._day.names_a_task(draft or self._reading):

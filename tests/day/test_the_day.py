@@ -116,8 +116,8 @@ def test_a_plan_is_mentioned_beforehand_with_nothing_invented(words, spoken):
 
 def test_a_plan_that_they_have_just_spoken_of_needs_no_warning():
     story = Story()
-    story.types(10, "My interview is at 9:40 am.")
-    story.until(HOUR)
+    story.types(10, "My interview is at 9:25 am.")
+    story.until(26 * 60)
     assert said(story, "event") == ""
 
 

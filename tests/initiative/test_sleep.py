@@ -60,16 +60,15 @@ def test_a_remark_waits_for_the_rest_and_no_dream_follows_with_nothing_new():
     assert 860 < story.unprompted()[0][0] < 865
 
 
-def test_an_open_panel_keeps_it_awake_while_vitality_lasts_and_it_always_answers():
+def test_an_open_panel_keeps_it_awake_for_half_an_hour_and_it_always_answers():
     story = sleepy()
     story.post(0, Panel, True)
-    story.until(1000)
+    story.until(1800)
     assert not states(story)
-    while not states(story):
-        story.until(story.stage.now + 1)
+    story.until(1810)
+    assert states(story) == ["dream", "rest"]
     story.types(story.stage.now, "Are you there?")
     story.until(story.stage.now + 1)
-    assert story.recorded("spent")[-1]["content"]["level"] == 0
     assert len(story.of("say", reason="reply")) == 2
 
 

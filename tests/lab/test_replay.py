@@ -43,7 +43,7 @@ def test_a_scene_of_words_faces_and_a_restart(tmp_path):
         {"at": 11, "type": "speech", "text": "Wait, let me say something first", "seconds": 3},
         {"type": "expect", "from": 0, "to": 60, "min": 1},
         {"at": 30, "type": "expression", "label": "sad"},
-        {"at": 100, "type": "restart", "seconds": 600},
+        {"at": 150, "type": "restart", "seconds": 550},
         {"at": 720, "type": "end"},
         {"at": 730, "type": "text", "text": "Too late"},
     )
@@ -51,7 +51,7 @@ def test_a_scene_of_words_faces_and_a_restart(tmp_path):
     assert of("cut", "text") == [["I heard you,"]]
     assert of("expression", "at", "label")[0] == [30, "sad"]
     assert {reason for (reason,) in of("say", "reason")} >= {"greeting", "reply", "expression"}
-    assert not [at for (at,) in of("say", "at") + of("thought", "at") if 100 < at < 700]
+    assert not [at for (at,) in of("say", "at") + of("thought", "at") if 150 < at < 700]
     assert [at for (at,) in of("say", "at") + of("thought", "at") if at > 700]
 
 

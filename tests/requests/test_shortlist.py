@@ -4,16 +4,10 @@ import pytest
 from asker import Asker
 
 from assistant.initiative import tact
-from assistant.models.embedder import Embedder
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.shortlist import EXAMPLES, Shortlister
 
 ALWAYS_OFFERED = {"crisis", "answer"}
-
-
-@pytest.fixture(scope="module")
-def embed():
-    return Embedder(lambda *_: None)
 
 
 @pytest.fixture(scope="module")

@@ -74,8 +74,8 @@ def test_it_gives_the_recorded_reason_for_a_remark_that_they_have_since_answered
     story = Asker()
     story.looks(0, "neutral")
     story.ask("Morning.")
-    story.looks(20, "sad")
-    story.until(70)
+    story.looks(21, "sad")
+    story.until(130)
     story.ask("I'm all right.")
     assert "your face has read as" in story.ask("Why did you ask me if I was okay?", 'do: explain("why")')
 

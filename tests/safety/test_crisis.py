@@ -5,13 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.models.embedder import Embedder
 from assistant.safety.crisis import Crises
-
-
-@pytest.fixture(scope="module")
-def embed():
-    return Embedder(lambda *_: None)
 
 
 @pytest.fixture(scope="module")

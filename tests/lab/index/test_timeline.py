@@ -44,4 +44,5 @@ def test_the_pages_hold_every_entry_once_with_heartbeats_folded(story, monkeypat
     rows = [row for page in pages for row in page["rows"]]
     numbers = [seq for row in rows for seq in range(row["seq"], row["first"] - 1, -1)]
     assert numbers == [entry["seq"] for entry in story.recorded()][::-1]
-    assert [row["count"] for row in rows if row["kind"] == "heartbeat"] == [len(story.recorded("heartbeat"))]
+    folded = [row["count"] for row in rows if row["kind"] == "heartbeat"]
+    assert sum(folded) == len(story.recorded("heartbeat")) > len(folded)

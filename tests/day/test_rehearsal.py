@@ -1,0 +1,56 @@
+"""Rehearsals: real questions, and feedback that rests on what was measured."""
+
+import pytest
+from asker import Asker
+
+from assistant.day import delivery
+
+BEGIN = "can you do a mock interview with me for a barista job"
+POOR = "um i dunno i like um basically need money"
+FULL = (
+    "I ran the morning shift in a station kiosk for two years, where I trained four new starters and "
+    "cut the queue at eight by setting out the cups beforehand"
+)
+
+
+@pytest.fixture
+def asker(embed):
+    asker = Asker(embed=embed)
+    asker.model.questions = {"first": "Why coffee?", "Follow up": "Great answer! What else draws you here?"}
+    return asker
+
+
+def test_it_asks_one_question_at_a_time_and_passes_on_no_praise(asker):
+    assert asker.ask(BEGIN).endswith("Why coffee?")
+    assert asker.ask(POOR) == "What else draws you here?"
+    assert any(f"They said: {POOR}\nFollow" in each.messages[-1]["content"] for each in asker.model.requests)
+
+
+def test_a_poor_answer_gets_measured_feedback_and_the_next_try_is_compared(asker):
+    asker.ask(BEGIN)
+    asker.ask(POOR)
+    said = asker.ask("how did i do be honest")
+    assert said.startswith("Your answer had 9 words. You said “um” twice and “basically” once.")
+    assert f"“{POOR}” is too short to convince." in said
+    asker.restarts(asker.stage.now + 1, 5)
+    asker.until(asker.stage.now + 10)
+    asker.ask(BEGIN)
+    asker.ask(FULL)
+    assert "from 9 to 30 words an answer and from 33 to 0 fillers" in asker.ask("how did i do")
+
+
+def test_a_spoken_answer_also_has_its_pace_and_pauses_measured(asker):
+    asker.ask(BEGIN)
+    asker.says(30, FULL, seconds=9)
+    asker.says(41.5, "and that is why", seconds=1.2)
+    asker.until(60)
+    said = asker.ask("how did i do")
+    assert "words a minute" in said
+    assert "You paused once" in said
+
+
+def test_a_word_that_belongs_to_the_sentence_is_no_filler():
+    assert delivery.fillers("I'd like that kind of work, do you know it? It's, like, um, fine") == {
+        "like": 1,
+        "um": 1,
+    }
