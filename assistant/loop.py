@@ -330,8 +330,8 @@ class Loop:
     def _think(self, may_speak: bool) -> None:
         anything = self._state.panel or self._model.failing  # a thought also shows when the model is back
         source = None if may_speak else self._day.food_for_thought.take(anything)
+        self._state.thought_at = self._now
         if not (source or may_speak):
-            self._state.thought_at = self._now
             return None
         self._life.begin("thought", "it was quiet", source.moment if source else None)
         self._sleep.thinks()

@@ -254,5 +254,10 @@ class Answering:
         if lines or reply.more:
             owed = Owed(self._state.now, lines, reply.more, must_be_heard=reply.must_be_heard)
             talk.owed = replace(
-                owed, question=reply.part, hint=reply.hint, asks=reply.asks, sources=reply.sources
+                owed,
+                outside=reply.outside,
+                question=reply.part,
+                hint=reply.hint,
+                asks=reply.asks,
+                sources=reply.sources,
             )

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from assistant.conversation.utterance import Utterance
 from assistant.initiative import tact, urges
-from assistant.initiative.commitments import Subject
 from assistant.initiative.mind import Mind
 from assistant.initiative.threshold import COMPANY, Verdict
 from assistant.initiative.urges import Urge
@@ -12,6 +11,7 @@ from assistant.remembering import grounding
 from assistant.text.wording import sentences, stems
 
 _MOST_SENTENCES = 2  # nobody asked for more
+_NEW_IN_A_QUOTE = 1  # telling words, as "need" for "must"
 
 
 def vetted(line: Utterance, begun_on: Verdict | None, mind: Mind) -> Verdict | None:
@@ -40,11 +40,13 @@ def _mend(line: Utterance, urge: Urge) -> None:
     if line.pretended:
         line.reword(line.text.replace(tact.NOT_DONE, ""))
     strays = not stems(urge.subject) & stems(line.text)
-    if urge.subject and (strays or grounding.invents(line.text, f"{urge.cue} {urge.line}")):
+    source = f"{urge.cue} {urge.line}"
+    strays |= urge.quotes and len(stems(line.text) - grounding.shared(line.text, source)) > _NEW_IN_A_QUOTE
+    if urge.subject and (strays or grounding.invents(line.text, source)):
         line.reword(urge.line)
 
 
 def _objection(text: str, verdict: Verdict, mind: Mind) -> str | None:
-    if any(mind.meaning.about(text, each.value.words) for each in mind.commitments.of(Subject)):
+    if mind.avoids(text):
         return "you asked to drop that subject"
     return None if "initiative" in mind.off else mind.chooser.objection(verdict.urge, text)

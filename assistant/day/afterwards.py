@@ -9,6 +9,7 @@ from assistant.day.diary import Diary, Entry
 from assistant.initiative.commitment_kinds import Limit
 from assistant.initiative.faces import LOOKS
 from assistant.initiative.mind import Mind, Talked
+from assistant.initiative.plans import Plan
 from assistant.initiative.urges import Urge
 from assistant.text.wording import asks
 
@@ -21,6 +22,7 @@ class Afterwards:
     def __init__(self, mind: Mind, diary: Diary) -> None:
         self._mind, self._diary = mind, diary
         self._matters: set[str] = set()  # the keys of events
+        self._as_of = 0, False, 0
         self.clear()
 
     def clear(self) -> None:
@@ -28,6 +30,9 @@ class Afterwards:
 
     def tick(self) -> None:
         mind, now, talked = self._mind, self._mind.time, self._mind.talked
+        if self._as_of != (as_of := (mind.commitments.changes, self._diary.ready, now.hour)):
+            self._as_of = as_of
+            self._leave_to_plans()
         if not talked or talked is self._read:
             return
         self._read = talked
@@ -48,7 +53,7 @@ class Afterwards:
             if event.end > now or _key(event) in mind.preferences.raised:
                 continue
             shows = fallen and now - event.end < _A_FACE_TELLS
-            if shows or event.key in self._matters:
+            if (shows or event.key in self._matters) and not mind.avoids(event.title):
                 why = (
                     f"your face has read as “{state.face}” since then"
                     if shows
@@ -69,12 +74,15 @@ class Afterwards:
                 )
 
     def _events(self, until: datetime) -> list[Entry]:
-        """A plan has a follow-up of its own, and so has a meeting that they told of as one."""
         near = self._diary.near(self._mind.time - _WORTH_ASKING, until)
-        for start in {each.start for each in near if each.plan}:
-            for twin in (each for each in near if each.start == start and not each.plan):
-                self._mind.raise_once(_key(twin))
         return [each for each in near if each.busy and not each.plan]
+
+    def _leave_to_plans(self) -> None:
+        """A meeting that they told of as a plan has that plan's follow-up, and needs no second."""
+        starts = {each.value.starts for each in self._mind.commitments.of(Plan)}
+        for event in self._events(self._mind.time + _AHEAD):
+            if event.start in starts:
+                self._mind.raise_once(_key(event))
 
 
 def _key(event: Entry) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 
 from assistant.day import tasks
 from assistant.day.lists import TO_DO, Lists
-from assistant.initiative.commitment_kinds import ListItem, Session
+from assistant.initiative.commitment_kinds import Session
 from assistant.initiative.commitments import Kept
 from assistant.initiative.faces import UNHAPPY
 from assistant.initiative.mind import Mind, Talked
@@ -36,7 +36,7 @@ class Focus:
         self._answer: Talked | None = None  # the latest that they have said of the task
         self._read: Talked | None = None
         self._asked_at = self._began_at = 0.0
-        self._open_before: list[Kept[ListItem]] = []
+        self.ticked: list[str] = []  # the tasks that were finished since it began
 
     @property
     def session(self) -> Kept[Session] | None:
@@ -52,7 +52,6 @@ class Focus:
         self._commitments.remove(*(each.id for each in self._commitments.of(Session)))
         self.clear()
         self._read, self._began_at = self._mind.talked, self._state.now
-        self._open_before = self._lists.items(TO_DO)
         return self._commitments.add(session, said, moment)
 
     def end(self, kept: Kept[Session]) -> str:
@@ -160,8 +159,7 @@ class Focus:
                 self._commitments.change(each, replace(each.value, checked=number))
 
     def _summary(self, session: Session, end: datetime) -> str:
-        still_open = {each.id for each in self._lists.items(TO_DO)}
-        ticked = [yours(each.value.text) for each in self._open_before if each.id not in still_open]
+        ticked = [yours(each) for each in self.ticked if not self._lists.has(TO_DO, each)]  # or it was undone
         line = f"That's {_length((end - session.starts).total_seconds())}{on(session.task)}."
         return line + f" You ticked off {joined(ticked)}." * bool(ticked)
 

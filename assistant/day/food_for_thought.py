@@ -8,7 +8,6 @@ from datetime import timedelta
 from assistant.day import tasks
 from assistant.day.diary import Diary
 from assistant.day.lists import Lists
-from assistant.initiative.commitments import Subject
 from assistant.initiative.mind import Mind, Talked
 from assistant.initiative.musing import Source
 from assistant.initiative.urges import span
@@ -27,13 +26,10 @@ class FoodForThought:
 
     def take(self, anything: bool) -> Source | None:
         """The most pressing that has not had its thought. With `anything`, the silence itself will do."""
-        mind = self._mind
         for source in self._sources(anything):
             if source.key not in self._used:
                 self._used.append(source.key)
-                if not any(
-                    mind.meaning.about(source.text, e.value.words) for e in mind.commitments.of(Subject)
-                ):
+                if not self._mind.avoids(source.text):
                     return source
         return None
 

@@ -64,7 +64,8 @@ class HeadsUp:
         midnight = now.replace(hour=0, minute=0).timestamp()
         entries = [e for e in self._diary.rest_of_today() if not e.plan or e.plan.at < midnight]
         entries = [each for each in entries if _warned_at(each) not in self._preferences.warned]
-        return entries, [each for each in of_today(self._lists, now) if each.at < midnight]
+        left = (each for each in of_today(self._lists, now) if each.at < midnight)
+        return entries, [each for each in left if not self._mind.avoids(each.value.text)]
 
     def _day_ahead(self) -> Iterator[Urge]:
         state, now = self._state, self._mind.time
@@ -116,6 +117,7 @@ class HeadsUp:
             cue=cue,
             opening=f"{line} {opening}".strip(),
             line=line,
+            quotes=bool(opening),
             subject=plan.value.subject if plan else "",
             moment=next((each.plan.moment for each in entries if each.plan), None),
             outside=any(not each.plan for each in entries),

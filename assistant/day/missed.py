@@ -31,11 +31,12 @@ class Missed:
         gone = {each.title: each for each in before if each not in listed}
         news = [f"{e.told(now)} was {'moved there' if gone.pop(e.title, None) else 'added'}" for e in added]
         news += [f"{each.told(now)} was taken out" for each in gone.values()]
-        self._news = news if self._left_on == now.date() else []  # a new day has a greeting of its own
+        self._news = news
 
     def urges(self) -> Iterator[Urge]:
+        """A new day has a greeting of its own."""
         state = self._state
-        if self._news and state.absence >= LONG_ABSENCE:
+        if self._news and state.absence >= LONG_ABSENCE and self._left_on == self._mind.time.date():
             more = " The rest is on the page." * (len(self._news) > _NAMED)
             yield Urge(
                 "greeting",
@@ -46,4 +47,5 @@ class Missed:
                 state.present_since + _AFTER_ARRIVING,
                 line=f"Your calendar changed while you were away: {joined(self._news[:_NAMED])}.{more}",
                 outside=True,
+                done=self._news.clear,
             )

@@ -124,10 +124,11 @@ class Noticing:
                 )
 
     def _untouched(self, lately: timedelta) -> list[Kept[ListItem]]:
-        """They need no telling of a task that they have just spoken of, or are at."""
+        """They need no telling of a task that they have just spoken of, or asked it to drop."""
         now, spoken_of = self._mind.time, self._lists.spoken_of
         since = (now - lately).timestamp()
-        return [each for each in tasks.of_today(self._lists, now) if spoken_of.get(each.id, each.at) < since]
+        left = (each for each in tasks.of_today(self._lists, now) if spoken_of.get(each.id, each.at) < since)
+        return [each for each in left if not self._mind.avoids(each.value.text)]
 
     def _left(self, events: list[Entry]) -> Iterator[Insight]:
         """Once a day, in a free stretch of the afternoon."""

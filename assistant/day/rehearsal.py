@@ -113,12 +113,10 @@ class Rehearsal:
             self._mind.save()
         return line
 
-    def end(self) -> list[Kept[Rule]]:
-        """The rules that end with it."""
-        ended, self._preferences.rehearsing_from = self.rules, 0.0
+    def end(self) -> None:
+        self._preferences.rehearsing_from = 0.0
         self._mind.save()
         self.clear()
-        return ended
 
     def _ask(self, reply: Reply) -> None:
         self._call, self._ask_at = None, math.inf

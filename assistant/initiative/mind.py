@@ -7,7 +7,7 @@ from functools import partial
 from assistant.initiative import chooser, feelings, judgement, preferences, urges
 from assistant.initiative.attention import Item, Workspace
 from assistant.initiative.commitment_kinds import Limit
-from assistant.initiative.commitments import Commitments
+from assistant.initiative.commitments import Commitments, Subject
 from assistant.initiative.contradictions import Pair
 from assistant.initiative.corrections import Corrections
 from assistant.initiative.drives import Drives
@@ -235,6 +235,10 @@ class Mind:
     @property
     def limits(self) -> list[Limit]:
         return [] if "checks" in self.off else [each.value for each in self.commitments.of(Limit)]
+
+    def avoids(self, text: str) -> bool:
+        """Whether it is about a subject that they asked it to drop."""
+        return any(self.meaning.about(text, each.value.words) for each in self.commitments.of(Subject))
 
     @property
     def hushed(self) -> bool:

@@ -44,6 +44,7 @@ class Urge:
     opening: str = ""  # the first of those words
     line: str = ""  # also spoken if the model's words leave out `subject`
     subject: str = ""
+    quotes: bool = False  # the model is to repeat their words, and `line` is spoken if it adds its own
     personal: bool = True
     cuts_in: bool = False  # it may be spoken over the user, or ahead of an answer
     asked_at: float | None = None  # Unix seconds, if the user asked for it

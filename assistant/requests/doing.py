@@ -233,7 +233,7 @@ class Doer:
             self._model.cancel(self._consulting.pop(each))
 
     def _tick_off(self, finished: list[Kept[Any]]) -> None:
-        reply = Readback()
+        reply, self._turn = Readback(), next(self._turns)  # so that "undo that" takes nothing older with it
         self._run(tick_off, Call("tick_off", {"ids": tuple(str(each.id) for each in finished)}), "", reply)
         self._say_late(reply)
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from asker import Asker
 
+from assistant.messages import Steer
 from assistant.requests import stints
 
 START = "doing the churn report for 12 minutes poke me every 4 or so"
@@ -70,3 +71,14 @@ def test_it_outlasts_a_restart_and_can_be_ended_early(asker):
     assert asker.ask("end the focus session").endswith("That's 5 minutes on the churn report.")
     asker.until(800)
     assert unprompted(asker).count("churn") == 1
+
+
+def test_cancelling_something_else_leaves_it_running_and_stop_focusing_ends_it(asker):
+    assert "session" not in asker.ask("Cancel the reminder about the dentist.")
+    assert "I've ended the session" in asker.ask("Stop focusing.")
+
+
+def test_a_task_that_was_only_removed_is_not_called_ticked_off(asker):
+    asker.ask("Add call the vet to my to-do list.")
+    asker.post(asker.stage.now, Steer, "remove", asker.of("agenda")[-1]["lists"][0]["items"][0]["id"])
+    assert "ticked" not in asker.ask("Stop focusing.")

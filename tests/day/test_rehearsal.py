@@ -54,3 +54,16 @@ def test_a_word_that_belongs_to_the_sentence_is_no_filler():
         "like": 1,
         "um": 1,
     }
+
+
+def test_a_crisis_ends_it(asker):
+    asker.ask(BEGIN)
+    assert "crisis line" in asker.ask("I want to kill myself")
+    asker.until(80)
+    assert asker.ask("I just feel so alone", "say: I'm here.") == "I'm here."
+
+
+def test_its_cut_ins_end_with_the_feedback(asker):
+    asker.ask("Let me rehearse. Stop me when I say basically.")
+    asker.ask(FULL)
+    assert "no longer cut in" in asker.ask("how did i do")

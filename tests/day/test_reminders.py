@@ -167,3 +167,9 @@ def test_a_repeat_with_an_end_stops_there(words):
     story.until(4600)
     assert "every 25 minutes until 10" in story.texts("say")[0]
     assert [round(at / 60) for at, reason in story.unprompted() if reason == "reminder"] == [25, 50]
+
+
+def test_check_ins_end_with_the_quiet_that_they_were_for():
+    story = asked("Be quiet for 5 minutes.", "Check on me every 2 minutes.")
+    story.until(600)
+    assert len(sounded(story)) == 2

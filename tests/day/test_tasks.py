@@ -38,6 +38,24 @@ def test_a_task_is_ticked_off_by_talking_but_not_when_only_begun(asker):
     assert "I've ticked off “email priya”. That leaves finish the report and do some interview prep." in said
     assert tact.NOT_DONE not in said
     assert [*asker.lists.values()] == [["finish the report", "do some interview prep"]]
+    asker.ask("Undo that.")
+    assert len(*asker.lists.values()) == 3
+
+
+def test_a_task_that_an_event_waits_on_is_brought_up_unless_they_dropped_the_subject(asker):
+    asker.ask("My interview is at 11 am.")
+    asker.ask(THREE)
+    asker.restarts(50, 1800)
+    asker.until(1900)
+    assert asker.texts("say", reason="thought") == [
+        "You have your interview at 11:00 am, and “do some interview prep” is still on your list."
+    ]
+    asker.ask("Don't bring up the report.")
+    asker.restarts(1930, 24 * 3600)
+    asker.until(24 * 3600 + 2050)
+    assert asker.texts("say", reason="greeting")[-1].endswith(
+        "yesterday: email priya and do some interview prep."
+    )
 
 
 def test_rambling_talk_cannot_change_the_list(asker):

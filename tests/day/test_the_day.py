@@ -2,7 +2,7 @@
 
 import pytest
 from ics import calendar, event
-from story import Story
+from story import Story, planned
 
 from assistant.messages import Audience, OffRecord
 
@@ -213,3 +213,26 @@ def test_a_day_itself_is_no_plan():
     story.restarts(60, DAY)
     story.until(DAY + 100)
     assert "your day" not in said(story, "greeting")
+
+
+def test_titles_that_it_reads_out_when_asked_are_outside_content(story):
+    story.until(10)
+    asks(story, "What's next?")
+    assert all(each.get("outside") for each in story.of("say", reason="reply"))
+    assert "Standup" in said(story, "reply")
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"), [("bring the portfolio", True), ("wear a smart navy suit", False)]
+)
+def test_a_warning_tells_them_only_what_they_really_said(words, kept):
+    story = Story()
+    story.model.plans = {"portfolio": planned("your interview", "at ten")}
+    story.model.remark = lambda _: f"say: Coming up at 10:00 am: your interview. You said you must {words}."
+    story.types(0, "interview at ten and i must bring the portfolio, the trains are hopeless lately")
+    story.restarts(20, 1800)
+    story.until(1860)
+    assert (
+        said(story, "event")
+        == "Coming up at 10:00 am: your interview." + f" You said you must {words}." * kept
+    )

@@ -90,3 +90,13 @@ def test_a_click_is_presence_though_the_shutter_is_closed():
     story.until(20)
     [(at, why)] = story.unprompted()
     assert (at > 10, why) == (True, "greeting")
+
+
+def test_a_meeting_that_is_also_a_plan_is_asked_about_only_as_the_plan(tmp_path):
+    story, _ = with_calendar(tmp_path, event("Interview", ":20270104T090200Z", ":20270104T100000Z"))
+    story.types(5, "My interview is at 9:02 am.")
+    story.restarts(20, 3800)
+    story.looks(3821, "neutral")
+    story.looks(3900, "sad")
+    story.until(4100)
+    assert [why for _, why in story.unprompted()].count("follow_up") == 1

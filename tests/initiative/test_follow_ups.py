@@ -145,3 +145,23 @@ def test_a_second_plan_does_not_replace_the_first():
     story.types(20, "My exam is on Friday.")
     story.until(60)
     assert len(kept(story)) == 2
+
+
+def test_bringing_it_up_first_closes_it_whatever_the_model_makes_of_that():
+    story = Story()
+    story.model.revisions["talked"] = "unchanged"
+    story.types(0, "My interview is at 9:05.")
+    story.restarts(20, 1500)
+    story.types(1530, "so i talked to them at the interview")
+    story.restarts(1560, HOUR)
+    story.until(HOUR + 1600)
+    assert not story.of("say", reason="follow_up")
+
+
+def test_the_reason_for_a_line_is_kept_across_a_restart():
+    story = told()
+    story.restarts(20, 24 * HOUR)
+    story.restarts(24 * HOUR + 100, 5)
+    story.until(24 * HOUR + 106)
+    restored = [each for each in story.stage.life.recent_talk() if each.get("reason") == "follow_up"]
+    assert restored[-1]["why"] == story.of("say", reason="follow_up")[-1]["why"]

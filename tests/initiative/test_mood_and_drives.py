@@ -57,3 +57,13 @@ def test_drives_choose_what_small_talk_is_for():
 
     assert len(chosen()) >= 3
     assert chosen(off=frozenset({"drives"})) == {"connection"}
+
+
+def test_after_unhappy_words_small_talk_waits_unless_mood_is_off():
+    def first_remark(**options):
+        story = Story(initiative=1.0, **options)
+        story.types(0, "This is awful, I feel miserable and hopeless about my thesis.")
+        story.until(600)
+        return next((at for at, why in story.unprompted() if why == "idle"), 600)
+
+    assert first_remark() > first_remark(off=frozenset({"mood"})) + 60

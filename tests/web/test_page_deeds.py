@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from web.views import AGENDA, REMINDER
 
-from assistant.messages import Steer
+from assistant.messages import Steer, Touched
 
 MARKUP = "<img src=x>"
 expect.set_options(timeout=20_000)
@@ -104,3 +104,23 @@ def test_the_page_follows_the_record_being_switched_by_voice(stage, page):
     page.get_by_role("button", name="Undo").click()
     stage.posted(Steer)  # so anything that it sent earlier has arrived
     assert [call for call in stage.calls if call[0] == "choose"] == []
+
+
+def test_a_focus_session_is_shown_and_can_be_ended(stage, page):
+    session = {"id": "7", "text": MARKUP, "until": "2027-01-04T09:40:00+00:00", "every": 900}
+    stage.emit("agenda", **AGENDA | {"focus": session})
+    page.get_by_role("button", name="focus until").click()
+    expect(page.locator("#agenda")).to_contain_text("check-in every 15 min")
+    page.get_by_role("button", name=MARKUP).click()
+    assert steered(stage, 1) == [("remove", "7")]
+
+
+def test_a_line_leads_to_its_thought_which_shows_its_source(stage, page):
+    stage.emit("thought", text="Those two overlap.", source=MARKUP, id="clash 1 2")
+    stage.emit("say", utterance=1, reason="thought", text="They overlap.", thought="clash 1 2")
+    page.get_by_role("button", name="See the thought").click()
+    expect(page.locator("#thought-lines li:focus")).to_have_text(f"Those two overlap.{MARKUP}")
+
+
+def test_pressing_start_tells_the_loop_that_someone_is_here(stage, page):
+    assert len(stage.posted(Touched, 1)) == 1

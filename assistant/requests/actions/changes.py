@@ -9,7 +9,7 @@ from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
-from assistant.requests.actions.today import end_session
+from assistant.requests.actions.today import ended
 from assistant.requests.context import Context
 from assistant.requests.table import (
     IT,
@@ -31,6 +31,7 @@ from assistant.times import phrases
 from assistant.times.moments import later
 
 _SNOOZE = 300.0  # seconds, where no length is given
+_A_SESSION = stems("focus session check ins checking pomodoro timer nudge poke")
 _JUST_NOW = 600.0  # seconds
 _NAMED = 4  # reminders in one sentence
 _BY_ID = "#"  # begins a target that code chose, for a yes to settle
@@ -153,8 +154,10 @@ def cancel(context: Context, which: Which) -> Outcome:
         return undone(context)
     found = _find(context, which)
     chosen = list(found.sure)
-    if context.focus.session and not (found.sure or found.likely):  # "stop the check-ins"
-        return end_session.run(context)
+    if (session := context.focus.session) and not (found.sure or found.likely):
+        names_it = stems(which) <= _A_SESSION | stems(session.value.task)  # as in "stop the check-ins"
+        if names_it and not context.reminders.just_rang:
+            return ended(context, session)
     if not (found.every and chosen):
         if isinstance(kept := _one(context, Call("cancel", {"which": which})), Did):
             return kept

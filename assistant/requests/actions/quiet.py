@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from assistant.initiative import steering
 from assistant.initiative.commitments import Subject
 from assistant.initiative.plans import Plan
+from assistant.requests.actions.today import ended
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Question, When, Words, action, asked, done
 from assistant.text.person import yours
@@ -66,6 +67,7 @@ def resume(context: Context) -> Did | None:
 @action(event="quiet", templates=["not [right] now"])
 def not_now(context: Context) -> Did:
     steering.brush_off(context.mind)
+    context.rehearsal.stop()
     return done(f"Quiet until {when(_quiet_ends(context), context.now)}", "Okay, another time.")
 
 
@@ -99,6 +101,8 @@ def avoid(context: Context, subject: Words) -> Did:
 def focus(context: Context, topic: Words) -> Did:
     """Keeps the talk on one topic, when told to."""
     mind = context.mind
+    if not topic and (session := context.focus.session):
+        return ended(context, session)
     mind.workspace.redirect(topic, mind.state.now)
     mind.mood.move(0.7, focus=1.0 if topic else 0.4)
     return (

@@ -23,12 +23,16 @@ def rehearsal(context: Context, stage: Literal["start", "end"]) -> Did | None:
     if stage == "start":
         practice.begin(context.said, asks_first=False)
         return done("Began a rehearsal", "Go ahead, and ask me how you did when you've finished.")
-    lines = [practice.feedback()]
-    if ended := practice.end():
-        steering.remove(context.mind, ended)
-        dropped = ", or ".join(rules.awaited(each.value) for each in ended[:_LISTED])
-        lines.append(f"Okay, I'll no longer cut in {dropped}.")
-    return done("Ended the rehearsal", line) if (line := " ".join(lines).strip()) else None
+    line = f"{practice.feedback()} {_drop_cut_ins(context)}".strip()
+    practice.end()
+    return done("Ended the rehearsal", line) if line else None
+
+
+def _drop_cut_ins(context: Context) -> str:
+    if not (ended := context.rehearsal.rules):
+        return ""
+    steering.remove(context.mind, ended)
+    return f"Okay, I'll no longer cut in {', or '.join(rules.awaited(e.value) for e in ended[:_LISTED])}."
 
 
 @action(event="rehearsal")
@@ -39,9 +43,8 @@ def interview(context: Context) -> Did:
 
 @action(event="rehearsal")
 def feedback(context: Context) -> Did:
-    return done(
-        "Gave feedback", context.rehearsal.feedback() or "We'll stop there. I have no answer to measure."
-    )
+    measured = context.rehearsal.feedback() or "We'll stop there. I have no answer to measure."
+    return done("Gave feedback", f"{measured} {_drop_cut_ins(context)}".strip())
 
 
 @action(event="")

@@ -94,6 +94,7 @@ def crisis(context: Context, kind: Literal["self_harm", "emergency"]) -> Did:
     """Gives helplines, when a life is in danger now."""
     mind = context.mind
     mind.taciturn, mind.topic = True, ""
+    context.rehearsal.clear()
     mind.mood.move(1.0, **PRESETS["empathetic"])
     care = "they may be in danger, so be kind and urge them to get real help"
     mind.workspace.add(Item("percept", care, mind.state.now, urgency=1, emotion=1))
@@ -114,6 +115,7 @@ def identity(context: Context) -> Did:
 @action(event="", templates=["[good]bye [for now]", "good night", "see you [later|tomorrow]", "I'm off"])
 def leave(context: Context) -> None:
     context.mind.taciturn = True
+    context.rehearsal.stop()
 
 
 @action(

@@ -7,6 +7,7 @@ from functools import partial
 from assistant.day import focus, listing, tasks
 from assistant.day.lists import MOST_ITEMS, TO_DO
 from assistant.initiative.commitment_kinds import Session
+from assistant.initiative.commitments import Kept
 from assistant.requests import stints
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.context import Context, stored
@@ -56,6 +57,7 @@ def tick_off(context: Context, *ids: str) -> Did:
     if not ticked:
         return done("Ended the focus session", ending)
     context.lists.remove(*ticked)
+    context.focus.ticked += [each.value.text for each in ticked]
     left, what = tasks.of_today(context.lists, context.now), tasks.named(ticked)
     quoted = joined([f"“{yours(each.value.text)}”" for each in ticked])
     rest = f"That leaves {tasks.named(left)}." if left else "That clears today's list."
@@ -91,4 +93,8 @@ def _begin(context: Context, session: Session, moment: str | None, reply: str) -
 def end_session(context: Context) -> Did:
     if not (session := context.focus.session):
         return failed("You have no focus session.")
+    return ended(context, session)
+
+
+def ended(context: Context, session: Kept[Session]) -> Did:
     return done("Ended the focus session", f"Okay, I've ended the session. {context.focus.end(session)}")
