@@ -132,7 +132,8 @@ def _answer(material: Material, turn: str, last: str, reads: str) -> Request:
     start = menu.DEEDS if reads == "deeds" else menu.EITHER
     start = rf'"thought: " [^\n]+ "\n" ({start})' if reflects else start
     shortlist = material.shortlist() if material.options.steerable else Shortlist()
-    if reads == "deeds" and not shortlist.sure:  # the model has claimed a deed, so the shortlist may be wrong
+    # The model has claimed a deed, so a shortlist that only leant towards talk may be wrong.
+    if reads == "deeds" and not shortlist.sure and shortlist.lead <= 0:
         shortlist = Shortlist()
     rows = [row for row in material.rows if row.name not in shortlist.ruled_out]
     return replace(

@@ -22,6 +22,7 @@ _DAY_BEGINS = 5  # o'clock
 _AFTER_ARRIVING = 600.0  # seconds
 _NAMED = 3  # events, and as many things to do, in a greeting
 _MOST_WARNED = 50
+_LEAD_UP = 5  # words before a plan's name
 _MORE_TO_IT = 5  # telling words besides its name, from which they said more of a plan than when it is
 _A_KIND_WORD = "It has not begun yet. Add a few kind words, with no question and no new details."
 _THEIR_WORDS = "It has not begun yet. In one short sentence, tell them what they said they must bring or do."
@@ -137,8 +138,11 @@ class HeadsUp:
 
 def _beforehand(plan: Plan) -> tuple[str, str]:
     """The model's cue for what to add to a warning, and its first words."""
-    more = len(stems(plan.said) - stems(plan.subject)) >= _MORE_TO_IT
-    return f'[Earlier they said: "{plan.said}" {_THEIR_WORDS if more else _A_KIND_WORD}]', "You said" * more
+    row, name = plan.said.split(), stems(plan.subject)
+    named_at = next((at for at, word in enumerate(row) if stems(word) & name), 0)
+    said = " ".join(row[max(named_at - _LEAD_UP, 0) :])  # what came before was about other things
+    more = len(stems(said) - name) >= _MORE_TO_IT
+    return f'[Earlier they said: "{said}" {_THEIR_WORDS if more else _A_KIND_WORD}]', "You said" * more
 
 
 def _warned_at(entry: Entry) -> float:

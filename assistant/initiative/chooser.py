@@ -18,7 +18,7 @@ _RECENT = 12  # earlier remarks that a new one must not repeat
 _MOST_PENDING, _MOST_SPENT = 50, 200
 # The rest are in seconds.
 _ANSWER_WITHIN = 90.0
-_BETWEEN = {"expression": 1800.0, "correction": 600.0}  # two remarks for the same reason
+_BETWEEN = {"expression": 1800.0, "correction": 600.0, "follow_up": 600.0}  # two remarks for the same reason
 _REPEAT_WITHIN = {"greeting": 600.0, "expression": 3000.0, "idle": math.inf}
 
 

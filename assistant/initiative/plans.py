@@ -13,8 +13,8 @@ from assistant.times import phrases
 TASK = (
     "Quote only the speaker's words that hold a time, and say what they are about. For an appointment, a "
     "visitor, a call, an occasion or an evening out that is still to come, add what a friend would ask "
-    "afterwards, and when it starts. Anything else is past, routine, a chore, unsure, denied, a question or "
-    "other."
+    "afterwards, and when it starts. Anything else is past, routine, a chore, unsure, denied, a question, a "
+    "reminder or other."
 )
 _EXAMPLES = {
     "I've got an audition on Monday. It's at 10, keep your fingers crossed.": (
@@ -40,6 +40,7 @@ _EXAMPLES = {
     ),
     "if I had a date tonight I'd be nervous": "if I had a date tonight | unsure",
     "have I got a meeting today": "have I got a meeting today | a question",
+    "pie's in so call out at ten to six for me to turn it": "call out at ten to six | a reminder",
     "I'm taking Dad for his scan next week, and I'm talking to the headteacher at noon": (
         "Dad for his scan next week | an appointment: how your dad's scan went | next week\n"
         "talking to the headteacher at noon | an appointment: how talking to the headteacher went | at noon"
@@ -50,7 +51,7 @@ _EVENING_OUT = "an evening out"
 _GRAMMAR = rf"""root ::= line ("\n" line){{0,2}}
 line ::= quote (" " quote-word){{0,3}} " | " (plan ": how " phrase " went | " time | none)
 plan ::= "an appointment" | "a visitor" | "a call" | "an occasion" | "{_EVENING_OUT}"
-none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "other"
+none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "a reminder" | "other"
 """
 _MOST_TOKENS = 80
 _JOINING = (
@@ -104,8 +105,13 @@ def found(reply: str, said: str, now: datetime) -> list[Plan]:
     read = [(plan, timed(quote)) for quote, _, rest in lines if (plan := _plan(rest, said, now))]
     # One whose quote has no time in it may have borrowed another's.
     sound = [plan for plan, time in read if time] or [plan for plan, _ in read]
-    # A second for the same time is the model running on.
-    return [plan for at, plan in enumerate(sound) if all(plan.starts != other.starts for other in sound[:at])]
+    return [plan for at, plan in enumerate(sound) if not any(_runs_on(plan, other) for other in sound[:at])]
+
+
+def _runs_on(plan: Plan, earlier: Plan) -> bool:
+    """Whether the model has only gone over the same plan again."""
+    alike = bool(stems(plan.subject) & stems(earlier.subject) - _GENERAL)
+    return plan.starts == earlier.starts or (alike and abs(plan.starts - earlier.starts) <= LASTS)
 
 
 def _plan(verdict: str, said: str, now: datetime) -> Plan | None:

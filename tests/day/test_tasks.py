@@ -80,7 +80,7 @@ def test_a_claim_to_have_noted_a_plan_waits_until_it_is_known_to_be_true(asker, 
 def test_a_promise_after_a_likely_request_has_the_turn_read_again(asker):
     written = (
         "say: Ten past two it is! I'll remind you then.",
-        'do: remind("ten past two", "drain the beans")',
+        'do: remind("ten two", "drain the beans")',
     )
     asker.ask("beans are soaking so give me a shout at ten past two to drain the beans", *written)
     assert [*asker.set.values()] == ["04 14:10:00"]

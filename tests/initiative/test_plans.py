@@ -151,3 +151,8 @@ def test_one_event_mentioned_twice_is_one_plan():
     assert plans.same(first, plan("seeing the dentist", "tomorrow at 2"))
     assert not plans.same(first, plan("my exam", "tomorrow"))
     assert not plans.same(first, plan("seeing the dentist", "on Friday"))
+
+
+def test_one_plan_that_the_model_names_twice_is_kept_once():
+    reply = f"{planned('your eye test', 'at three')}\n{planned('your test appointment', 'half three')}"
+    assert len(plans.found(reply, "eye test at three or was it half three", NOW)) == 1
