@@ -1,5 +1,6 @@
 """`pipeup doctor`: tries each part for real, and says how to mend what fails."""
 
+import shutil
 import socket
 from collections.abc import Callable
 from typing import Protocol
@@ -12,6 +13,8 @@ from assistant.models.cancel import Cancel
 from assistant.models.request import Request
 from assistant.settings import Settings
 from assistant.voice.voices import GTTS_NOTICE, Voice
+
+_DRIVER_TOOLS = {"nvidia-smi": "NVIDIA", "amd-smi": "AMD", "rocm-smi": "AMD"}
 
 
 class Parts(Senses, Protocol):
@@ -74,7 +77,21 @@ def _model(parts: Parts) -> str:
     if not reply.strip():
         raise Problem(f"{shown['name']} answered with nothing. Choose another --model.")
     where = "this" if shown["local"] else "another"
-    return f"{shown['name']} answers ({shown['runner']}, on {where} computer)."
+    advice = _unused_graphics() if shown["runner"] == "embedded" else ""
+    return f"{shown['name']} answers ({shown['runner']}, on {where} computer).{advice}"
+
+
+def _unused_graphics() -> str:
+    """A card is known by the tool that comes with its driver."""
+    import xllamacpp
+
+    maker = next((maker for tool, maker in _DRIVER_TOOLS.items() if shutil.which(tool)), None)
+    if not maker or any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info()):
+        return ""
+    return (
+        f" Your {maker} graphics card is going unused, because the built-in runner is for the processor. "
+        "For much quicker answers, run Ollama or LM Studio, and start Pipeup without --runner embedded."
+    )
 
 
 def _hearing(chosen: Settings, parts: Parts) -> str:

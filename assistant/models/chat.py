@@ -10,8 +10,10 @@ from typing import Any, Literal
 import httpx2
 import openai
 
-from assistant.models import brevity, failures
+from assistant.models import brevity, failures, ollama
 from assistant.models.cancel import Cancel
+from assistant.models.downloads import Progress
+from assistant.models.reasoning import CutShort, Reasoned, Reasoning
 from assistant.models.request import ChatMessage, Request, ToolCall
 from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, Runner, identify
 from assistant.models.wire import interruptible, open_client
@@ -20,8 +22,6 @@ __all__ = ["Cancel", "Chat"]
 
 PATIENCE_SECONDS = 30.0  # of silence from the runner, plus the time to read the prompt
 SLOWEST_READING = 80  # characters a second: about 20 tokens, a small CPU with nothing cached
-LOADING_SECONDS = 300.0  # Ollama reading a large model from a slow disk
-REASONING_TOKENS = 1024  # added for OpenAI's reasoning models, whose hidden words count too
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
 # Each delays the answer by two tokens. They are one token in common vocabularies, so nothing else is hit.
 STOCK_OPENERS = (" Sure", " Absolutely", " Certainly", " Okay", " Of", " Ah", " Oh", " Sounds")
@@ -30,7 +30,9 @@ OPENER_BIAS = -5.0
 # Or the model dodges that bias with "sure thing!", and then copies itself.
 _CAPITALISED = r'root ::= " " [^a-z \t\r\n] [^\x00]*'
 RUNNING_ON = ["\n[", "\n<", "\nsay:"]  # how a small model goes on after its answer, as if to the next turn
-_REASONER = re.compile(r"o\d|gpt-([5-9]|\d\d)")
+_REASONING_FIELDS = ("reasoning", "reasoning_content")
+_OPTIONAL = ("temperature", "chat_template_kwargs")
+_ABOUT_EFFORT = ("reasoning", "think")  # "think" is Ollama's word for it
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
 
 
@@ -42,14 +44,15 @@ class Chat:
         runner: Runner,
         tool_calls: Literal["auto", "native", "routed"] = "auto",
         prime: Callable[[Sequence[ChatMessage]], None] | None = None,
+        progress: Progress = lambda *_: None,
     ) -> None:
         """`prime` gets the embedded runner's cache ready for a conversation with this prefix."""
-        self._prime = prime
+        self._prime, self._loader = prime, ollama.Loader(progress)
         self.runner = runner  # replaced once, if the server was down or had no model at the start
         self._client = open_client(runner)
         self._completions = self._client.chat.completions  # imported on first use, which is slow
         self._refused: set[str] = set()
-        self._tool_calls = tool_calls
+        self._tool_calls, self._reasoning = tool_calls, Reasoning()
 
     @property
     def calls_tools(self) -> bool:
@@ -72,7 +75,7 @@ class Chat:
         characters = sum(len(message["content"]) for message in request.messages)
         patience = PATIENCE_SECONDS + characters / SLOWEST_READING
         if request.max_tokens == 0 and self.runner.kind == "ollama":
-            patience = LOADING_SECONDS
+            patience = ollama.LOADING_SECONDS
         if self._prime and request.prefix:
             self._prime(request.prefix)
         try:
@@ -89,8 +92,16 @@ class Chat:
             yield from self._warm(request)
             return
         self._resolve()
-        opens = self.caches and request.opening and _prose(request)
-        with closing(self._opened(request) if opens else self._call(self._body(request))) as pieces:
+        if self.runner.kind == "ollama" and self.runner.local:
+            yield from self._loader.wait(self.runner.url, self.runner.model)
+        body = self._body(request)
+        if self.caches and request.opening and _prose(request):
+            pieces = self._opened(request)
+        elif "grammar" in body or self.runner.kind == "embedded":  # it has no way to begin by reasoning
+            pieces = self._call(body)
+        else:
+            pieces = self._reasoning.answer(self.runner, body, self._call)
+        with closing(pieces):
             yield from brevity.at_most(request.sentences, pieces) if request.sentences else pieces
 
     def _warm(self, request: Request) -> Iterator[str]:
@@ -163,13 +174,8 @@ class Chat:
             body["logit_bias"] += [["do", request.deed_bias]] * bool(request.deed_bias)
             if request.prefix and "thought:" not in request.grammar + request.opening:
                 body["stop"] = RUNNING_ON
-        elif self.runner.kind == "ollama":
-            body["reasoning_effort"] = "none"
         elif self.runner.kind == "openai":
             body["max_completion_tokens"] = body.pop("max_tokens")
-            if _REASONER.match(self.runner.model):
-                body["max_completion_tokens"] += REASONING_TOKENS
-                body["reasoning_effort"] = "none"
         return body
 
     def _open(self, body: dict[str, Any]) -> openai.Stream[Any]:
@@ -185,12 +191,17 @@ class Chat:
             except openai.APIStatusError as error:
                 if error.status_code not in (400, 422, 500, 501):  # each is some server's "I cannot do that"
                     raise
-                said = str(error.body).replace("think", "reasoning_effort")  # Ollama's word for it
+                said = str(error.body)
                 if "response_format" in extra and any(word in said.lower() for word in _ABOUT_SCHEMA):
                     # For this call only, since it may be this one schema that the server cannot use.
                     body = {name: value for name, value in body.items() if name != "response_format"}
                     continue
-                named = {name for name in ("temperature", "reasoning_effort") if name in said}
+                named = {name for name in _OPTIONAL if name in said}
+                if not named and "reasoning_effort" in extra and any(word in said for word in _ABOUT_EFFORT):
+                    if effort := self._reasoning.step_down(extra["reasoning_effort"]):
+                        body = body | {"reasoning_effort": effort}
+                        continue
+                    named.add("reasoning_effort")
                 if "tools" in said and "support" in said:
                     named.add("tools")
                 if "max_completion_tokens" in said:
@@ -207,11 +218,14 @@ class Chat:
                 for chunk in chunks:
                     choice = chunk.choices[0] if chunk.choices else None
                     text = choice and choice.delta and choice.delta.content
+                    if choice and any(getattr(choice.delta, name, None) for name in _REASONING_FIELDS):
+                        yield Reasoned()
                     yield text if isinstance(text, str) else ""
                     if choice and choice.delta and "tools" in body:
                         _gather(calls, choice.delta.tool_calls or [])
                     if choice and choice.finish_reason:
-                        yield from _finished(calls, cut_short=choice.finish_reason == "length")
+                        cut_short = choice.finish_reason == "length"
+                        yield from (*_finished(calls, cut_short), *[CutShort()] * cut_short)
                         return
             except (openai.APIConnectionError, httpx2.HTTPError, ValueError, AttributeError, TypeError):
                 pass  # a cut connection, or something that is not a chunk

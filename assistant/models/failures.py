@@ -35,6 +35,13 @@ def broke_off(runner: Runner) -> Problem:
     return Problem(f"{_name(runner)} stopped in the middle of its reply. {mend}")
 
 
+def only_reasoned(runner: Runner) -> Problem:
+    return Problem(
+        f"{_name(runner)} gave no answer, because {runner.model} used all its room on reasoning. "
+        "Switch its thinking off there, or choose a model that does not think first."
+    )
+
+
 def no_model(runner: Runner) -> Problem:
     wanted = f"no model called {runner.model}" if runner.model else "no chat model"
     return Problem(f"{_name(runner)} has {wanted}. Load one there, or check --model and --model-url.")

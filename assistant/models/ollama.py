@@ -1,7 +1,9 @@
-"""What is particular to Ollama: its address variable, cloud models, Modelfiles, and pulling a model."""
+"""What is particular to Ollama: its address variable, cloud models, Modelfiles, pulling and loading."""
 
 import json
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +17,9 @@ PORT = 11434
 LARGE = "qwen3:4b-instruct"
 SMALL = "granite3.3:2b"
 STALL_SECONDS = 120  # checking a finished download is silent, and slow on a hard disk
+LOADING_SECONDS = 300.0  # for reading a large model from a slow disk
+MAY_UNLOAD_SECONDS = 240.0  # of disuse; by default it unloads after 300
+_SIGN_OF_LIFE_SECONDS = 1.0
 _ASKING_SECONDS = 10  # for what it knows about a model, which it reads from the disk
 
 
@@ -63,6 +68,37 @@ class Shelf:
             answer = self._client.request(method, url, json=body, headers=headers, timeout=_ASKING_SECONDS)
             return dict(answer.raise_for_status().json())
         return {}
+
+
+class Loader:
+    """Ollama unloads an idle model, and gives up loading it again if the call that wants it is cancelled."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._used_at = progress, time.time()
+        self._lock, self._loaded = threading.Lock(), threading.Event()
+        self._loaded.set()
+
+    def wait(self, url: str, model: str) -> Iterator[str]:
+        """Yields signs of life until the model is loaded. The load goes on if nobody waits for it."""
+        with self._lock:
+            if self._loaded.is_set() and time.time() - self._used_at >= MAY_UNLOAD_SECONDS:
+                self._loaded.clear()
+                threading.Thread(target=self._load, args=(url, model), name="load", daemon=True).start()
+            self._used_at = time.time()
+        while not self._loaded.wait(_SIGN_OF_LIFE_SECONDS):
+            yield ""
+
+    def _load(self, url: str, model: str) -> None:
+        """If it fails, the call that follows meets the same fault and reports it."""
+        address, what = f"{url.removesuffix('/v1')}/api/generate", f"Waiting for Ollama to load {model}"
+        try:
+            self._progress(what, 0, 0)
+            with suppress(httpx2.HTTPError):
+                body = {"model": model, "stream": False}
+                httpx2.post(address, json=body, timeout=LOADING_SECONDS, trust_env=False)
+            self._progress(what, 1, 1)
+        finally:
+            self._loaded.set()
 
 
 def _short(name: str) -> str:

@@ -10,6 +10,7 @@ import httpx2
 
 from assistant.messages import Problem
 from assistant.models import ollama
+from assistant.models.choosing import for_chat, rank
 
 CONTEXT_TOKENS = 4096  # assumed where a server does not say
 # The embedded runner has two caches, so that other calls never cost the conversation its long prefix.
@@ -19,7 +20,6 @@ LOOPBACK_CONNECT_SECONDS = 0.3  # Windows otherwise takes two seconds to refuse 
 UNNAMED = "default"  # for a server that lists no models; such servers ignore the name
 VIA = f"1.1 pipeup-{secrets.token_hex(8)}"  # on every call, so that one which comes back here is known
 OWN_ADDRESS = "The runner's address leads back to Pipeup itself. Give --model-url the runner's own address."
-_NOT_FOR_CHAT = ("embed", "rerank", "bert", "bge-", "minilm", "whisper", "tts")
 
 Kind = Literal["embedded", "ollama", "lmstudio", "llama.cpp", "openai", "other"]
 
@@ -117,13 +117,13 @@ def _from_ollama(
     client: httpx2.Client, root: str, tags: list[dict[str, Any]], model: str | None
 ) -> tuple[str, bool, list[str]]:
     """The model's name, whether it runs on another computer, and its capabilities."""
-    for tag in tags:
-        name = str(tag.get("name") or tag.get("model") or "")
+    for tag in sorted(tags, key=lambda t: rank(_name(t), t.get("size"), "thinking" in _capabilities(t))):
+        name = _name(tag)
         remote = bool(tag.get("remote_host")) or ollama.sounds_remote(name)
         named = model and name.lower() in (model.lower(), f"{model.lower()}:latest")
         if named and remote:  # asking about it would make Ollama ask the other computer
             return name, True, _capabilities(tag)
-        if named or (not model and not remote and _for_chat(name)):
+        if named or (not model and not remote and for_chat(name)):
             about = (
                 tag if "capabilities" in tag else _json(client.post(f"{root}/api/show", json={"model": name}))
             )
@@ -133,6 +133,10 @@ def _from_ollama(
     return "", ollama.sounds_remote(model or ""), []
 
 
+def _name(tag: dict[str, Any]) -> str:
+    return str(tag.get("name") or tag.get("model") or "")
+
+
 def _capabilities(about: dict[str, Any]) -> list[str]:
     listed = about.get("capabilities")
     return listed if listed and isinstance(listed, list) else ["completion"]
@@ -140,7 +144,8 @@ def _capabilities(about: dict[str, Any]) -> list[str]:
 
 def _from_lmstudio(rows: list[dict[str, Any]], model: str | None) -> tuple[str, int, object]:
     """The model's name, context and capabilities. One that is loaded already comes first."""
-    for row in sorted(rows, key=lambda row: not row.get("loaded_instances")):
+    by_merit = sorted(rows, key=lambda row: rank(str(row.get("key")), row.get("size_bytes")))
+    for row in sorted(by_merit, key=lambda row: not row.get("loaded_instances")):
         if row.get("type") in ("llm", "vlm") and model in (None, row.get("key")):
             loaded = _rows(row, "loaded_instances") or [{}]
             context = _context(loaded[0].get("config"), "context_length")
@@ -155,11 +160,8 @@ def _says(about: object, name: str) -> bool:
 def _pick(names: list[str], model: str | None) -> str:
     if model:
         return model if model in names else ""
-    return next((name for name in names if _for_chat(name) and not ollama.sounds_remote(name)), "")
-
-
-def _for_chat(name: str) -> bool:
-    return not any(word in name.lower() for word in _NOT_FOR_CHAT)
+    usable = (name for name in names if for_chat(name) and not ollama.sounds_remote(name))
+    return min(usable, key=rank, default="")
 
 
 def _context(settings: object, name: str) -> int:

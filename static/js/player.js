@@ -4,7 +4,9 @@
 import { on, send } from "./link.js";
 import { Pulse } from "./pulse.js";
 
-const CONTEXT_RATE = 22050; // Piper's: browsers resample a whole context better than single pieces
+// Piper's rate, since browsers resample a whole context better than single pieces. But Firefox cancels
+// the echo only of sound that is played at its default rate.
+const CONTEXT_OPTIONS = navigator.userAgent.includes("Firefox") ? {} : { sampleRate: 22050 };
 const LEAD_SECONDS = 0.03; // a start in the past would overlap the piece after it
 const REPORT_MS = 200;
 const SLEEP_MS = 5000; // a running context costs CPU even when it is silent
@@ -19,7 +21,7 @@ function fresh(utterance) {
 
 /** Must be called inside a click. */
 export function unlock() {
-  context = new AudioContext({ sampleRate: CONTEXT_RATE });
+  context = new AudioContext(CONTEXT_OPTIONS);
   volume = new GainNode(context);
   volume.connect(context.destination);
   rest();
@@ -82,7 +84,7 @@ on("audio", ({ utterance, pcm, rate }) => {
   const buffer = reach(utterance) && decode(pcm, rate);
   if (!buffer) return;
   const source = new AudioBufferSourceNode(context, { buffer });
-  const earliest = Math.ceil((context.currentTime + LEAD_SECONDS) * CONTEXT_RATE) / CONTEXT_RATE;
+  const earliest = Math.ceil((context.currentTime + LEAD_SECONDS) * context.sampleRate) / context.sampleRate;
   const piece = { source, startsAt: Math.max(current.endsAt, earliest), duration: buffer.duration };
   current.endsAt = piece.startsAt + piece.duration;
   current.pieces.add(piece);

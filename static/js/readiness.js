@@ -12,7 +12,8 @@ function describe({ name, runner, local, mock }) {
 }
 
 export function showProgress(box, { ready, progress, error, trouble }) {
-  box.hidden = ready || Boolean(trouble || (error && !progress));
+  const reloading = progress?.total === 0; // a runner had unloaded its model
+  box.hidden = (ready && !reloading) || Boolean(trouble || (error && !progress));
   const { what = "Getting ready", done, total } = progress ?? {};
   const [label, share] = box.querySelectorAll("span");
   const bar = box.querySelector("progress");

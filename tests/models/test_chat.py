@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -5,6 +6,7 @@ import pytest
 
 from assistant.messages import Problem
 from assistant.models import chat as chat_module
+from assistant.models import ollama
 from assistant.models.chat import Cancel, Chat
 from assistant.models.request import Request, ToolCall, TooLong
 from assistant.models.servers import Runner, identify
@@ -118,9 +120,9 @@ def test_overflow_is_told_apart(serve, error):
 
 @pytest.mark.parametrize("ending", [b"", b"data: {not json\n\n", b"data: [1]\n\n", b"data: [DONE]\n\n"])
 def test_a_reply_that_dies_keeps_its_words_and_says_so(serve, ending):
-    server = serve({ROUTE: lambda r: (r.stream("Well", finish=None), r.wfile.write(ending))})
+    server = serve({ROUTE: lambda r: (r.stream("say: Well", finish=None), r.wfile.write(ending))})
     pieces = chat_with(server.url).stream(ASK, Cancel())
-    assert next(pieces) == "Well"
+    assert next(pieces) == "say: Well"
     with pytest.raises(Problem, match="middle of its reply"):
         next(pieces)
 
@@ -162,9 +164,9 @@ def test_cancel_ends_a_blocked_call_silently_and_hangs_up(serve, headers_sent):
 
 
 def test_a_reader_that_walks_away_hangs_up(serve):
-    server = serve({ROUTE: lambda r: (r.stream("One", finish=None), r.wait_for_hang_up())})
+    server = serve({ROUTE: lambda r: (r.stream("say: One", finish=None), r.wait_for_hang_up())})
     pieces = chat_with(server.url).stream(ASK, Cancel())
-    assert next(pieces) == "One"
+    assert next(pieces) == "say: One"
     pieces.close()
     assert server.hung_up.wait(STUCK_SECONDS)
 
@@ -236,3 +238,29 @@ def test_a_picture_goes_with_the_last_message(serve):
         {"type": "text", "text": "Hi"},
         {"type": "image_url", "image_url": {"url": "data:image/jpeg;base64,YWJj"}},
     ]
+
+
+def test_an_unloaded_ollama_gets_one_load_that_a_cancel_does_not_end(serve, monkeypatch):
+    monkeypatch.setattr(ollama, "MAY_UNLOAD_SECONDS", 0)
+    loading, loaded, told = threading.Event(), threading.Event(), []
+
+    def load(r):
+        loading.set()
+        loaded.wait(STUCK_SECONDS)
+        r.json({"done": True})
+
+    server = serve({"/api/generate": load, ROUTE: lambda r: r.stream("say: Hi")})
+    runner = Runner(f"{server.url}/v1", "", "m", "ollama", True, 4096)
+    chat, cancel = Chat(runner, progress=lambda *step: told.append(step)), Cancel()
+    with ThreadPoolExecutor() as pool:
+        draft = pool.submit(lambda: list(chat.stream(ASK, cancel)))
+        assert loading.wait(STUCK_SECONDS)
+        monkeypatch.setattr(ollama, "MAY_UNLOAD_SECONDS", 240)
+        cancel.set()
+        assert draft.result(STUCK_SECONDS) == []
+        assert told == [("Waiting for Ollama to load m", 0, 0)]
+        answer = pool.submit(reply, chat)
+        loaded.set()
+        assert answer.result(STUCK_SECONDS) == "say: Hi"
+    assert [each.path for each in server.seen].count("/api/generate") == 1
+    assert told[-1][1:] == (1, 1)

@@ -151,3 +151,22 @@ def test_ollama_host_is_read_as_ollama_reads_it(value, url):
 def test_a_bad_url_names_the_flag(url):
     with pytest.raises(Problem, match="--model-url"):
         api_url(url, "--model-url")
+
+
+def test_of_many_models_a_small_one_for_chat_is_chosen(find, serve):
+    sizes = {
+        "llama3.3:70b": 43,
+        "qwen2.5-coder:3b": 2.4,
+        "qwen3:4b": 2.5,
+        "gemma3:4b": 3.3,
+        "smollm2:135m": 0.3,
+    }
+    listed = [CHAT | {"name": name, "size": int(size * 1e9)} for name, size in sizes.items()]
+    listed[2]["capabilities"] = ["completion", "thinking"]
+    url = serve(tags(*listed)).url
+    assert find(ollama=url).model == "gemma3:4b"
+    assert find(model="llama3.3:70b", ollama=url).model == "llama3.3:70b"
+    rows = [
+        {"type": "llm", "key": each["name"], "size_bytes": each["size"]} for each in listed[:2] + listed[3:]
+    ]
+    assert find(lmstudio=serve({"/api/v1/models": {"models": rows}}).url).model == "gemma3:4b"

@@ -124,3 +124,24 @@ def test_a_line_leads_to_its_thought_which_shows_its_source(stage, page):
 
 def test_pressing_start_tells_the_loop_that_someone_is_here(stage, page):
     assert len(stage.posted(Touched, 1)) == 1
+
+
+def test_the_page_says_when_it_waits_for_a_runner_to_load(stage, page):
+    stage.emit("progress", what="Waiting for Ollama to load m", done=0, total=0)
+    expect(page.locator("#progress")).to_be_visible()
+    expect(page.locator("#progress")).to_contain_text("Waiting for Ollama")
+    stage.emit("progress", what="Waiting for Ollama to load m", done=1, total=1)
+    expect(page.locator("#progress")).to_be_hidden()
+
+
+def test_firefox_plays_at_its_default_rate_so_that_it_cancels_the_echo(stage, page):
+    page.add_init_script("""
+        Object.defineProperty(navigator, "userAgent", { value: "Gecko/20100101 Firefox/140.0" });
+        const Real = AudioContext;
+        window.rates = [];
+        window.AudioContext = class extends Real {
+          constructor(options) { super(options); rates.push(options?.sampleRate ?? "default"); }
+        };""")
+    page.reload()
+    start(page)
+    assert set(page.evaluate("rates")) == {"default"}
