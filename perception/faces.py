@@ -1,5 +1,8 @@
 """Finds the nearest face in a frame and guesses its expression, and tells whether there is another."""
 
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -14,12 +17,17 @@ _SEARCH_SIDE = 320  # pixels: the cascade's 24-pixel window is then a face about
 _CLOSE_UP = 48  # pixels across a face when it is looked for in a known place
 _SEARCH_EVERY = 10  # frames between searches of the whole view for someone nearer
 _TILT = 25  # degrees: a head resting on a hand, which the cascades miss unless it is turned upright
-_TILT_FRAMES = 10  # frames for which a lost face is looked for at a tilt
+_JUST_LOST = 10  # frames in which every way of finding a face is worth its cost
+_HARDER_EVERY = 3  # frames between such looks at an empty room
+_HITS, _MORE_HITS = 3, 6  # of a cascade in one place; each further view is a further chance to be wrong
+_SHADOWS = np.round(255 * (np.minimum(np.arange(256), 80) / 80) ** 0.5).astype(np.uint8)  # lifts them
+_BEYOND_THE_EDGE = 60  # pixels
 _MARGIN = 10  # pixels around the face, as in fer
 _LIT = 160  # grey level to which a dim face's highlights are raised: the model takes darkness for sadness
 _INPUT = (64, 64)
 
 _Box = tuple[int, int, int]  # left, top, side
+_View = Callable[[MatLike], MatLike]  # a change to the frame that lets the cascades find a difficult face
 
 
 class Faces:
@@ -44,16 +52,23 @@ class Faces:
         self._model.allocate_tensors()
         self._last: _Box | None = None
         self._frames = self._missed = 0
+        self._view: _View = _as_it_is
+        self._other_views = cycle((partial(_turned, -_TILT), partial(_turned, _TILT), _backlit, _widened))
 
     def read(self, frame: MatLike) -> dict[Label, float] | None:
         """The probability of each label for the nearest face in a BGR frame, or None if there is no face."""
-        grey = _grey(frame)
+        plain = _grey(frame)
         self._frames += 1
+        if self._view is not _as_it_is and self._frames % _SEARCH_EVERY == 0 and self._search(plain):
+            self._view = _as_it_is  # in which an expression is read best
+        grey = self._view(plain)
         face = self._near(self._finder, grey, self._last) if self._last and not self._missed else None
         if face is None or self._frames % _SEARCH_EVERY == 0:
             face = self._search(grey, larger_than=face[2] if face else 0) or face
-        if face is None and self._last and self._missed < _TILT_FRAMES:
+        if face is None and self._last and self._missed < _JUST_LOST:
             grey, face = self._upright(grey, self._last)
+        if face is None:
+            grey, face = self._look_otherwise(plain)
         if face is None:
             self._missed += 1
             return None
@@ -62,7 +77,19 @@ class Faces:
 
     def another(self, frame: MatLike) -> bool:
         """Whether the frame last read holds a face besides the nearest."""
-        return bool(self._last and not self._missed and self._search(_grey(frame), besides=self._last))
+        seen = self._last and not self._missed
+        return bool(seen and self._search(self._view(_grey(frame)), besides=self._last))
+
+    def _look_otherwise(self, plain: MatLike) -> tuple[MatLike, _Box | None]:
+        """Tries one other view a frame, and keeps to the one that shows a face."""
+        if self._missed >= _JUST_LOST and self._frames % _HARDER_EVERY:
+            return plain, None
+        view = _as_it_is if self._view is not _as_it_is else next(self._other_views)
+        face = self._search(grey := view(plain))
+        if face and view is not _as_it_is and not self._near(self._checker, grey, face, _MORE_HITS):
+            face = None
+        self._view = view if face else _as_it_is
+        return grey, face
 
     def _search(self, grey: MatLike, larger_than: int = 0, besides: _Box | None = None) -> _Box | None:
         """The largest face in the whole view."""
@@ -79,8 +106,7 @@ class Faces:
         """The frame turned about this place so that a tilted face there is upright, and that face."""
         left, top, side = box
         for degrees in (-_TILT, _TILT):
-            turn = cv2.getRotationMatrix2D((left + side / 2, top + side / 2), degrees, 1)
-            turned = cv2.warpAffine(grey, turn, (grey.shape[1], grey.shape[0]))
+            turned = _turned(degrees, grey, (left + side / 2, top + side / 2))
             if face := self._confirmed(turned, box):
                 return turned, face
         return grey, None
@@ -90,7 +116,7 @@ class Faces:
         return self._near(self._checker, grey, box) and self._near(self._finder, grey, box)
 
     @staticmethod
-    def _near(cascade: cv2.CascadeClassifier, grey: MatLike, box: _Box) -> _Box | None:
+    def _near(cascade: cv2.CascadeClassifier, grey: MatLike, box: _Box, hits: int = _HITS) -> _Box | None:
         """A face of about this size in about this place."""
         left, top, side = box
         reach, scale = side // 2, _CLOSE_UP / side
@@ -100,7 +126,7 @@ class Faces:
             return None
         least, most = _CLOSE_UP * 2 // 3, _CLOSE_UP * 3 // 2
         found = cascade.detectMultiScale(
-            _prepared(patch, scale), 1.1, 3, minSize=(least, least), maxSize=(most, most)
+            _prepared(patch, scale), 1.1, hits, minSize=(least, least), maxSize=(most, most)
         )
         if not len(found):
             return None
@@ -141,6 +167,25 @@ def _apart(one: _Box, other: _Box | None) -> bool:
 def _grey(frame: MatLike) -> MatLike:
     grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
     return _scaled(grey, min(1, _FRAME_SIDE / max(grey.shape)))
+
+
+def _as_it_is(grey: MatLike) -> MatLike:
+    return grey
+
+
+def _turned(degrees: float, grey: MatLike, about: tuple[float, float] | None = None) -> MatLike:
+    height, width = grey.shape
+    turn = cv2.getRotationMatrix2D(about or (width / 2, height / 2), degrees, 1)
+    return cv2.warpAffine(grey, turn, (width, height))
+
+
+def _backlit(grey: MatLike) -> MatLike:
+    return cv2.LUT(grey, _SHADOWS)
+
+
+def _widened(grey: MatLike) -> MatLike:
+    """So that a face which the edge cuts has room for the whole of a cascade's window."""
+    return cv2.copyMakeBorder(grey, *[_BEYOND_THE_EDGE] * 4, cv2.BORDER_REPLICATE)
 
 
 def _prepared(grey: MatLike, scale: float) -> MatLike:

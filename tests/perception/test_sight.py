@@ -166,6 +166,34 @@ def test_a_head_resting_on_a_hand_is_still_seen(model, degrees):
     assert all(faces.read(tilted) for _ in range(20))
 
 
+def before_a_window():
+    lit = np.full_like(PORTRAIT, 250)
+    lit[50:200, 170:280] = PORTRAIT[50:200, 170:280] // 8
+    return lit
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *(cv2.warpAffine(PORTRAIT, cv2.getRotationMatrix2D((225, 150), d, 1), (512, 512)) for d in (-30, 30)),
+        before_a_window(),
+        PORTRAIT[:, 192:],
+    ],
+    ids=["tilted right", "tilted left", "backlit", "cut by the edge"],
+)
+def test_a_difficult_face_is_present_from_the_first_frames(model, frame):
+    posted = []
+    sight = Sight(Faces(model), posted.append)
+    for number in range(20):
+        sight.look(frame, number / 1.4)
+    assert "away" not in [each.label for each in posted]
+
+
+def test_looking_harder_finds_nobody_in_an_empty_room(model):
+    faces = Faces(model)
+    assert not any(faces.read(ROOM) for _ in range(12))
+
+
 def test_a_smile_is_read_in_a_dim_room(model):
     assert Faces(model).read(PORTRAIT // 8)["happy"] > 0.5
 
