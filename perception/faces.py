@@ -53,7 +53,8 @@ class Faces:
         self._last: _Box | None = None
         self._frames = self._missed = 0
         self._view: _View = _as_it_is
-        self._other_views = cycle((partial(_turned, -_TILT), partial(_turned, _TILT), _backlit, _widened))
+        others: list[_View] = [partial(_turned, -_TILT), partial(_turned, _TILT), _backlit, _widened]
+        self._other_views = cycle(others)
 
     def read(self, frame: MatLike) -> dict[Label, float] | None:
         """The probability of each label for the nearest face in a BGR frame, or None if there is no face."""
@@ -185,7 +186,7 @@ def _backlit(grey: MatLike) -> MatLike:
 
 def _widened(grey: MatLike) -> MatLike:
     """So that a face which the edge cuts has room for the whole of a cascade's window."""
-    return cv2.copyMakeBorder(grey, *[_BEYOND_THE_EDGE] * 4, cv2.BORDER_REPLICATE)
+    return np.pad(grey, _BEYOND_THE_EDGE, mode="edge")
 
 
 def _prepared(grey: MatLike, scale: float) -> MatLike:
