@@ -115,22 +115,22 @@ def test_or_at_the_next_start(tmp_path, files):
 def test_such_a_turn_stays_forgotten(tmp_path, files):
     with running(tmp_path) as life:
         with full(life, *files):
-            life.heard("My PIN is 99417.", spoken=False)
+            life.heard("My PIN is 9941730286.", spoken=False)
         life.heard("I like plums.", spoken=False)
-        owner(life).delete(life.memory.matches("99417")[0].id)
-    assert after_a_start(tmp_path)[0] == ["I like plums."] and not holds(tmp_path, "99417")
+        owner(life).delete(life.memory.matches("9941730286")[0].id)
+    assert after_a_start(tmp_path)[0] == ["I like plums."] and not holds(tmp_path, "9941730286")
 
 
 def test_a_turn_that_stopped_waiting_is_not_lost_behind_later_ones(tmp_path):
     with running(tmp_path) as life:
         with full(life, "memory"):
             life.heard("I keep ferrets.", spoken=False)
-            life.heard("My PIN is 99417.", spoken=False)
+            life.heard("My PIN is 9941730286.", spoken=False)
             life.settle()
-        owner(life).forget("99417")
+        owner(life).forget("9941730286")
         life.heard("I like plums.", spoken=False)
     assert sorted(after_a_start(tmp_path)[0]) == ["I keep ferrets.", "I like plums."]
-    assert not holds(tmp_path, "99417")
+    assert not holds(tmp_path, "9941730286")
 
 
 @pytest.mark.parametrize("lost", [False, True])
@@ -140,10 +140,10 @@ def test_what_was_not_to_be_kept_never_comes_back(tmp_path, lost):
     with running(tmp_path, remembers=False) as life:
         life.heard("Memory is off.", spoken=False)
     with running(tmp_path) as life:
-        for text in ("I keep ferrets.", "My PIN is 99417.", "Delete this."):
+        for text in ("I keep ferrets.", "My PIN is 9941730286.", "Delete this."):
             life.heard(text, spoken=False)
         owner(life).delete(life.memory.recent()[0].id)
-        owner(life).forget("99417")
+        owner(life).forget("9941730286")
         owner(life).expire(NOW - timedelta(days=1))
         life.switch_record(off=True)
         life.heard("This is secret.", spoken=False)
@@ -161,14 +161,14 @@ def test_a_turn_that_was_half_forgotten_at_a_kill_does_not_come_back(tmp_path, m
     with running(tmp_path) as life:
         with full(life, "memory"):  # so that the next start reads back this far
             life.heard("I keep ferrets.", spoken=False)
-        life.heard("My PIN is 99417.", spoken=False)
+        life.heard("My PIN is 9941730286.", spoken=False)
         monkeypatch.setattr(life.record, "redact", kill)
         with pytest.raises(SystemExit):
-            owner(life).forget("99417")
+            owner(life).forget("9941730286")
     with running(tmp_path) as life:
         owner(life).finish()
         assert remembered(life) == ["I keep ferrets."]
-    assert not holds(tmp_path, "99417")
+    assert not holds(tmp_path, "9941730286")
 
 
 def test_an_older_releases_turns_need_a_sign_that_memory_was_on(tmp_path):

@@ -60,11 +60,11 @@ def test_a_list_item_is_forgotten_like_anything_else():
 def test_it_goes_off_the_record_and_back_when_asked():
     story = told()
     story.ask("Let's go off the record")
-    story.ask("My PIN is 99417.")
+    story.ask("My PIN is 9941730286.")
     story.ask("Back on the record.")
     story.ask("I like quinces.")
     assert [each["off"] for each in story.of("record")] == [True, False]
-    assert not story.holds("99417") and "99417" not in str(story.model.requests[-1])
+    assert not story.holds("9941730286") and "9941730286" not in str(story.model.requests[-1])
     assert story.holds("quinces")
 
 
@@ -96,7 +96,7 @@ def test_a_question_stays_open_when_it_is_said_again():
 
 
 def test_it_says_that_the_turn_which_goes_off_the_record_was_itself_saved():
-    said = told().ask("keep this off the record but my PIN is 99417", 'do: record("off")')
+    said = told().ask("keep this off the record but my PIN is 9941730286", 'do: record("off")')
     assert "What you just said was saved" in said
 
 

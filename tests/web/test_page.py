@@ -635,8 +635,8 @@ def test_what_the_starters_send_is_understood(stage, visit):
         story.ask(turn.text)
         assert not [request for request in story.model.requests if not request.background]
     assert (work.quiet_until, len(work.of("agenda")[-1]["reminders"])) == ("04 09:50", 2)
-    assert typed.texts("did") == ["I'll cut in when you say “basically”."]
-    assert spoken.texts("did") == ["I'll cut in when you talk for over 60 seconds."]
+    assert typed.texts("did") == ["Began a rehearsal", "I'll cut in when you say “basically”."]
+    assert spoken.texts("did") == ["Began a rehearsal", "I'll cut in when you talk for over 60 seconds."]
 
 
 def test_typing_only_lets_go_of_the_devices_or_never_asks_for_them(visit):
