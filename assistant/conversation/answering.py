@@ -158,7 +158,8 @@ class Answering:
     def _may_read_again(self, current: Utterance) -> bool:
         """Once: a model that claims a deed, at once or after a likely request, has shown what was asked."""
         owed, reader = self._talk.owed, self._reader
-        shown = not reader.chatter if _only_opened(current) else reader.lead > 0
+        told_a_plan = reader.lead < _PLAINLY_TALK and bool(plans.timed(self._said))
+        shown = not (reader.chatter or told_a_plan) if _only_opened(current) else reader.lead > 0
         return bool(shown and owed and owed.reads in _IN_VIEW and self._briefing.has_menu)
 
     def _spare_the_denial(self, current: Utterance) -> None:

@@ -25,6 +25,7 @@ from assistant.work.jobs import Jobs
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
 _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
+_CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MOST_READ = 1500  # characters at the end of each
 _MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
 _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
@@ -121,7 +122,9 @@ class Reader:
         found, routed = self._shortlist(text), self._route(text)
         asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
         if routed:
-            return [] if asks_for_more and self._route.has_a_rival(text) else [routed]
+            # Being stopped is so much a part of rehearsing that asking for it hardly stands out.
+            stop_me = self.table[routed.name].event == "rehearsal" and not found.ruled_out >= _CUT_INS
+            return [] if stop_me or (asks_for_more and self._route.has_a_rival(text)) else [routed]
         if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
             may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
             return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]

@@ -67,3 +67,8 @@ def test_its_cut_ins_end_with_the_feedback(asker):
     asker.ask("Let me rehearse. Stop me when I say basically.")
     asker.ask(FULL)
     assert "no longer cut in" in asker.ask("how did i do")
+
+
+def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(asker):
+    asker.ask("Interview practice. If I start waffling, please butt in.", 'do: interrupt_if("waffling")')
+    assert [action for action, _ in asker.did] == ["rule", "rehearsal"]

@@ -90,3 +90,10 @@ def test_a_plan_is_kept_beside_a_reminder_but_the_reminder_is_no_plan(asker):
     asker.model.plans["scan"] = f"{planned('your scan', 'at three')}\n{planned('your taxi', 'at two')}"
     asker.ask("my scan is at three so remind me at two to get a taxi", 'do: remind("at two", "get a taxi")')
     assert [each["text"] for each in asker.of("agenda")[-1]["today"]] == ["scan"]
+
+
+def test_a_promise_about_a_plan_sets_no_reminder_that_was_not_asked_for(asker):
+    asker.model.plans["results"] = planned("your biopsy results", "at eleven")
+    written = "say: That's important. I'll remind you then.", 'do: remind("eleven", "biopsy results")'
+    said = asker.ask("I'm getting my biopsy results at eleven.", *written)
+    assert (said, asker.set) == ("That's important. I've noted your biopsy results at 11:00 am.", {})
