@@ -120,7 +120,8 @@ class Rehearsal:
 
     def _ask(self, reply: Reply) -> None:
         self._call, self._ask_at = None, math.inf
-        self._question = interviewing.question("" if reply.error else reply.text, self._answers)
+        written = "" if reply.error else reply.text
+        self._question = interviewing.question(written, self._subject, self._answers)
         self._say(self._question)
 
     def _cancel(self) -> None:

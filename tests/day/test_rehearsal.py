@@ -72,3 +72,8 @@ def test_its_cut_ins_end_with_the_feedback(asker):
 def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(asker):
     asker.ask("Interview practice. If I start waffling, please butt in.", 'do: interrupt_if("waffling")')
     assert [action for action, _ in asker.did] == ["rule", "rehearsal"]
+
+
+def test_a_question_that_is_taken_from_an_example_is_not_asked(asker):
+    asker.model.questions["first"] = "How do you handle a noisy class?"
+    assert asker.ask(BEGIN).endswith("most want me to take away?")
