@@ -54,14 +54,8 @@ plan ::= "an appointment" | "a visitor" | "a call" | "an occasion" | "{_EVENING_
 none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "a reminder" | "other"
 """
 _MOST_TOKENS = 80
-_JOINING = (
-    "your",
-    "the",
-    "with",
-    "appointment",
-    "visit",
-    "call",
-)  # the model may add these to the user's words
+# The model may add these to the user's words.
+_JOINING = ("your", "the", "with", "appointment", "visit", "call")
 _GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
 _ONLY_A_TIME = stems("day week weekend morning afternoon evening night today tomorrow")
 LASTS = timedelta(hours=1)  # most appointments are over by then

@@ -96,7 +96,7 @@ class Chat:
             yield from self._loader.wait(self.runner.url, self.runner.model)
         body = self._body(request)
         if self.caches and request.opening and _prose(request):
-            pieces = self._opened(request)
+            pieces = self._opened(request, body)
         elif "grammar" in body or self.runner.kind == "embedded":  # it has no way to begin by reasoning
             pieces = self._call(body)
         else:
@@ -121,10 +121,9 @@ class Chat:
             raise failures.no_model(found)
         self.runner = found
 
-    def _opened(self, request: Request) -> Generator[str]:
+    def _opened(self, request: Request, body: dict[str, Any]) -> Generator[str]:
         """Continues the opening as if the model had written it, which costs less than a grammar."""
         opening = request.opening.rstrip()
-        body = self._body(request)
         pieces, head = self._call(body), ""
         for piece in pieces:
             head += piece

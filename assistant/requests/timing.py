@@ -8,9 +8,10 @@ _SEARCHED = 40  # of their latest words
 def as_said(time: str, theirs: list[str]) -> str:
     """The time in their own words, or nothing if the model made it up. `theirs` is in lower case."""
     wanted, numbers, near = time.lower().split(), phrases.figures(time), theirs[-_SEARCHED:]
-    whole = [each for each in phrases.times_in(near) if {*wanted} < {*each.split()}]
-    if whole and not phrases.is_time(time):  # it left a word out, as in "quarter eleven"
-        return whole[-1]
+    if not phrases.is_time(time):  # it may have left a word out, as in "quarter eleven"
+        whole = [each for each in phrases.times_in(near) if {*wanted} < {*each.split()}]
+        if whole:
+            return whole[-1]
     if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
         return time if phrases.length(time) else _with_its_day(time, near)
     # It rewrote the time, as "12:30" for "half twelve".
