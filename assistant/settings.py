@@ -106,8 +106,8 @@ class Settings(BaseModel):
     language: str = Field(
         "en", pattern=r"^[a-z]{2,3}$", description="the language spoken, as a code such as de"
     )
-    whisper: str = Field(
-        "base", description="Whisper's size (tiny, base, small), or a converted model's folder"
+    whisper: str | None = Field(
+        None, description="hear with this size of Whisper (tiny, base, small), or a converted model's folder"
     )
     voice: str | None = Field(
         None, description="a Piper voice id or .onnx file, or gtts (sends text to Google)"

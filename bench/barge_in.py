@@ -4,12 +4,10 @@ python -m bench.barge_in DATA [voice] [model]
 """
 
 import argparse
-import json
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +17,7 @@ from assistant.models.chat import Chat
 from assistant.models.embedded import Embedded
 from assistant.models.request import Request
 from assistant.text.terminal import Bars, warn
-from bench.rig import RATE, Caller, pipeup, recording, rows, speech_span
+from bench.rig import RATE, Caller, instant_model, pipeup, recording, rows, speech_span
 from perception.percepts import Samples
 
 REPLY = "say: The path follows the river for a mile, and then it climbs up to the old mill."  # about 5 s
@@ -28,26 +26,13 @@ PEAK = 0.4  # of full scale: someone at a desk
 TRIALS = 8
 
 
-class _StandIn(BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(200)
-        self.end_headers()
-        chunk = {"choices": [{"delta": {"content": REPLY}, "finish_reason": "stop"}]}
-        self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
 @contextmanager
 def _call() -> Iterator[Caller]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), _StandIn) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        model = ["--model-url", f"http://127.0.0.1:{server.server_port}", "--model", "stand-in"]
-        with pipeup("--no-camera", *model) as (_, url):
-            yield Caller(url)
-        server.shutdown()
+    with (
+        instant_model(REPLY) as model,
+        pipeup("--no-camera", "--model-url", model, "--model", "x") as (_, url),
+    ):
+        yield Caller(url)
 
 
 def _talk_over(caller: Caller, clip: Samples) -> float:

@@ -1,6 +1,6 @@
-"""Word errors, noise and turn-taking, through the real detector and Whisper, on the audio's own clock.
+"""Word errors, noise and turn-taking, through the real detector and transcriber, on the audio's own clock.
 
-python -m bench.hearing DATA [words] [noise] [turns]
+python -m bench.hearing DATA [words] [noise] [turns] [aside] [--whisper SIZE]
 """
 
 import argparse
@@ -14,34 +14,34 @@ import numpy as np
 from faster_whisper import WhisperModel
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from assistant.models.weights import cores
+from assistant.models import listening
 from assistant.models.whisper import whisper_model
 from assistant.text.terminal import Bars, warn
 from bench.rig import recording, rows
 from perception.hearing import Hearing
 from perception.percepts import Message, Paused, Samples, Speaking, Turn
-from perception.transcriber import Transcriber
 from perception.vad import FRAME, RATE, Vad
 
 SHORTEST_PAUSE = 0.3  # seconds; shorter gaps are between words, and nothing would answer them
 THINKING = 2.0  # seconds that a speaker who broke off is taken to need
 TIMERS = (0.5, 0.8, 1.2, 2.1)  # seconds
+LEAD = RATE // 2  # samples of silence before a clip
 NOTICING = 0.1  # seconds of silence before `Paused`
 
 
 class Ear:
-    def __init__(self) -> None:
-        self.model = whisper_model("base", Bars())
-        self._transcribe = Transcriber(self.model, "en", cores())
+    def __init__(self, whisper: str | None) -> None:
+        self._reader = listening.reader(whisper, "en", Bars(), warn)
+        self._finished = listening.intonation(Bars(), warn)
 
     def percepts(self, audio: Samples) -> list[Message]:
         posted: list[Message] = []
         now = 0.0
-        hearing = Hearing(Vad(), self._transcribe, lambda: now, posted.append)
-        audio = np.pad(audio, (RATE // 2, 4 * RATE))
+        hearing = Hearing(Vad(), self._reader, lambda: now, posted.append, self._finished)
+        audio = np.pad(audio, (LEAD, 4 * RATE))
         for start in range(0, len(audio) - FRAME, FRAME):
             now = (start + FRAME) / RATE
-            hearing.hear(audio[start : start + FRAME], behind=True)  # partial readings do not change a turn
+            hearing.hear(audio[start : start + FRAME])
         return posted
 
     def turns(self, audio: Samples) -> list[str]:
@@ -51,19 +51,9 @@ class Ear:
 def word_errors(ear: Ear, data: Path) -> None:
     names, truth = zip(*rows(data / "librispeech/transcripts.tsv"), strict=True)
     clips = [recording(data / "librispeech" / name) for name in names]
-    stock = WhisperModel(str(ear.model), compute_type="int8")
     plain = EnglishTextNormalizer()  # Whisper's own, for which "10" and "ten" are one word
-    readings = {
-        "Pipeup's hearing": (ear.turns(clip) for clip in clips),
-        "full-window Whisper": (
-            [part.text for part in stock.transcribe(clip, "en", beam_size=1, temperature=0)[0]]
-            for clip in clips
-        ),
-    }
-    for name, heard in readings.items():
-        texts = [plain(" ".join(parts)) for parts in heard]
-        errors = jiwer.wer([plain(text) for text in truth], texts)
-        print(f"Word errors, {name}: {errors:.1%} on {len(clips)} clips", flush=True)
+    errors = jiwer.wer([plain(text) for text in truth], [plain(" ".join(ear.turns(clip))) for clip in clips])
+    print(f"Word errors: {errors:.1%} on {len(clips)} clips", flush=True)
 
 
 def noise(ear: Ear, data: Path) -> None:
@@ -110,6 +100,33 @@ def turn_taking(ear: Ear, data: Path) -> None:
             print(f"  a {timer} s timer: {sum(seconds >= timer for seconds, _ in pauses)} answered")
 
 
+def set_aside(ear: Ear, data: Path) -> None:
+    """Pauses in read speech, on which no wait was tuned. Only the totals are shown.
+
+    Whisper hears each whole clip, and a pause is mid-sentence unless it puts a sentence's end there.
+    """
+    whisper = WhisperModel(str(whisper_model("base", Bars())), compute_type="int8")
+    answered = []
+    for name, _ in rows(data / "librispeech/transcripts.tsv"):
+        clip = recording(data / "librispeech" / name)
+        if not (pauses := list(_inner_pauses(ear.percepts(clip)))):
+            continue
+        parts = whisper.transcribe(clip, "en", beam_size=1, temperature=0, word_timestamps=True)[0]
+        said = [word for part in parts for word in part.words]
+        for began, ended_the_turn in pauses:
+            last = min(said, key=lambda word: abs(word.end + LEAD / RATE - began))
+            answered += [] if last.word.endswith((".", "?", "!")) else [ended_the_turn]
+    print(f"Set aside: {sum(answered)} of {len(answered)} mid-sentence pauses answered")
+
+
+def _inner_pauses(percepts: list[Message]) -> Iterator[tuple[float, bool]]:
+    """When each began, and whether it ended the turn."""
+    for index, pause in enumerate(percepts):
+        resumed = next((each for each in percepts[index:] if isinstance(each, Speaking)), None)
+        if isinstance(pause, Paused) and resumed and resumed.at - pause.at >= SHORTEST_PAUSE:
+            yield pause.at - NOTICING, isinstance(percepts[index + 1], Turn)
+
+
 def _judge(ear: Ear, clips: list[Clip]) -> tuple[list[tuple[float, bool]], list[float]]:
     """Each mid-sentence pause's length and whether it ended the turn; and the wait after finished turns."""
     pauses, waits = [], []
@@ -134,12 +151,13 @@ def _judge(ear: Ear, clips: list[Clip]) -> tuple[list[tuple[float, bool]], list[
 
 
 def main() -> None:
-    parts = {"words": word_errors, "noise": noise, "turns": turn_taking}
+    parts = {"words": word_errors, "noise": noise, "turns": turn_taking, "aside": set_aside}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--whisper", help="a size of Whisper, to hear with that")
     arguments = parser.parse_args()
-    ear = Ear()
+    ear = Ear(arguments.whisper)
     for part in arguments.parts:
         parts[part](ear, arguments.data)
 

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -84,10 +85,45 @@ def pipeup(*flags: object) -> Iterator[tuple[subprocess.Popen[str], str]]:
             yield app
 
 
+@contextmanager
+def instant_model(reply: str) -> Iterator[str]:
+    """The address of a stand-in that gives this reply at once, whatever it is asked."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.end_headers()
+            chunk = {"choices": [{"index": 0, "delta": {"content": reply}, "finish_reason": "stop"}]}
+            self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def busy_cores(count: int) -> Iterator[None]:
+    """As when another program is hard at work."""
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+
+
 class Caller:
     """Streams a microphone in real time, and notes when each event arrives. It reports no playback."""
 
     def __init__(self, url: str) -> None:
+        self.answering = False  # more of an answer is to come, though it may be slow
         self.events: list[dict[str, Any]] = []
         self.sounding_until = 0.0
         self._socket = Client.connect(f"{url.replace('http', 'ws', 1)}ws")
@@ -122,7 +158,7 @@ class Caller:
         return next(iter(self.since(start, *kinds)), None)
 
     def wait_for_quiet(self, seconds: float) -> None:
-        while len(self._waiting) or time.monotonic() < self.sounding_until + seconds:
+        while len(self._waiting) or self.answering or time.monotonic() < self.sounding_until + seconds:
             time.sleep(0.05)
 
     def _until_closed(self, job: Callable[[], None]) -> None:
@@ -146,4 +182,6 @@ class Caller:
             self.sounding_until = event["sounds"] + event["seconds"]
         elif event["type"] in ("sound", "cut"):
             self.sounding_until = now
+        elif event["type"] == "presence":
+            self.answering = event["presence"] in ("thinking", "speaking")
         self.events.append(event)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from perception.percepts import Samples
 from perception.vad import RATE
-from perception.words import hesitates, words
+from perception.words import words
 
 _Encoded = NDArray[np.float32]  # one row for each 20 ms
 
@@ -24,10 +24,6 @@ _PEAK, _MOST_GAIN = 0.5, 20.0  # quiet speech is raised to this peak, but hiss i
 # Mean log-probabilities below which a reading is taken to be made up.
 _LEAST_SCORE, _LEAST_SCORE_IN_DOUBT = -1.6, -0.75
 _NOT_SPEECH = 0.5  # Whisper's own probability of that, which is a doubt like the detector's
-
-# Whisper leaves out "um" unless the text before had some. That costs accuracy, so it is a second reading.
-_HESITANT = " Um, so I was, uh... Okay, what is it? I'd like a, um..."
-_ENDING_ROWS, _ENDING_TOKENS, _ENDING_THINNING = 100, 14, 6
 
 
 class _Care(NamedTuple):
@@ -54,37 +50,26 @@ class Transcriber:
         self._whisper = ctranslate2.models.Whisper(str(model), compute_type="int8", intra_threads=threads)
         if not self._whisper.is_multilingual:
             del self._prompt[1:3]
-        self._hesitant = tokenizer.encode(f"<|startofprev|>{_HESITANT}", add_special_tokens=False).ids
         self._english = language == "en"
         self._features = FeatureExtractor(self._whisper.n_mels)
         hiss = np.random.default_rng(0).normal(0, 0.02, RATE).astype(np.float32)
         self._silence = self._encode(hiss, _FULL_WINDOW)
-        self._ending: _Encoded | None = None
 
     def read(self, audio: Samples, in_doubt: bool, rough: bool = False) -> str:
         """The words in up to 30 s of audio, or "". `in_doubt`: the detector was not sure of a voice."""
         audio = audio * np.float32(np.clip(_PEAK / (np.abs(audio).max() + 1e-9), 1, _MOST_GAIN))
         seconds, care = len(audio) / RATE, _ROUGH if rough else _CAREFUL
         encoded = self._encode(audio, min(max(care.least_window, seconds + care.padding), _FULL_WINDOW))
-        self._ending = self._padded(encoded, _ENDING_THINNING)[max(0, len(audio) // _ROW - _ENDING_ROWS) :]
         limit = 8 + int(seconds * _TOKENS_A_SECOND * (1 if self._english else 3))
-        text, result = self._decode(self._padded(encoded, care.thinning), self._prompt, limit, care.beams)
+        text, result = self._decode(self._padded(encoded, care.thinning), limit, care.beams)
         if len(result.sequences_ids[0]) >= limit - 1 or _repeats_itself(text):
             if rough:
                 return ""
-            text, result = self._decode(self._padded(encoded, 1), self._prompt, limit, care.beams)
+            text, result = self._decode(self._padded(encoded, 1), limit, care.beams)
         in_doubt |= result.no_speech_prob > _NOT_SPEECH
         count = len(result.sequences_ids[0])
         score = result.scores[0] * count / (count + 1)  # the sum includes the end mark, so the mean should
         return text if score >= (_LEAST_SCORE_IN_DOUBT if in_doubt else _LEAST_SCORE) else ""
-
-    def trails_off(self) -> bool:
-        """Whether the audio last read ended on a hesitation that its words left out."""
-        ending, self._ending = self._ending, None
-        if ending is None or not self._english:
-            return False
-        text, _ = self._decode(ending, self._hesitant + self._prompt, _ENDING_TOKENS)
-        return hesitates(text) or text.endswith("...")
 
     def _encode(self, audio: Samples, window: float) -> _Encoded:
         size = int(window * RATE) // _ROW * _ROW
@@ -99,12 +84,12 @@ class Transcriber:
         """
         return np.concatenate([encoded, self._silence[len(encoded) :: thinning]])
 
-    def _decode(self, encoded: _Encoded, prompt: list[int], limit: int, beams: int = 1) -> tuple[str, Any]:
+    def _decode(self, encoded: _Encoded, limit: int, beams: int) -> tuple[str, Any]:
         result = self._whisper.generate(
             _view(encoded),
-            [prompt],
+            [self._prompt],
             beam_size=beams,
-            max_length=min(max(2 * limit, len(prompt) + limit), 448),  # it writes half of this at most
+            max_length=min(max(2 * limit, len(self._prompt) + limit), 448),  # it writes half of this at most
             return_scores=True,
             return_no_speech_prob=True,
         )[0]

@@ -3,7 +3,7 @@
 import re
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-# What Whisper writes for a sigh, a yawn, a laugh or a cleared throat.
+# What a transcriber writes for a sigh, a yawn, a laugh or a cleared throat.
 _SOUND = re.compile(
     r"a+h+|a{2,}|o+h+|o{2,}h*|u+h+|u+m+|uh+m+|e+h+|e+r+m*|h*m+h*m*|h+|u+g+h+|a+r+g+h+|a+h+e+m+|a+w+|p+f+t*|p+h+e+w+"
     r"|w+h+e+w+|(?:h+[aeu]+)(?:h+[aeu]+)+h*|h+a+h*|h+u+h+|heh|hmph|oo+f|shh+|tsk|achoo|grr+|brr+"
@@ -11,7 +11,7 @@ _SOUND = re.compile(
 )
 _ASSENT = re.compile(r"\b(?:m+[- ]?hm+|uh[- ]huh|uh[- ]uh|nuh[- ]uh)\b", re.I)
 _HESITATION = re.compile(r"u+h+|u+m+|uh+m+|e+r+m*|e+h+|a+h+|h*m+")
-# Words that a sentence does not end on, whatever full stop Whisper puts after them.
+# Words that a sentence does not end on, whatever full stop a transcriber puts after them.
 _LEANING = frozenset(
     """a an the and but or nor because if unless although whereas whether than my your our their its very
     i gonna wanna""".split()
@@ -33,7 +33,7 @@ def has_words(text: str) -> bool:
     return bool(_ASSENT.search(text)) or any(not _SOUND.fullmatch(word) for word in words(text))
 
 
-def hesitates(text: str) -> bool:
+def _hesitates(text: str) -> bool:
     """Whether the text ends on "um" or the like."""
     last = (words(text) or [""])[-1]
     return bool(_HESITATION.fullmatch(last) and not _ASSENT.search(text[-9:]))
@@ -43,7 +43,7 @@ def ending(text: str) -> str:
     """How the words end: as a "question", a "statement", "open" to more, or plainly "unfinished"."""
     text = text.rstrip(" \"'”’)")
     last = (words(text) or [""])[-1]
-    if hesitates(text) or text.endswith(("...", "…", "-", "—", ",", ":")):
+    if _hesitates(text) or text.endswith(("...", "…", "-", "—", ",", ":")):
         return "unfinished"
     if text.endswith(("?", "？", "؟")):
         return "unfinished" if last in ("a", "an", "the", "and", "or", "but") else "question"

@@ -39,7 +39,7 @@ def examine(chosen: Settings, parts: Parts) -> int:
         "Language model": lambda: _model(parts),
     }
     if not chosen.text_only:
-        checks["Hearing"] = lambda: _hearing(chosen, parts)
+        checks["Hearing"] = lambda: _hearing(parts)
         checks["Voice"] = lambda: _voice(chosen, parts)
         checks["Microphone"] = lambda: _device(chosen, "input")
         checks["Speaker"] = lambda: _device(chosen, "output")
@@ -94,9 +94,9 @@ def _unused_graphics() -> str:
     )
 
 
-def _hearing(chosen: Settings, parts: Parts) -> str:
+def _hearing(parts: Parts) -> str:
     parts.hearing(lambda: 0.0, lambda _: None)
-    return f"Whisper {chosen.whisper} and Silero load."
+    return "The models for hearing load."
 
 
 def _voice(chosen: Settings, parts: Parts) -> str:

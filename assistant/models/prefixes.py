@@ -19,6 +19,7 @@ from assistant.models.servers import CONVERSATION_SLOT, Runner, connect
 
 _READING_SECONDS = 1800.0  # a busy two-core computer needs several minutes
 _WORTH_SAVING = 16  # tokens that the saved reading lacked
+_FORM = 2  # raised whenever serve.py changes how a reading is held
 _SHORTEST = 2000  # characters: a shorter prefix is read in seconds, and must not displace a long one's file
 
 
@@ -29,7 +30,13 @@ class Prefixes:
         self.folder = cache_dir() / "prefixes"
         with suppress(OSError):  # it is then read afresh at each start
             self.folder.mkdir(parents=True, exist_ok=True)
-        stamp = (str(weights), weights.stat().st_size, weights.stat().st_mtime_ns, version("xllamacpp"))
+        stamp = (
+            str(weights),
+            weights.stat().st_size,
+            weights.stat().st_mtime_ns,
+            version("xllamacpp"),
+            _FORM,
+        )
         self._name = f"{hashlib.sha256(repr(stamp).encode()).hexdigest()[:16]}.bin"
         self._primed: int | None = None  # the process that has it
         self._lock = threading.Lock()

@@ -13,7 +13,7 @@ from typing import Any
 NICENESS = 10  # hearing and the voice are short and urgent, so they go first
 SLOTS = 2  # one for the conversation, and one for every other call
 PARKED_MIB = 192  # of prompts that have lost their slot: about five of the short calls; the default is 8 GB
-BATCH_TOKENS_PER_THREAD = 4  # a cancel waits for the batch in hand, and a CPU gains little from more
+BATCH_TOKENS_PER_THREAD = 2  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
 def _serve(settings: dict[str, Any]) -> object:
@@ -44,6 +44,8 @@ def _serve(settings: dict[str, Any]) -> object:
         params.n_batch = params.n_ubatch = BATCH_TOKENS_PER_THREAD * settings["threads"]
         # On a CPU, flash attention writes a fifth slower once the prompt is a few hundred tokens long.
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # Attending over the long menu is half of the work of reading, and eight-bit keys nearly halve that.
+        params.cache_type_k = xllamacpp.ggml_type.GGML_TYPE_Q8_0
     for cpu in (params.cpuparams, params.cpuparams_batch):
         cpu.n_threads = settings["threads"]
         cpu.poll = 0

@@ -141,23 +141,18 @@ class Parts:
         if self._chosen.text_only:
             raise Problem("Audio needs hearing, which --text-only switches off.")
 
-        from assistant.models.weights import cores
-        from assistant.models.whisper import whisper_model
+        from assistant.models import listening
         from perception.hearing import Hearing
-        from perception.transcriber import Transcriber
         from perception.vad import Vad
 
-        folder = whisper_model(self._chosen.whisper, self._progress)
-        try:
-            return Hearing(Vad(), Transcriber(folder, self._chosen.language, cores()), clock, post)
-        except ValueError as error:
-            raise Problem(str(error)) from None
+        reader = listening.reader(self._chosen.whisper, self._chosen.language, self._progress, self._notice)
+        return Hearing(Vad(), reader, clock, post, listening.intonation(self._progress, self._notice))
 
     def sight(self, post: Post) -> "Sight":
         if self._chosen.text_only or self._chosen.no_camera:
             raise Problem("Video needs sight, which --text-only and --no-camera switch off.")
 
-        from assistant.models.faces import expression_model
+        from assistant.models.wheels import expression_model
         from perception.faces import Faces
         from perception.sight import Sight
 

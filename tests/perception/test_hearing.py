@@ -9,14 +9,13 @@ import pytest
 import soxr
 from story import Story
 
-from assistant.models.whisper import whisper_model
+from assistant.models import listening
 from assistant.runtime.senses import Senses
 from assistant.voice.voices import load_voice
 from perception.ears import Ears, samples
 from perception.hearing import Hearing
 from perception.lane import at_once
 from perception.percepts import NoWords, Partial, Speaking, Turn
-from perception.transcriber import Transcriber
 from perception.vad import FRAME, RATE, Vad
 
 WORD = 10  # frames that a scripted word lasts
@@ -26,10 +25,11 @@ REPLY = "Maybe we could take a short walk, and then look at it again in the afte
 class Listener:
     """Ears, fed in 32 ms blocks, and the loop behind them."""
 
-    def __init__(self, vad, reader, *replies):
+    def __init__(self, vad, reader, finished, *replies):
         self.story, self.percepts = Story(*replies, off=frozenset({"initiative"})), []
         self.stage = self.story.stage
-        self.ears = Ears(Hearing(vad, reader, self.stage.clock, self._post), self.stage.clock, at_once)
+        hearing = Hearing(vad, reader, self.stage.clock, self._post, finished)
+        self.ears = Ears(hearing, self.stage.clock, at_once)
 
     def _post(self, percept):
         self.percepts.append(percept)
@@ -67,7 +67,7 @@ class Levels:
     """A made-up language in which each word is a steady level, so that what is read depends on the audio."""
 
     def __init__(self):
-        self.words, self.longest, self.hesitant = [], 0.0, False
+        self.words, self.longest, self.sounds_finished = [], 0.0, 0.5
 
     def say(self, text):
         first, self.words = len(self.words), self.words + text.split()
@@ -83,8 +83,8 @@ class Levels:
         whole = [level for level, run in groupby(levels) if level and len(list(run)) > WORD / 2]
         return " ".join(self.words[level - 1000] for level in whole)
 
-    def trails_off(self):
-        return self.hesitant
+    def finished(self, audio):
+        return self.sounds_finished
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def voice():
 
 @pytest.fixture
 def scripted(voice):
-    return Listener(voice.vad, voice)
+    return Listener(voice.vad, voice, voice.finished)
 
 
 @pytest.mark.parametrize(("closely", "gap"), [(True, 0.5), (False, 1.0)])
@@ -108,16 +108,20 @@ def test_partials_come_twice_as_often_while_a_rule_waits_for_a_word(scripted, vo
 
 
 @pytest.mark.parametrize(
-    ("text", "least", "most"),
+    ("text", "sounds_finished", "least", "most"),
     [
-        ("What time is it?", 0.75, 0.95),
-        ("I went home.", 1.05, 1.25),
-        ("I went home", 1.4, 1.8),
-        ("I'd like a, um...", 2.2, 2.8),
-        ("I'd like the.", 2.2, 2.8),
+        ("What time is it?", 0.9, 0.55, 0.7),
+        ("What time is it?", 0.5, 0.75, 0.95),
+        ("I went home.", 0.9, 0.7, 0.85),
+        ("I went home.", 0.5, 1.05, 1.25),
+        ("I went home.", 0.01, 2.2, 2.8),
+        ("I went home", 0.5, 1.4, 1.8),
+        ("I'd like a, um...", 0.5, 2.2, 2.8),
+        ("I'd like the.", 0.9, 2.2, 2.8),
     ],
 )
-def test_how_long_it_waits_depends_on_how_the_words_end(scripted, voice, text, least, most):
+def test_how_long_it_waits_depends_on_words_and_sound(scripted, voice, text, sounds_finished, least, most):
+    voice.sounds_finished = sounds_finished
     scripted.hears(voice.say(text), silence(least))
     assert scripted.turns == []
     scripted.hears(silence(most - least))
@@ -125,8 +129,10 @@ def test_how_long_it_waits_depends_on_how_the_words_end(scripted, voice, text, l
 
 
 def test_an_um_that_the_transcript_left_out_still_buys_time(scripted, voice):
-    voice.hesitant = True
-    scripted.hears(voice.say("I would like tea."), silence(2.016), voice.say("And cake?"), silence(1))
+    voice.sounds_finished = 0.01
+    scripted.hears(voice.say("I would like tea."), silence(2.016))
+    voice.sounds_finished = 0.9
+    scripted.hears(voice.say("And cake?"), silence(1))
     assert scripted.turns == ["I would like tea. And cake?"]
 
 
@@ -179,12 +185,13 @@ def test_a_stream_of_silence_does_not_grow_memory(voice, held):
     assert [turn.text for turn in posted if isinstance(turn, Turn)] == ["Hello there."]
 
 
-# From here on the detector, Whisper and the voice are real.
+# From here on the detector, the transcribers and the voice are real.
 
 
-@pytest.fixture(scope="module")
-def whisper():
-    return Transcriber(whisper_model("base", lambda *_: None), "en", 2)
+@pytest.fixture(scope="module", params=[None, "base"], ids=["Moonshine", "Whisper"])
+def models(request):
+    quietly = lambda *_: None, pytest.fail
+    return listening.reader(request.param, "en", *quietly), listening.intonation(*quietly)
 
 
 @pytest.fixture(scope="module")
@@ -203,8 +210,8 @@ def trimmed(sound):
 
 
 @pytest.fixture
-def real(whisper):
-    return Listener(Vad(), whisper, f"say: {REPLY}")
+def real(models):
+    return Listener(Vad(), *models, f"say: {REPLY}")
 
 
 def plain(texts):
@@ -319,7 +326,7 @@ def test_a_microphone_at_another_rate_gives_the_same_words_and_length(real, line
     question = lines["What is the weather like?"]
     real.hears(silence(1, rate), soxr.resample(question, RATE, rate), silence(2, rate), rate=rate)
     assert plain(real.turns) == ["what is the weather like"]
-    assert real.of(Turn)[0].at == pytest.approx(1 + len(question) / RATE + 0.95, abs=0.25)
+    assert real.of(Turn)[0].at == pytest.approx(1 + len(question) / RATE + 0.75, abs=0.25)
 
 
 def test_the_detector_is_as_keen_after_a_long_quiet_as_at_the_start(lines):
