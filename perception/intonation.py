@@ -16,7 +16,8 @@ _BANDS = 80
 class Intonation:
     def __init__(self, model: Path) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # it runs beside the language model, whose answer is the longer wait
+        options.intra_op_num_threads = 2
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # it would starve the model
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
         self._features = FeatureExtractor(_BANDS)

@@ -18,6 +18,7 @@ _NAME_LIKENESS = 0.82  # Whisper spells a name in several ways: "pipe up", "Pipu
 _EXCHANGE = 10.0  # seconds after its line in which an answer needs no name
 _QUESTION_TAIL = 1.0  # seconds before the end of its question from which "yeah" is the answer
 _ECHO_TAIL = 0.5  # seconds for which a room still carries a line that has ended
+_GOES_ON_WITHIN = 1.0  # seconds after a turn was taken to be over
 _UNNAMED_TURNS = 4  # in a row; or a television that got in once would keep the exchange going
 
 
@@ -49,6 +50,8 @@ class Addressing:
     began: float = 0.0  # when the user's voice did
     over: str | None = None  # the line that the user's voice began over
     answering: bool = False  # it began as that line's closing question was ending
+    went_on: bool = False  # it began so soon after their last turn that it is more of the same
+    turn_ended_at: float = -_EXCHANGE
     last_line: str = ""
     asked: bool = False  # that line held an action's question
     line_ended: float = -_EXCHANGE
@@ -63,6 +66,7 @@ class Addressing:
     def voice_began(self, line: Utterance | None, now: float) -> None:
         """`line` is the one that was being spoken."""
         self.began, self.answering, self.over = now, False, None
+        self.went_on = now - self.turn_ended_at < _GOES_ON_WITHIN
         if line:
             left = line.playback.length - line.playback.position(now)
             self.over = line.text
@@ -70,7 +74,8 @@ class Addressing:
         elif now - self.line_ended < _ECHO_TAIL:
             self.over, self.answering = self.last_line, True
 
-    def turn_ended(self, text: str) -> None:
+    def turn_ended(self, text: str, now: float) -> None:
+        self.turn_ended_at = now
         self.over, self.unnamed = None, 0 if names(text, self.name) else self.unnamed + 1
 
     def may_be_its_own(self, text: str, speaking: bool) -> bool:

@@ -73,6 +73,7 @@ class Answering:
 
     def clear(self) -> None:
         self._unread: list[_Unread] = []
+        self._taken_as_talk: list[_Unread] = []  # the latest turns, in case they were only the first part
         self._said = ""  # the turns that the current answer is for
         self._last_made: list[Call] = []
         self._claimed_in: str | None = None  # the moment of a turn that is being read for plans
@@ -82,10 +83,10 @@ class Answering:
 
     def begin(self, turn: Considered, spoken: bool, drafted: bool) -> None:
         talk, now = self._talk, self._state.now
-        unpaid = (
-            talk.owed if talk.owes else None
-        )  # none of it was heard, or too little of a line that must be
-        earlier = self._unread if unpaid else []
+        # None of it was heard, or it came too soon, or too little was heard of a line that must be.
+        unpaid = talk.owed if talk.owes else None
+        earlier = (self._unread or self._taken_as_talk * self._addressing.went_on) if unpaid else []
+        self._taken_as_talk = []
         self._reader.hear(turn.text)
         self._doer.hear(turn.text)
         self._jobs.new_turn()
@@ -223,7 +224,7 @@ class Answering:
             each.noticed = True
             mind.take_as_talk(each.turn, each.spoken)
         if for_good:
-            self._unread = []
+            self._unread, self._taken_as_talk = [], self._unread
             self._reader.answered([])
             if not (talk.owed and talk.owed.asks):  # else they have yet to hear the question
                 self._doer.move_on()

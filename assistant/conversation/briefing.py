@@ -30,6 +30,7 @@ _CROWDED = 0.55  # the share from which it is time to sum up what will be trimme
 _RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold up the greeting
 _STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
+_LULL = 45.0  # seconds of silence, after which the runner is likely to have time to read the history again
 _PARKED_FOR = 3  # calls about something else, before a runner would push the conversation out of its cache
 
 
@@ -62,6 +63,7 @@ class Briefing:
         self._read: list[str] = []  # the words of this turn that the runner has already read
         # For each memory that came with the turn: the words that it adds, and the turn behind it.
         self._recalled: list[tuple[set[str], Recollection]] = []
+        self._summary_due = False  # lines have been trimmed since it was taken up
         self._description = self._summary = self._profile = self._turn = ""
 
     def reload(self) -> None:
@@ -146,17 +148,19 @@ class Briefing:
             self._told = replace(self._told, is_set=self._what_is_set())  # the read-back will tell it
             self._noted, self._noted_items = self._told, []
 
-    def said(self, text: str, cue: str, fixed: str, by_model: bool) -> None:
+    def said(self, text: str, cue: str, fixed: str) -> None:
         """`fixed` is how a reply began, in words that were not the model's."""
-        self._uncached = not by_model
+        self._uncached = True
         if text and cue:
             self._add(cue)
-        last = self._history.lines[-2:]
+        self._history.lines += self._as_lines(text, fixed)
+
+    def _as_lines(self, text: str, fixed: str) -> list[Line]:
+        lines, last = [], self._history.lines[-2:]
         if text and fixed and any(line.text.startswith(LABEL) for line in last if line.role == "assistant"):
-            self._history.add("user", notes.read_back(text[: len(fixed)]))
+            lines.append(Line("user", notes.read_back(text[: len(fixed)])))
             text = text[len(fixed) :].strip()
-        if text:
-            self._history.add("assistant", f"say: {text}")
+        return [*lines, Line("assistant", f"say: {text}")] if text else lines
 
     # Keeping the runner's cache ready
 
@@ -169,6 +173,13 @@ class Briefing:
         if self._options.reads_ahead:
             self._model.ask(self._reading(so_far), Priority.READ_AHEAD)
 
+    def read_ahead_of(self, reply: str, fixed: str) -> None:
+        """While a reply is being spoken, the runner reads it as it will stand in the history."""
+        if self._options.reads_ahead:
+            material = self.material()
+            material = replace(material, lines=(*material.lines, *self._as_lines(reply, fixed)))
+            self._model.ask(prompt.read_ahead(material, ""), Priority.READ_AHEAD)
+
     def revise(self) -> Request | None:
         """Takes up a new self-description and profile, and gives a request for the runner to read them."""
         before = self._description, self._profile
@@ -177,8 +188,12 @@ class Briefing:
         return self._reading("") if changed and self._options.reads_ahead else None
 
     def tidy(self) -> bool:
-        """Trims the history well before it is full, and says whether it did."""
-        return self._trim(_TIDY_ABOVE, _TIDY_TO)
+        """Trims the history well before it is full, and says whether the prompt has changed."""
+        trimmed = self._trim(_TIDY_ABOVE, _TIDY_TO)
+        if self._summary_due and self._mind.state.silence >= _LULL:
+            self._take_up_summary()
+            return True
+        return trimmed
 
     def shrink(self) -> None:
         """The runner found the prompt too long, so its context is smaller than was thought."""
@@ -245,5 +260,11 @@ class Briefing:
         if len(self._history.lines) == before:
             return False
         self._told = _Told(tone=self._told.tone)  # the rest may have gone with the oldest lines
-        self._summary = self._life.background()[1]
+        # A runner can drop lines from its cache, but after a new summary it reads all that follows again.
+        self._summary_due = True
+        if not self._options.reads_ahead:
+            self._take_up_summary()
         return True
+
+    def _take_up_summary(self) -> None:
+        self._summary, self._summary_due = self._life.background()[1], False

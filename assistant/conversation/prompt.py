@@ -72,7 +72,7 @@ def reply(material: Material, owed: Owed) -> Request:
         is_set = notes.bracketed([f"set now: {material.is_set or 'nothing'}"])
         alone = shortened(Line("user", f"{is_set} {turn}"), material.room).text
         messages = [*_prefix(material), {"role": "user", "content": alone}]
-        return replace(_answer(material, turn, "", reads), messages=messages)
+        return replace(_answer(material, turn, "", reads), messages=messages, apart=True)
     if owed.retried and material.options.reflect and material.thought:
         cue = f"{notes.bracketed(notes.attended([material.thought]))} {_INSIST}"
         return _answer(material, material.turn, cue, reads)

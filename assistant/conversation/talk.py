@@ -242,18 +242,22 @@ class Talk:
             line.advance(self._state.now, aloud=line is self._floor.spoken_line)
             if self._floor.state is not State.DRAFTING:
                 self._share_thoughts(line)
+            if self._answers and line.announced and not (line.writing or line.read_ahead):
+                line.read_ahead = True
+                self._briefing.read_ahead_of(line.text, line.fixed)
             if line.over(self._state.now):
                 self._delivered(line, line.text)
                 self._floor.end_line()
 
     def cut(self, dismissed: bool = False) -> None:
-        """Ends the line early. History keeps only what was heard of it."""
+        """Ends the line early. History keeps what was heard of it, unless their turn was not over."""
         if line := self._floor.spoken_line:
             heard = line.heard(self._state.now)
             if line.announced:
                 self._display.send("cut", utterance=line.number, text=heard)
                 self._mind.was_cut_off()
-            if heard or dismissed:
+            too_soon = self._answers and not line.fixed and self._addressing.went_on
+            if (heard and not too_soon) or dismissed:
                 self._delivered(line, heard, dismissed)
         self._floor.end_line()
 
@@ -261,7 +265,7 @@ class Talk:
         urge, owed, is_reply = self.urge, self.owed, line.reason == "reply"
         self._state.talked_at, self._mind.stranger = self._state.now, False
         cue = notes.OUTSIDE if "outside" in line.grounds else urge.cue if urge else ""
-        self._briefing.said(heard, cue, line.fixed if is_reply else "", by_model=bool(line.worded))
+        self._briefing.said(heard, cue, line.fixed if is_reply else "")
         words, all_words = len(heard.split()), len(line.text.split())
         if urge and urge.done and (dismissed or words >= min(_GIST, all_words / 2)):
             self._mind.settle(urge)

@@ -60,6 +60,7 @@ class Turns:
 
     def voice_ended(self) -> None:
         self._floor.hear(Move.NO_TURN)
+        self._addressing.went_on = False
         self._mind.end_turn()
         self._display.show("partial", "")
 
@@ -80,5 +81,6 @@ class Turns:
         self._mind.hear(turn, spoken)
         if spoken:
             self._floor.hear(Move.TURN)
-            self._addressing.turn_ended(text)
+            self._addressing.turn_ended(text, self._state.now)
         self._answering.begin(turn, spoken, drafted)
+        self._addressing.went_on = False

@@ -52,6 +52,7 @@ class Utterance:
         self.pretended = False  # the model claimed a deed, and that sentence was replaced
         self.guards_deeds = False  # it stops short of agreeing, since there may be something to do
         self.agreed = False
+        self.read_ahead = False  # the runner has been given it as history
         self.writing = True
         self.playback = Playback()
         self._emit, self._speak, self._language = emit, speak, language

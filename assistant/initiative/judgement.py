@@ -70,7 +70,9 @@ def _request(does: str, speech: str) -> Request:
     for text, answer in _EXAMPLES.items():
         messages += [_question("ramble", text), {"role": "assistant", "content": answer}]
     messages.append(_question(does, speech))
-    return Request(messages, 2, temperature=0, background=True, choices=("Yes", "No"))
+    return Request(
+        messages, 2, temperature=0, background=True, choices=("Yes", "No"), examples=len(messages) - 1
+    )
 
 
 def _question(does: str, speech: str) -> ChatMessage:

@@ -72,7 +72,7 @@ def _request(task: str, example: tuple[str, str], lines: list[str], opening: str
     roles = "system", "user", "assistant", "user"
     contents = task, *example, "\n".join(f"- {line}" for line in lines)
     messages = [{"role": role, "content": content} for role, content in zip(roles, contents, strict=True)]
-    return Request(messages, tokens, temperature=0.0, opening=opening, background=True)
+    return Request(messages, tokens, temperature=0.0, opening=opening, background=True, examples=3)
 
 
 def _talk(memory: Memory) -> list[str]:

@@ -3,8 +3,8 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from typing import Any, Literal
 
 import httpx2
@@ -14,7 +14,7 @@ from assistant.models import brevity, failures, ollama
 from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
 from assistant.models.reasoning import CutShort, Reasoned, Reasoning
-from assistant.models.request import ChatMessage, Request, ToolCall
+from assistant.models.request import Request, ToolCall
 from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, Runner, identify
 from assistant.models.wire import interruptible, open_client
 
@@ -43,11 +43,11 @@ class Chat:
         self,
         runner: Runner,
         tool_calls: Literal["auto", "native", "routed"] = "auto",
-        prime: Callable[[Sequence[ChatMessage]], None] | None = None,
+        prepare: Callable[[Request, Cancel], None] | None = None,
         progress: Progress = lambda *_: None,
     ) -> None:
-        """`prime` gets the embedded runner's cache ready for a conversation with this prefix."""
-        self._prime, self._loader = prime, ollama.Loader(progress)
+        """`prepare` gets the embedded runner's cache ready for a request."""
+        self._prepare, self._loader = prepare, ollama.Loader(progress)
         self.runner = runner  # replaced once, if the server was down or had no model at the start
         self._client = open_client(runner)
         self._completions = self._client.chat.completions  # imported on first use, which is slow
@@ -76,8 +76,8 @@ class Chat:
         patience = PATIENCE_SECONDS + characters / SLOWEST_READING
         if request.max_tokens == 0 and self.runner.kind == "ollama":
             patience = ollama.LOADING_SECONDS
-        if self._prime and request.prefix:
-            self._prime(request.prefix)
+        if self._prepare:
+            self._prepare(request, cancel)
         try:
             yield from interruptible(self._reply(request), cancel, patience)
         except TimeoutError:
@@ -105,11 +105,23 @@ class Chat:
             yield from brevity.at_most(request.sentences, pieces) if request.sentences else pieces
 
     def _warm(self, request: Request) -> Iterator[str]:
+        root, model = self.runner.url.removesuffix("/v1"), self.runner.model
         if self.caches:
-            yield from ("" for _ in self._call(self._body(request) | {"add_generation_prompt": False}))
-        elif self.runner.kind == "ollama" and self.runner.local and self.runner.model:
-            load = f"{self.runner.url.removesuffix('/v1')}/api/generate"
-            self._client.post(load, cast_to=object, body={"model": self.runner.model, "stream": False})
+            yield from self._read_ahead(root, self._body(request) | {"model": model})
+        elif self.runner.kind == "ollama" and self.runner.local and model:
+            self._client.post(f"{root}/api/generate", cast_to=object, body={"model": model, "stream": False})
+
+    def _read_ahead(self, root: str, body: dict[str, Any]) -> Iterator[str]:
+        """More words are to come, so the markers that end the turn would be read for nothing."""
+        post = self._client.post
+        whole = post(f"{root}/apply-template", cast_to=dict[str, str], body=body)["prompt"]
+        before, words, _ = whole.rpartition(body.pop("messages")[-1]["content"].strip())
+        body |= {"prompt": before + words or whole, "stream": True}
+        chunks = post(
+            "/completions", cast_to=object, body=body, stream=True, stream_cls=openai.Stream[object]
+        )
+        with chunks, suppress(httpx2.HTTPError, ValueError):  # the next call finds out why
+            yield from ("" for _ in chunks)
 
     def _resolve(self) -> None:
         if self.runner.model:
@@ -158,7 +170,7 @@ class Chat:
             body["chat_template_kwargs"] = {"enable_thinking": False}
             body["return_progress"] = True  # the server notices a hang-up only when it has something to send
         if self.runner.kind == "embedded":
-            body["id_slot"] = CONVERSATION_SLOT if request.prefix else OTHER_SLOT
+            body["id_slot"] = CONVERSATION_SLOT if request.in_conversation else OTHER_SLOT
         if self.caches and _prose(request):
             if opening := request.opening.rstrip():  # a trailing space would split the next word's token
                 body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]

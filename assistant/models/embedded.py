@@ -7,16 +7,17 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from assistant.messages import Problem
+from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
-from assistant.models.prefixes import Prefixes
-from assistant.models.request import ChatMessage
+from assistant.models.request import Request
 from assistant.models.servers import Runner
+from assistant.models.slots import Slots
 from assistant.models.weights import cores, find_weights
 
 CONTEXT_TOKENS = 5120  # half of it goes to the menu of actions
@@ -31,7 +32,7 @@ class Embedded:
 
     def __init__(self, model: str | None, progress: Progress, notice: Callable[[str], None]) -> None:
         self._weights = find_weights(model, progress, notice)
-        self._notice, self._prefixes = notice, Prefixes(self._weights.path)
+        self._notice, self._slots = notice, Slots(self._weights.path)
         self._key = secrets.token_urlsafe(24)
         self._closed = threading.Event()
         self._spawning = threading.Lock()
@@ -49,8 +50,8 @@ class Embedded:
         """The current child's process id."""
         return self._child.pid if self._child else None
 
-    def prime(self, prefix: Sequence[ChatMessage]) -> None:
-        self._prefixes.prime(self.runner, self.pid, prefix)
+    def prepare(self, request: Request, cancel: Cancel) -> None:
+        self._slots.prepare(self.runner, self.pid, request, cancel)
 
     def close(self) -> None:
         with self._spawning:
@@ -72,7 +73,7 @@ class Embedded:
             "port": port,
             "key": self._key,
             "context": CONTEXT_TOKENS,
-            "prefixes": f"{self._prefixes.folder}{os.sep}",
+            "prefixes": f"{self._slots.folder}{os.sep}",
             "threads": min(cores(), MAX_THREADS),
         }
         with suppress(OSError):  # if it is dead already, its output says why
@@ -120,7 +121,7 @@ def _spawn() -> subprocess.Popen[str]:
     # but Linux then schedules it apart and its lower priority counts for nothing.
     flags, group = 0, None
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
     else:
         group = 0
     return subprocess.Popen(

@@ -11,7 +11,7 @@ import httpx2
 
 from assistant.messages import Problem
 from assistant.models.downloads import Progress
-from assistant.models.weights import suits_large
+from assistant.models.speed import suits_large
 
 PORT = 11434
 LARGE = "qwen3:4b-instruct"

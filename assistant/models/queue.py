@@ -113,7 +113,7 @@ class ModelQueue:
         self._stop()
         if best and (may_start_background or best.priority >= Priority.ERRAND):
             self._running, self._number, self._text = best, self._number + 1, ""
-            self.calls_aside *= not best.request.prefix
+            self.calls_aside *= not best.request.in_conversation
             self._writer.write(self._number, best.request)
 
     def take(self, message: Wrote | Finished, now: float) -> None:
@@ -126,7 +126,7 @@ class ModelQueue:
             return
         self._running = None
         self._calls.remove(call)
-        self.calls_aside += not call.request.prefix
+        self.calls_aside += not call.request.in_conversation
         if call.priority not in _UNNOTICED:
             self._note_health(message, call.request, now)
         if call.then:

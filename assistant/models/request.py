@@ -24,6 +24,12 @@ class Request:
     deed_bias: float = 0.0  # added to the logit of "do", on such a runner
     prefix: Sequence[ChatMessage] = ()  # of the conversation's requests: their start, less all of the user's
     sentences: int | None = None  # the reply is ended after this many
+    apart: bool = False  # it has that prefix but not the conversation, whose cache it should leave alone
+    examples: int = 0  # of another call: its first messages, which hold nothing of the user's
+
+    @property
+    def in_conversation(self) -> bool:
+        return bool(self.prefix) and not self.apart
 
 
 class ToolCall(str):

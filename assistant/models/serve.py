@@ -10,9 +10,9 @@ import sys
 import threading
 from typing import Any
 
-NICENESS = 10  # hearing and the voice are short and urgent, so they go first
+NICENESS = 2  # hearing and the voice go first; any lower, and a busy program would starve the model
+SPINS = 10_000  # that a thread waits for another before it sleeps; the default burns whole time slices
 SLOTS = 2  # one for the conversation, and one for every other call
-PARKED_MIB = 192  # of prompts that have lost their slot: about five of the short calls; the default is 8 GB
 BATCH_TOKENS_PER_THREAD = 2  # a cancel waits for the batch in hand, and a CPU gains little from more
 
 
@@ -34,7 +34,7 @@ def _serve(settings: dict[str, Any]) -> object:
     params.n_ctx = SLOTS * settings["context"]
     params.n_parallel = SLOTS
     params.kv_unified = False  # or each slot would pay to attend over the other's tokens
-    params.cache_ram_mib = PARKED_MIB
+    params.cache_ram_mib = 0  # the default is 8 GB, and slots.py keeps on disk what is worth keeping
     params.cache_idle_slots = False
     params.slot_save_path = settings["prefixes"]
     params.n_cache_reuse = 64  # tokens: when old turns are dropped, the rest are shifted and not read again
@@ -59,6 +59,8 @@ def _leave_with_parent() -> None:
 
 def _main() -> None:
     settings = json.loads(sys.stdin.readline())
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", str(SPINS))
     if sys.platform != "win32":
         os.nice(NICENESS)
     watch = threading.Thread(target=_leave_with_parent, daemon=True)

@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import platform
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -14,11 +12,10 @@ import psutil
 
 from assistant.messages import Problem
 from assistant.models.downloads import Progress, cache_dir, fetch, list_files, once
+from assistant.models.speed import suits_large
 
 LARGE = "Qwen/Qwen3-4B-GGUF"
 SMALL = "ibm-granite/granite-3.3-2b-instruct"
-LARGE_CORES = 6  # a 4B model is nearly twice the work of the small one, which keeps pace on two
-LARGE_MEMORY_BYTES = 15e9  # a "16 GB" computer: the model takes a quarter of that
 QUANTISATIONS = ("q4_k_m", "q4_0", "q5_k_m", "q8_0")  # best trade of speed and sense first
 _BESIDE_WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 _PART = re.compile(r"-\d{5}-of-\d{5}")
@@ -33,13 +30,6 @@ class Weights:
 def is_path(model: str) -> bool:
     """Whether --model names something on disk, rather than a repository or a runner's model."""
     return model.lower().endswith(".gguf") or model.startswith((".", "~", "/")) or Path(model).exists()
-
-
-def suits_large() -> bool:
-    """Whether this computer has the speed and memory for a 4B model."""
-    apple_silicon = sys.platform == "darwin" and platform.machine() == "arm64"
-    fast = apple_silicon or cores() >= LARGE_CORES
-    return fast and psutil.virtual_memory().total >= LARGE_MEMORY_BYTES
 
 
 def cores() -> int:
@@ -77,6 +67,9 @@ def _default(progress: Progress, notice: Callable[[str], None]) -> Weights:
                 return _from_hub(LARGE, progress)
             except Problem as problem:
                 notice(f"{problem} Using the smaller {SMALL} instead.")
+    elif _choice(LARGE).exists() and not _choice(SMALL).exists():
+        notice(f"Using {LARGE}, which is already here. This computer would be quicker with --model {SMALL}.")
+        return _from_hub(LARGE, progress)
     return _from_hub(SMALL, progress)
 
 

@@ -6,9 +6,11 @@ from assistant.models.request import Request
 
 
 def request(task: str, examples: Mapping[str, str], case: str, tokens: int, grammar: str = "") -> Request:
-    """Only the last message varies, so a runner that caches reads the rest once."""
+    """Only the last message varies, so the rest may be saved. It must never quote the user."""
     messages = [{"role": "system", "content": task}]
     for asked, answer in examples.items():
         messages += [{"role": "user", "content": asked}, {"role": "assistant", "content": answer}]
     messages.append({"role": "user", "content": case})
-    return Request(messages, tokens, temperature=0, background=True, grammar=grammar)
+    return Request(
+        messages, tokens, temperature=0, background=True, grammar=grammar, examples=len(messages) - 1
+    )

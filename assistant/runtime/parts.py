@@ -73,12 +73,12 @@ class Parts:
             notice=self._notice,
             port=chosen.port,
         )
-        prime = None
+        prepare = None
         if runner is None:
             embedded = Embedded(chosen.model, self._progress, self._notice)
             self._exits.callback(embedded.close)
-            runner, prime = embedded.runner, embedded.prime
-        chat = self._chat = Chat(runner, chosen.tool_calls, prime, self._progress)
+            runner, prepare = embedded.runner, embedded.prepare
+        chat = self._chat = Chat(runner, chosen.tool_calls, prepare, self._progress)
         # Words that may not become a turn, and answers to them, are not sent to another computer.
         drafts = runner.local and chosen.voice != "gtts"
         shown = {

@@ -26,10 +26,11 @@ class Mismatch(Exception):
 
 def state(brief: Brief, text: str, schema: Fields, checked: Callable[[Fields], _T]) -> Steps[_T]:
     """`checked` holds a reply to the user's words. The model is told what was wrong, and tries again."""
-    turns = [turn for asked, reply in brief.examples.items() for turn in (asked, _written(reply))]
+    tried: list[str] = []
+    shown = [turn for asked, reply in brief.examples.items() for turn in (asked, _written(reply))]
     for _ in range(_TRIES):
         reply = yield from fill(
-            replace(request(brief.task, text, 150, shown=turns), schema=schema, temperature=0.0)
+            replace(request(brief.task, text, 150, shown=shown, tried=tried), schema=schema, temperature=0.0)
         )
         try:
             if not Draft202012Validator(schema).is_valid(reply):  # not every runner enforces it
@@ -37,9 +38,9 @@ def state(brief: Brief, text: str, schema: Fields, checked: Callable[[Fields], _
             return checked(reply)
         except Mismatch as mismatch:
             fault = str(mismatch)
-        if _written(reply) in turns[2 * len(brief.examples) :]:
+        if _written(reply) in tried:
             break
-        turns += [text, _written(reply)]
+        tried += [text, _written(reply)]
         text = f"{fault} Correct it."
     raise Stuck(f"I couldn't get that right, so I left it. {fault}")
 

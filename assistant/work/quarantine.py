@@ -57,12 +57,17 @@ def request(
     quoted: str = "",
     schema: Fields | None = None,
     shown: Sequence[str] = (),
+    tried: Sequence[str] = (),
 ) -> Request:
-    """`quoted` comes from `quote`. `shown` holds examples: a text, its reply, a text, its reply."""
-    turns = [*shown, f"{quoted}\n\n{text}".strip()]
+    """`quoted` comes from `quote`. `shown` holds examples: a text, its reply, a text, its reply.
+
+    `tried` holds this job's earlier turns in the same way. Unlike the examples, they are never saved.
+    """
+    turns = [*shown, *tried, f"{quoted}\n\n{text}".strip()]
     messages = [{"role": "system", "content": task + _WARNING * bool(quoted)}]
     messages += [{"role": ("user", "assistant")[n % 2], "content": turn} for n, turn in enumerate(turns)]
-    return Request(messages, tokens, temperature=0.0 if schema else 0.3, background=True, schema=schema)
+    fixed = 1 + len(shown) if shown else 0
+    return Request(messages, tokens, 0.0 if schema else 0.3, background=True, schema=schema, examples=fixed)
 
 
 def ask(asked: Request) -> Steps[str]:

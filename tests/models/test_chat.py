@@ -69,9 +69,7 @@ def test_only_the_embedded_runners_spoken_lines_are_held_to_a_capital(serve, kin
     assert ("[^a-z" in server.seen[0].body.get("grammar", "")) == steered
 
 
-@pytest.mark.parametrize(
-    ("kind", "paths"), [("llama.cpp", [ROUTE]), ("ollama", ["/api/generate"]), ("openai", []), ("other", [])]
-)
+@pytest.mark.parametrize(("kind", "paths"), [("ollama", ["/api/generate"]), ("openai", []), ("other", [])])
 def test_warming_asks_each_runner_only_for_what_helps(serve, kind, paths):
     server = serve({ROUTE: lambda r: r.stream("stray"), "/api/generate": {"done": True}})
     assert reply(chat_with(server.url, kind), replace(ASK, max_tokens=0)) == ""

@@ -14,11 +14,13 @@ import pytest
 
 from assistant.messages import Problem
 from assistant.models import embedded as embedded_module
+from assistant.models import slots
 from assistant.models.chat import Cancel, Chat
 from assistant.models.embedded import Embedded
 from assistant.models.request import Request, TooLong
-from assistant.models.servers import identify
+from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, identify
 from assistant.models.weights import find_weights
+from assistant.remembering import asking
 from assistant.requests import calls, menu
 from assistant.requests.actions import BUILT_IN
 
@@ -37,6 +39,22 @@ def ask(text, max_tokens=12):
 
 def reply(runner, request):
     return "".join(Chat(runner).stream(request, Cancel()))
+
+
+def unread(runner, messages, slot):
+    body = {"messages": messages, "max_tokens": 1, "id_slot": slot}
+    headers = {"Authorization": f"Bearer {runner.key}"}
+    answer = httpx2.post(f"{runner.url}/chat/completions", json=body, headers=headers, trust_env=False)
+    return answer.json()["timings"]["prompt_n"]
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    """How many tokens the runner lacked at each step of reading, with nothing saved to begin with."""
+    counts, read = [], slots._read
+    monkeypatch.setattr(slots, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(slots, "_read", lambda *given: counts.append(read(*given)) or counts[-1])
+    return counts
 
 
 @pytest.fixture(scope="module")
@@ -75,10 +93,7 @@ def test_the_imported_model_answers_after_its_opening(embedded):
 def test_a_prompt_read_ahead_is_not_read_again(embedded):
     request, runner = replace(ask("Name a fruit that is yellow.", 0), opening=""), embedded.runner
     assert reply(runner, request) == ""
-    body = {"messages": request.messages, "max_tokens": 1}
-    headers = {"Authorization": f"Bearer {runner.key}"}
-    answer = httpx2.post(f"{runner.url}/chat/completions", json=body, headers=headers, trust_env=False)
-    assert answer.json()["timings"]["prompt_n"] == 4  # only the markers that open the answer
+    assert unread(runner, request.messages, OTHER_SLOT) == 6  # the markers between the turn and its answer
 
 
 def test_the_menus_grammar_holds_a_model_to_a_call_made_of_the_users_words(embedded):
@@ -91,16 +106,41 @@ def test_the_menus_grammar_holds_a_model_to_a_call_made_of_the_users_words(embed
     assert call.arguments["text"] in said
 
 
-def test_a_long_prefix_is_saved_and_a_new_runner_does_not_read_it_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("assistant.models.prefixes.cache_dir", lambda: tmp_path)
+def test_the_menu_is_read_once_for_all_runners_and_for_a_reading_apart(steps):
     prefix = [{"role": "system", "content": "Something straightforward and unremarkable. " * 50}]
-    stamps = []
-    for _ in range(2):
-        with closing(Embedded(MODEL, ignore, ignore)) as embedded:
-            embedded.prime(prefix)
+    talk = Request([*prefix, {"role": "user", "content": "We talked of many things. " * 5}], 1, prefix=prefix)
+    apart = replace(talk, messages=[*prefix, {"role": "user", "content": "Only this."}], apart=True)
+    with closing(Embedded(MODEL, ignore, ignore)) as embedded:
+        embedded.prepare(talk, Cancel())
+    assert steps.pop() > 300
+    with closing(Embedded(MODEL, ignore, ignore)) as embedded:
+        for request in talk, apart:
+            list(Chat(embedded.runner, prepare=embedded.prepare).stream(request, Cancel()))
+        assert sum(steps) < 10
+        assert unread(embedded.runner, talk.messages, CONVERSATION_SLOT) == 1
+
+
+def test_examples_are_saved_without_the_users_words_and_a_cancel_loses_no_reading(steps, tmp_path):
+    class Soon(Cancel):
+        def is_set(self):
+            return len(steps) >= 2
+
+    def about(subject, case):
+        return asking.request(f"Name the {subject}.", {f"All about {subject}. " * 30: subject}, case, 1)
+
+    with closing(Embedded(MODEL, ignore, ignore)) as embedded:
+        embedded.prepare(about("fruit", "a secret"), Soon())
+        assert len(steps) == 2
+        embedded.prepare(about("fruit", "a secret"), Cancel())
+        assert 120 < sum(steps) < 165
         (saved,) = (tmp_path / "prefixes").iterdir()
-        stamps.append(saved.stat().st_mtime_ns)
-    assert stamps[0] == stamps[1]  # it is saved anew whenever much of it had to be read
+        size = saved.stat().st_size
+        saved.unlink()
+        for subject in "tree", "fruit", "tree":
+            steps.clear()
+            embedded.prepare(about(subject, "something else, and rather longer"), Cancel())
+        assert sum(steps) < 15
+    assert saved.stat().st_size == size  # whatever the length of their words
 
 
 def test_it_answers_again_after_an_overflow_and_a_cancel(embedded):
