@@ -52,8 +52,8 @@ def main() -> None:
     print(f"Events, to show that everything was on: {seen}")
     print(f"Warm start to Ready: {start:.1f} s (target 15)")
     print(f"Peak resident, app and runner: {peak / 1e9:.2f} GB (target 3.5)")
-    print(f"Idle over {arguments.minutes:g} minutes: {share:.1%} of one core (target 20%)")
-    sys.exit(not (all(seen.values()) and start <= 15 and peak <= 3.5e9 and share < 0.2))
+    print(f"Idle over {arguments.minutes:g} minutes: {share:.1%} of one core (target 5%)")
+    sys.exit(not (all(seen.values()) and start <= 15 and peak <= 3.5e9 and share <= 0.05))
 
 
 if __name__ == "__main__":

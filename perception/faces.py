@@ -10,12 +10,14 @@ import numpy as np
 from cv2.typing import MatLike
 
 from perception.percepts import Label
+from perception.stillness import Stillness
 
 _LABELS: tuple[Label, ...] = ("angry", "disgust", "fear", "happy", "sad", "surprise", "neutral")
 _FRAME_SIDE = 640  # pixels: fer's fixed margin is meant for frames of about this size
 _SEARCH_SIDE = 320  # pixels: the cascade's 24-pixel window is then a face about 1.5 m from a webcam
 _CLOSE_UP = 48  # pixels across a face when it is looked for in a known place
 _SEARCH_EVERY = 10  # frames between searches of the whole view for someone nearer
+_WHEN_STILL = 8  # frames, or looks for a second face, between searches of a view that is not changing
 _TILT = 25  # degrees: a head resting on a hand, which the cascades miss unless it is turned upright
 _JUST_LOST = 10  # frames in which every way of finding a face is worth its cost
 _HARDER_EVERY = 3  # frames between such looks at an empty room
@@ -52,6 +54,7 @@ class Faces:
         self._model.allocate_tensors()
         self._last: _Box | None = None
         self._frames = self._missed = 0
+        self._stillness, self._looks_alone = Stillness(), 0
         self._view: _View = _as_it_is
         others: list[_View] = [partial(_turned, -_TILT), partial(_turned, _TILT), _backlit, _widened]
         self._other_views = cycle(others)
@@ -60,11 +63,15 @@ class Faces:
         """The probability of each label for the nearest face in a BGR frame, or None if there is no face."""
         plain = _grey(frame)
         self._frames += 1
+        self._stillness.see(plain, None if self._missed else self._last)
+        still = self._stillness.settled
+        if still and self._missed >= _JUST_LOST and self._frames % _WHEN_STILL:
+            return None
         if self._view is not _as_it_is and self._frames % _SEARCH_EVERY == 0 and self._search(plain):
             self._view = _as_it_is  # in which an expression is read best
         grey = self._view(plain)
         face = self._near(self._finder, grey, self._last) if self._last and not self._missed else None
-        if face is None or self._frames % _SEARCH_EVERY == 0:
+        if face is None or (self._frames % _SEARCH_EVERY == 0 and not still):
             face = self._search(grey, larger_than=face[2] if face else 0) or face
         if face is None and self._last and self._missed < _JUST_LOST:
             grey, face = self._upright(grey, self._last)
@@ -78,8 +85,17 @@ class Faces:
 
     def another(self, frame: MatLike) -> bool:
         """Whether the frame last read holds a face besides the nearest."""
-        seen = self._last and not self._missed
-        return bool(seen and self._search(self._view(_grey(frame)), besides=self._last))
+        self._looks_alone += 1
+        unlikely = (
+            self._stillness.settled and self._looks_alone > _WHEN_STILL and self._looks_alone % _WHEN_STILL
+        )
+        if (
+            self._last
+            and not (self._missed or unlikely)
+            and self._search(self._view(_grey(frame)), 0, self._last)
+        ):
+            self._looks_alone = 0
+        return not self._looks_alone
 
     def _look_otherwise(self, plain: MatLike) -> tuple[MatLike, _Box | None]:
         """Tries one other view a frame, and keeps to the one that shows a face."""

@@ -24,6 +24,7 @@ _SURE = 0.4  # probability a label needs, among seven
 _LEAD = 0.1  # probability by which it must beat the next, so that a tie does not flicker
 _HOLD = 0.6  # seconds it must lead: never a single frame, but a brief smile still shows
 _BACK_AFTER = 1.5  # seconds of an unreadable face that end "away" all the same
+_CALM_AFTER, _WHEN_CALM = 10.0, 1.2  # seconds with one label, and then between frames that are read
 _STALE_AFTER = 10.0  # seconds of an unreadable face after which the old label is no longer claimed
 
 _LOOK_EVERY = 0.9  # seconds between looks for a second face, each of which costs several frames' work
@@ -38,10 +39,15 @@ class Steady:
     def __init__(self) -> None:
         self._label: Label | None = None
         self._at: float | None = None
-        self._presence = 0.0
+        self._presence = self._changed_at = 0.0
         self._scores: dict[Label, float] = {}
         self._leader: Label | None = None
         self._led = self._missing = self._unsure = 0.0  # seconds
+
+    def due(self, at: float) -> bool:
+        """A face that has long shown the same needs fewer looks, until one of them shows something else."""
+        calm = at - self._changed_at >= _CALM_AFTER and self._leader == self._label and not self._missing
+        return self._at is None or not calm or at - self._at >= _WHEN_CALM
 
     def add(self, reading: Mapping[Label, float] | None, at: float) -> Label | None:
         """Takes one frame's probabilities (None: no face), and returns the label if that changed it."""
@@ -52,7 +58,7 @@ class Steady:
         label = self._with_face(reading, step) if reading else self._without_face()
         if label in (None, self._label):
             return None
-        self._label = label
+        self._label, self._changed_at = label, at
         return label
 
     def _without_face(self) -> Label | None:
@@ -98,9 +104,12 @@ class SecondFace:
         self._sightings = 0
         self._missing = 0.0  # seconds
 
+    @property
+    def in_doubt(self) -> bool:
+        return self._sightings > 0 and not self.present
+
     def due(self, at: float) -> bool:
-        in_doubt = self._sightings and not self.present
-        return self._at is None or at - self._at >= (_CHECK_EVERY if in_doubt else _LOOK_EVERY)
+        return self._at is None or at - self._at >= (_CHECK_EVERY if self.in_doubt else _LOOK_EVERY)
 
     def add(self, seen: bool, at: float) -> bool:
         """Takes one look, and says whether that changed `present`."""
@@ -138,6 +147,8 @@ class Sight:
         """Takes a BGR frame."""
         with self._lock:
             self._newest = frame, at
+            if not (self._steady.due(at) or self._second.in_doubt):
+                return
             if label := self._steady.add(self._faces.read(frame), at):
                 self._post(Expression(at, label))
             if self._second.due(at) and self._second.add(self._faces.another(frame), at):

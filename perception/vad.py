@@ -1,5 +1,6 @@
 """Silero's voice detector, one frame at a time."""
 
+from collections import deque
 from importlib.metadata import distribution
 
 import numpy as np
@@ -13,6 +14,8 @@ _CONTEXT = 64  # samples of the frame before
 # The model grows deafer the longer it remembers, until it misses short words and is late for the rest.
 # So it forgets after this many frames in a row (a second) that were this unlikely to be speech.
 _FORGET_AFTER, _QUIET = 32, 0.2
+# A frame with less than this many times the power of the quietest of the last second is only the background.
+_ABOVE_BACKGROUND = 2.0
 _BLANK = np.zeros((1, 1, 128), np.float32)
 
 
@@ -25,14 +28,24 @@ class Vad:
         self._session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
         self._h = self._c = _BLANK
         self._quiet = 0
+        self._powers: deque[float] = deque(maxlen=_FORGET_AFTER)  # since the last that might have been speech
         self._before = np.zeros(_CONTEXT, np.float32)
 
     def __call__(self, frame: Samples) -> float:
         """The probability that this frame is speech."""
-        inputs = {"input": np.concatenate([self._before, frame])[None], "h": self._h, "c": self._c}
-        probability, self._h, self._c = self._session.run(None, inputs)
+        self._powers.append(power := float(frame @ frame))
+        background = len(self._powers) == _FORGET_AFTER and power <= _ABOVE_BACKGROUND * min(self._powers)
+        probability = 0.0 if background else self._judge(frame)  # which is most of the cost of idling
         self._before = frame[-_CONTEXT:]
-        self._quiet = self._quiet + 1 if probability.item() < _QUIET else 0
+        self._quiet += 1
+        if probability >= _QUIET:
+            self._quiet = 0
+            self._powers.clear()
         if self._quiet >= _FORGET_AFTER:
             self._h, self._c, self._quiet = _BLANK, _BLANK, 0
+        return probability
+
+    def _judge(self, frame: Samples) -> float:
+        inputs = {"input": np.concatenate([self._before, frame])[None], "h": self._h, "c": self._c}
+        probability, self._h, self._c = self._session.run(None, inputs)
         return float(probability.item())

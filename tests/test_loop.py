@@ -67,7 +67,10 @@ def test_every_request_suits_a_strict_template_and_a_small_context():
         roles = [message["role"] for message in request.messages]
         assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
         assert all(message["content"].strip() for message in request.messages)
-        assert sum(len(message["content"].encode()) / 3 + 5 for message in request.messages) <= 4096 - request.max_tokens
+        assert (
+            sum(len(message["content"].encode()) / 3 + 5 for message in request.messages)
+            <= 4096 - request.max_tokens
+        )
     assert len(story.of("heard")) == 501
     assert story.prompt("user")[-1].endswith("So what?")
 

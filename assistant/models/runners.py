@@ -1,7 +1,9 @@
 """Chooses the server that answers. Nothing is sent to another computer unless its URL was given."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -41,8 +43,12 @@ def find_runner(
     notice: Callable[[str], None],
     addresses: Addresses = DEFAULTS,
     port: int = 0,
+    remembered: Path | None = None,
 ) -> Runner | None:
-    """The server to use, or None for the embedded runner. `port` is Pipeup's own, even if not in use now."""
+    """The server to use, or None for the embedded runner. `port` is Pipeup's own, even if not in use now.
+
+    `remembered` is the file that keeps the choice among Ollama's models.
+    """
     if model_url:
         return _chosen(api_url(model_url, "--model-url"), model, environ, addresses)
     if runner == "embedded" or (model and is_path(model)):
@@ -61,8 +67,24 @@ def find_runner(
             except Problem as problem:
                 notice(str(problem))
         elif found.model:
-            return found
+            return (
+                _as_before(found, remembered)
+                if remembered and found.kind == "ollama" and not model
+                else found
+            )
     return None
+
+
+def _as_before(found: Runner, remembered: Path) -> Runner:
+    """A model that is pulled for some other purpose must not change who they are talking to."""
+    with suppress(OSError, ValueError):
+        name = remembered.read_text(encoding="utf-8")
+        if name and (before := identify(found.url, "", name)) and before.model and before.local:
+            return before
+    with suppress(OSError):
+        remembered.parent.mkdir(parents=True, exist_ok=True)
+        remembered.write_text(found.model, encoding="utf-8")
+    return found
 
 
 def find_judge(url: str, model: str | None, environ: Mapping[str, str]) -> Runner:

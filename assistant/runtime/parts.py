@@ -11,7 +11,7 @@ from assistant.conversation.workers import Model
 from assistant.loop import Options
 from assistant.memory.recollection import Embed
 from assistant.messages import Problem
-from assistant.models.downloads import Progress
+from assistant.models.downloads import Progress, cache_dir
 from assistant.models.mock import Mock
 from assistant.settings import Settings
 from assistant.voice.voices import Voice, load_voice
@@ -72,6 +72,7 @@ class Parts:
             progress=self._progress,
             notice=self._notice,
             port=chosen.port,
+            remembered=cache_dir() / "ollama-model.txt",
         )
         prepare = None
         if runner is None:
@@ -86,6 +87,7 @@ class Parts:
             "runner": runner.kind,
             "local": runner.local,
             "mock": False,
+            "automatic": not (chosen.model or chosen.model_url),
         }
         suited = partial(
             options,

@@ -1,11 +1,13 @@
 // The list of models in the settings, and the form for a server's address.
 
 import { byId, element } from "./dom.js";
+import { on } from "./link.js";
 
 const ADDRESS = "address";
 const form = byId("address");
 let typing = false; // the form is open for an address that has yet to be saved
 let shown = null;
+let automatic = "Automatic"; // with the model that it led to, if that is how this one was chosen
 
 const key = ({ runner, model, model_url }) =>
   JSON.stringify({ runner: model && !model_url ? runner : null, model, model_url });
@@ -23,7 +25,7 @@ export function showModels(select, offers, values) {
     groups.get(offer.group).append(new Option(offer.label, key(offer)));
   }
   select.replaceChildren(
-    new Option("Automatic", key({ model: null, model_url: null })),
+    new Option(automatic, key({ model: null, model_url: null })),
     ...groups.values(),
     new Option("A server’s address…", ADDRESS),
   );
@@ -32,6 +34,8 @@ export function showModels(select, offers, values) {
   select.value = typing ? ADDRESS : current;
   form.hidden = !typing;
 }
+
+on("status", ({ model }) => (automatic = model?.automatic ? `Automatic: ${model.name}` : "Automatic"));
 
 /** The settings for what was picked, or null if that was the form. */
 export function chosenModel(select) {

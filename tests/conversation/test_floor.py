@@ -126,7 +126,7 @@ def test_words_are_shown_and_read_ahead_while_the_user_talks():
     story.says(0, "Tell me about bees.")
     story.until(3)
     assert story.texts("partial") == ["Tell", "Tell me", "Tell me about", "Tell me about bees."]
-    *ahead, answer, while_speaking = story.model.requests
+    *ahead, answer, while_speaking, _ = story.model.requests
     assert {request.max_tokens for request in (*ahead, while_speaking)} == {0}
     assert while_speaking.messages[:-1] == [*answer.messages, {"role": "assistant", "content": "say: Noted."}]
     assert answer.messages[-1]["content"].startswith(ahead[-1].messages[-1]["content"])
@@ -152,3 +152,15 @@ def test_by_name_a_television_cannot_keep_an_exchange_going():
         story.says(at, "And now the weather.")
     story.until(130)
     assert len(story.of("heard")) == 5
+
+
+@pytest.mark.parametrize(("gap", "kept"), [(0.6, []), (1.9, ["say: n1 n2 n3 n4 n5"])])
+def test_going_on_just_after_the_answer_began_makes_one_turn_of_both_parts(gap, kept):
+    story = Story(TWENTY, "say: Lovely.")
+    story.post(0, Speaking)
+    story.post(1, Turn, "I went to the market.", True)
+    story.says(1 + gap, "with my sister in the rain")
+    story.until(8)
+    assert len(story.of("cut")) == 1
+    assert story.prompt("assistant") == kept
+    assert ("market.\nwith my sister" in story.prompt("user")[-1]) == (not kept)

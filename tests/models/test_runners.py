@@ -15,7 +15,7 @@ EMBEDDING = {"name": "vectors:latest", "capabilities": ["embedding"]}
 
 @pytest.fixture
 def find(closed_url):
-    def find(model=None, model_url=None, runner="auto", environ=None, **places):
+    def find(model=None, model_url=None, runner="auto", environ=None, remembered=None, **places):
         return find_runner(
             model=model,
             model_url=model_url,
@@ -23,6 +23,7 @@ def find(closed_url):
             environ=environ or {},
             progress=lambda *step: find.steps.append(step),
             notice=find.notices.append,
+            remembered=remembered,
             addresses=replace(Addresses(closed_url, closed_url, (closed_url,), closed_url), **places),
         )
 
@@ -52,6 +53,13 @@ def test_ollama_answers_with_a_local_chat_model_and_never_sees_the_key(find, ser
     found = find(ollama=server.url, environ={"OPENAI_API_KEY": "sk-secret"})
     assert (found.kind, found.model, found.local, found.key) == ("ollama", CHAT["name"], True, "")
     assert not any("Authorization" in request.headers for request in server.seen)
+
+
+def test_the_choice_among_ollamas_models_is_kept_for_as_long_as_that_model_is(find, serve, tmp_path):
+    large, small = CHAT | {"size": 9 * 10**9}, CHAT | {"name": "small:latest", "size": 2 * 10**9}
+    shelves = [large], [large, small], [small], [large, small]
+    found = [find(ollama=serve(tags(*each)).url, remembered=tmp_path / "choice").model for each in shelves]
+    assert found == [large["name"], large["name"], "small:latest", "small:latest"]
 
 
 def test_a_cloud_model_that_is_named_is_not_called_local(find, serve):

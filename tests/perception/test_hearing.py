@@ -338,6 +338,14 @@ def test_the_detector_is_as_keen_after_a_long_quiet_as_at_the_start(lines):
     assert keenness(64) > 0.8 * keenness(0.512)
 
 
+def test_a_steady_background_seldom_reaches_the_detectors_model(monkeypatch):
+    vad, judged = Vad(), []
+    monkeypatch.setattr(vad, "_judge", lambda frame: judged.append(frame) or 0.0)
+    for frame in (0.01 * hiss(320 * FRAME / RATE)).astype(np.float32).reshape(-1, FRAME):
+        vad(frame)
+    assert len(judged) < 40
+
+
 def test_a_sound_that_adds_no_word_is_taken_for_a_hesitation(scripted, voice):
     sentence, sound = voice.say("I would like tea."), voice.say("um")
     voice.words[-1] = ""  # the reader leaves it out

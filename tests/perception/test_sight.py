@@ -147,6 +147,23 @@ def test_a_second_face_is_company_until_the_camera_stops(model):
     ]
 
 
+@pytest.mark.parametrize("alone", [False, True], ids=["an empty room", "one face"])
+def test_a_still_view_is_seldom_searched_and_a_newcomer_is_still_noticed(model, monkeypatch, alone):
+    posted, searches, search = [], [], Faces._search
+    monkeypatch.setattr(
+        Faces, "_search", lambda *given, **named: searches.append(1) or search(*given, **named)
+    )
+    sight, head = Sight(Faces(model), posted.append), PORTRAIT[:256, 100:356]
+    nobody = np.full_like(head, 120)
+    for at in range(60):
+        searches = [] if at == 28 else searches
+        sight.look(np.hstack([head if alone else nobody, nobody]), at)
+    assert len(searches) <= 5
+    for at in range(60, 64):
+        sight.look(np.hstack([head, head[:, ::-1]]), at)
+    assert [each.present for each in posted if isinstance(each, Company)] == [True]
+
+
 def test_someone_nearer_takes_over(model):
     frame = np.full((400, 640, 3), 128, np.uint8)
     frame[:200, :200] = PORTRAIT[20:220, 125:325]
