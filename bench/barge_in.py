@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -73,26 +74,28 @@ def voice(data: Path) -> bool:
 
 
 def model() -> None:
-    """The runner has one slot, so a cached request is late by as long as the cancelled one holds it."""
+    """A cached request is late by as long as the cancelled call in the other slot holds the runner."""
 
     def seconds_for(request: Request, cancel: Cancel) -> float:
         start = time.monotonic()
         list(chat.stream(request, cancel))
         return time.monotonic() - start
 
-    def ask(text: str, tokens: int) -> Request:
-        return Request([{"role": "user", "content": f"Be a good companion. {text}"}], tokens)
-
+    prefix = [{"role": "system", "content": "Be a good companion."}]
+    probe = Request([*prefix, {"role": "user", "content": "Hello."}], 1, prefix=prefix)
     with closing(Embedded(None, Bars(), warn)) as embedded:
-        chat, probe = Chat(embedded.runner), ask("", 0)
-        free = float(np.median([seconds_for(probe, Cancel()) for _ in range(5)]))
-        for doing, text in ("reading", "It was quiet. " * 100), ("writing", "Tell a long story."):
-            late = []
-            for trial in range(5):
-                threading.Timer(0.8 + trial * 0.037, (cancel := Cancel()).set).start()
-                seconds_for(ask(text, 300), cancel)
-                late.append(1000 * (seconds_for(probe, Cancel()) - free))
-            _report(f"From cancelling a call that is {doing} to the next starting (target 100 ms)", late)
+        chat = Chat(embedded.runner, prepare=embedded.prepare)
+        for doing, text in ("reading", "It was quiet. " * 200), ("writing", "Tell a long story."):
+            background, late = Request([*prefix, {"role": "user", "content": text}], 300), []
+            if doing == "writing":
+                seconds_for(replace(background, max_tokens=1), Cancel())
+            for trial in range(TRIALS):
+                free = float(np.median([seconds_for(probe, Cancel()) for _ in range(3)]))
+                threading.Timer(after := 1.2 + trial * 0.037, (cancel := Cancel()).set).start()
+                late.append(
+                    1000 * (seconds_for(background, cancel) - after + seconds_for(probe, Cancel()) - free)
+                )
+            _report(f"From cancelling a call that is {doing} to the next starting (target 150 ms)", late)
 
 
 def _report(what: str, delays: list[float]) -> None:

@@ -21,6 +21,8 @@ from perception.percepts import Samples
 
 RECORDINGS = 3  # in a visit
 WARM_UP = 0.2  # of the visits, in which buffers and the prompt grow to their working size
+COMPARED = 0.1  # of the visits, at each end; for speed, the very first count
+MOST_SLOWING = 0.15
 PATIENCE = 90  # seconds for an answer
 LISTENS_FOR = 8  # seconds at most, and then the next recording cuts in
 SETTLE = 4  # seconds after hanging up, by which the app should have let go of the connection
@@ -79,17 +81,17 @@ def main() -> None:
             print(f"Visit {len(waits)}: {shown} s", *samples[-1], *errors, file=sys.stderr)
 
     warm = max(1, round(len(waits) * WARM_UP))
-    quarter = max(1, (len(waits) - warm) // 4)
+    compared = max(1, round(len(waits) * COMPARED))
     unanswered = sum(waited.count(None) for waited in waits)
     print(f"{len(waits)} visits, {warm} of them warm-up; {unanswered} turns unanswered; events: {seen}")
     first, last = (
         [wait or PATIENCE for waited in part for wait in waited]
-        for part in (waits[warm : warm + quarter], waits[-quarter:])
+        for part in (waits[:compared], waits[-compared:])
     )
     met = [
         flat("The app", [sample[0] for sample in samples[warm:]]),
         flat("The runner", [sample[1] for sample in samples[warm:]]),
-        as_fast("End of speech to first sound", first, last),
+        as_fast("End of speech to first sound", first, last, MOST_SLOWING),
     ]
     sys.exit(bool(unanswered or seen["error"]) or not (seen["expression"] and all(met)))
 

@@ -39,11 +39,11 @@ def flat(name: str, samples: Sequence[Held]) -> bool:
     return last <= first * (1 + MOST_GROWTH) and threads[1] <= threads[0] and descriptors[1] <= descriptors[0]
 
 
-def as_fast(name: str, first: Sequence[float], last: Sequence[float]) -> bool:
+def as_fast(name: str, first: Sequence[float], last: Sequence[float], most: float = MOST_SLOWING) -> bool:
     """Both are seconds taken over the same work."""
     before, after = median(first), median(last)
     print(
         f"{name}: median {1000 * before:.1f} ms over the first {len(first)}, {1000 * after:.1f} ms over the "
-        f"last {len(last)} ({after / before - 1:+.0%}, target {MOST_SLOWING:.0%})"
+        f"last {len(last)} ({after / before - 1:+.0%}, target {most:.0%})"
     )
-    return after <= before * (1 + MOST_SLOWING)
+    return after <= before * (1 + most)

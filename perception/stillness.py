@@ -30,7 +30,7 @@ class Stillness:
             changed[int((face[1] + face[2]) * _CELLS[1] / grey.shape[0]) :] = (
                 False  # their shoulders and hands
             )
-            changed[:, max(0, int(left - side / 2)) : int(left + 1.5 * side) + 1] = False
+            changed[:, max(0, int(left - side / 4)) : int(left + 1.25 * side) + 1] = False
         self._frames += 1
         if changed.sum() >= _CHANGED_CELLS:
             self._before, self._frames = cells.astype(np.uint8), 0

@@ -15,7 +15,7 @@ _CONTEXT = 64  # samples of the frame before
 # So it forgets after this many frames in a row (a second) that were this unlikely to be speech.
 _FORGET_AFTER, _QUIET = 32, 0.2
 # A frame with less than this many times the power of the quietest of the last second is only the background.
-_ABOVE_BACKGROUND = 2.0
+_ABOVE_BACKGROUND = 1.6
 _BLANK = np.zeros((1, 1, 128), np.float32)
 
 
@@ -33,7 +33,8 @@ class Vad:
 
     def __call__(self, frame: Samples) -> float:
         """The probability that this frame is speech."""
-        self._powers.append(power := float(frame @ frame))
+        steps = np.diff(frame)  # so that hum, or a microphone's offset, cannot hide a soft voice
+        self._powers.append(power := float(steps @ steps))
         background = len(self._powers) == _FORGET_AFTER and power <= _ABOVE_BACKGROUND * min(self._powers)
         probability = 0.0 if background else self._judge(frame)  # which is most of the cost of idling
         self._before = frame[-_CONTEXT:]

@@ -65,12 +65,10 @@ def test_every_request_suits_a_strict_template_and_a_small_context():
     story.until(7010)
     for request in story.model.requests:
         roles = [message["role"] for message in request.messages]
+        room = 200 if request.max_tokens else 0  # for the reply
         assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
         assert all(message["content"].strip() for message in request.messages)
-        assert (
-            sum(len(message["content"].encode()) / 3 + 5 for message in request.messages)
-            <= 4096 - request.max_tokens
-        )
+        assert sum(len(message["content"].encode()) / 3 + 5 for message in request.messages) <= 4096 - room
     assert len(story.of("heard")) == 501
     assert story.prompt("user")[-1].endswith("So what?")
 
@@ -178,3 +176,17 @@ def test_it_is_not_told_to_plead_ignorance_of_what_is_still_in_view():
     story.until(25)
     asked = [each.messages[-1]["content"] for each in story.model.requests if not each.background]
     assert ["you don't know" in turn for turn in asked[-2:]] == [False, True]
+
+
+def test_a_runner_that_caches_is_given_the_summary_of_trimmed_talk_only_in_a_lull(monkeypatch):
+    story = Story(reads_ahead=True, context=4400, off=frozenset({"sleep"}))
+    story.until(1)
+    monkeypatch.setattr("assistant.life.life.Life.background", lambda _: ("", "They keep bees."))
+    for n in range(30):
+        story.types(2 + 5 * n, f"Turn {n}, " + "with some words " * 4)
+    story.until(155)
+    assert "Turn 0," not in str(story.model.requests[-1].messages)
+    assert not any("They keep bees." in str(request.messages) for request in story.model.requests)
+    story.types(400, "Back again.")
+    story.until(401)
+    assert "They keep bees." in str(story.model.requests[-1].messages)

@@ -246,7 +246,8 @@ class Answering:
             line = ""
         elif not self._state.rehearsing and _may_hold_a_plan(said, {table[call.name].event for call in made}):
             for each in unread:
-                self._mind.notice_plans(each.turn.text)
+                if not each.noticed:
+                    self._mind.notice_plans(each.turn.text)
         if self._late and not reply.part:  # an errand was over at once
             reply.more = False
         if reply.lines or not reply.more:

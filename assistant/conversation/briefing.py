@@ -31,7 +31,7 @@ _RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold 
 _STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
 _LULL = 45.0  # seconds of silence, after which the runner is likely to have time to read the history again
-_PARKED_FOR = 3  # calls about something else, before a runner would push the conversation out of its cache
+_PARKED_FOR = 3  # calls about something else, after which a runner may have lost the conversation
 
 
 @dataclass(frozen=True)
@@ -148,9 +148,9 @@ class Briefing:
             self._told = replace(self._told, is_set=self._what_is_set())  # the read-back will tell it
             self._noted, self._noted_items = self._told, []
 
-    def said(self, text: str, cue: str, fixed: str) -> None:
+    def said(self, text: str, cue: str, fixed: str, read_ahead: bool) -> None:
         """`fixed` is how a reply began, in words that were not the model's."""
-        self._uncached = True
+        self._uncached = not read_ahead
         if text and cue:
             self._add(cue)
         self._history.lines += self._as_lines(text, fixed)
@@ -182,9 +182,11 @@ class Briefing:
 
     def revise(self) -> Request | None:
         """Takes up a new self-description and profile, and gives a request for the runner to read them."""
-        before = self._description, self._profile
+        before = self._description, self._profile, self._summary
+        if self._summary_due:
+            self._take_up_summary()
         self._description, self._profile = self._life.background()[0], self._latest_profile()
-        changed = before != (self._description, self._profile)
+        changed = before != (self._description, self._profile, self._summary)
         return self._reading("") if changed and self._options.reads_ahead else None
 
     def tidy(self) -> bool:

@@ -242,7 +242,8 @@ class Talk:
             line.advance(self._state.now, aloud=line is self._floor.spoken_line)
             if self._floor.state is not State.DRAFTING:
                 self._share_thoughts(line)
-            if self._answers and line.announced and not (line.writing or line.read_ahead):
+            busy = line.writing or self._model.holds(Priority.ERRAND)
+            if self._answers and line.announced and not (busy or line.read_ahead):
                 line.read_ahead = True
                 self._briefing.read_ahead_of(line.text, line.fixed)
             if line.over(self._state.now):
@@ -265,7 +266,8 @@ class Talk:
         urge, owed, is_reply = self.urge, self.owed, line.reason == "reply"
         self._state.talked_at, self._mind.stranger = self._state.now, False
         cue = notes.OUTSIDE if "outside" in line.grounds else urge.cue if urge else ""
-        self._briefing.said(heard, cue, line.fixed if is_reply else "")
+        cached = line.read_ahead and heard == line.text and not cue
+        self._briefing.said(heard, cue, line.fixed if is_reply else "", cached)
         words, all_words = len(heard.split()), len(line.text.split())
         if urge and urge.done and (dismissed or words >= min(_GIST, all_words / 2)):
             self._mind.settle(urge)

@@ -46,6 +46,7 @@ class Turns:
         if not meant:
             if paused:
                 floor.hear(Move.BACKCHANNEL)
+                addressing.went_on = False
             return
         self._sleep.note_activity("you spoke")
         self._display.show("partial", text)

@@ -43,7 +43,7 @@ class Chat:
         self,
         runner: Runner,
         tool_calls: Literal["auto", "native", "routed"] = "auto",
-        prepare: Callable[[Request, Cancel], None] | None = None,
+        prepare: Callable[[Request, Cancel], Request] | None = None,
         progress: Progress = lambda *_: None,
     ) -> None:
         """`prepare` gets the embedded runner's cache ready for a request."""
@@ -77,7 +77,7 @@ class Chat:
         if request.max_tokens == 0 and self.runner.kind == "ollama":
             patience = ollama.LOADING_SECONDS
         if self._prepare:
-            self._prepare(request, cancel)
+            request = self._prepare(request, cancel)
         try:
             yield from interruptible(self._reply(request), cancel, patience)
         except TimeoutError:

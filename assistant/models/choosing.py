@@ -13,7 +13,11 @@ def for_chat(name: str) -> bool:
     return not any(word in name.lower() for word in _NOT_FOR_CHAT)
 
 
+def is_specialist(name: str) -> bool:
+    return any(word in name.lower() for word in _SPECIALISTS)
+
+
 def rank(name: str, size: object = None, thinks: bool = False) -> tuple[bool, float]:
     """The lowest is the best. `size` is in bytes, if the runner gave it."""
     off = abs(math.log2(size / _BEST_BYTES)) if isinstance(size, int) and size > 0 else _FOR_NO_SIZE
-    return any(word in name.lower() for word in _SPECIALISTS), off + _FOR_THINKING * thinks
+    return is_specialist(name), off + _FOR_THINKING * thinks

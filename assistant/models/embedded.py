@@ -37,8 +37,9 @@ class Embedded:
         self._closed = threading.Event()
         self._spawning = threading.Lock()
         self._child: subprocess.Popen[str] | None = None
+        self._small_keys = True
         try:
-            url = self._start(port=0)
+            url = self._first_start()
         except BaseException:
             self.close()
             raise
@@ -50,8 +51,8 @@ class Embedded:
         """The current child's process id."""
         return self._child.pid if self._child else None
 
-    def prepare(self, request: Request, cancel: Cancel) -> None:
-        self._slots.prepare(self.runner, self.pid, request, cancel)
+    def prepare(self, request: Request, cancel: Cancel) -> Request:
+        return self._slots.prepare(self.runner, self.pid, request, cancel)
 
     def close(self) -> None:
         with self._spawning:
@@ -60,6 +61,13 @@ class Embedded:
             self._child.kill()  # it holds nothing worth saving
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(EXIT_SECONDS)
+
+    def _first_start(self) -> str:
+        try:
+            return self._start(port=0)
+        except Problem:  # a model whose heads are no multiple of 32 wide cannot have eight-bit keys
+            self._small_keys = False
+            return self._start(port=0)
 
     def _start(self, port: int) -> str:
         """Starts a child and returns its address once it is ready."""
@@ -74,6 +82,7 @@ class Embedded:
             "key": self._key,
             "context": CONTEXT_TOKENS,
             "prefixes": f"{self._slots.folder}{os.sep}",
+            "small_keys": self._small_keys,
             "threads": min(cores(), MAX_THREADS),
         }
         with suppress(OSError):  # if it is dead already, its output says why

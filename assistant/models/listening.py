@@ -1,6 +1,8 @@
 """Chooses and loads the models that hearing needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from assistant.messages import Problem
 from assistant.models.downloads import Progress, fetch
@@ -17,7 +19,8 @@ def reader(whisper: str | None, language: str, progress: Progress, notice: Calla
     """Moonshine knows only English. `whisper` is a size or a folder, if the user gave one."""
     if whisper is None and language == "en":
         try:
-            return moonshine.Moonshine(fetch(moonshine.REPOSITORY, moonshine.FILES, progress), cores())
+            with _loading(folder := fetch(moonshine.REPOSITORY, moonshine.FILES, progress)):
+                return moonshine.Moonshine(folder, cores())
         except Problem as problem:  # a computer that is offline may have Whisper from an earlier release
             notice(f"Hearing with Whisper, which is slower. {problem}")
     folder = whisper_model(whisper or "base", progress)
@@ -29,7 +32,16 @@ def reader(whisper: str | None, language: str, progress: Progress, notice: Calla
 
 def intonation(progress: Progress, notice: Callable[[str], None]) -> Intonation | None:
     try:
-        return Intonation(unpacked(SMART_TURN, progress))
+        with _loading(file := unpacked(SMART_TURN, progress)):
+            return Intonation(file)
     except Problem as problem:
         notice(f"The end of a turn will be judged by its words alone, which takes longer. {problem}")
         return None
+
+
+@contextmanager
+def _loading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # ONNX Runtime's and the tokenizer's errors share no narrower base
+        raise Problem(f"{path} is damaged. Delete it to fetch it again.") from error

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from assistant.messages import Problem
 from assistant.models import ollama
+from assistant.models.choosing import is_specialist
 from assistant.models.downloads import Progress
 from assistant.models.servers import CONTEXT_TOKENS, OwnAddress, Runner, api_url, identify, is_loopback
 from assistant.models.weights import is_path
@@ -79,7 +80,9 @@ def _as_before(found: Runner, remembered: Path) -> Runner:
     """A model that is pulled for some other purpose must not change who they are talking to."""
     with suppress(OSError, ValueError):
         name = remembered.read_text(encoding="utf-8")
-        if name and (before := identify(found.url, "", name)) and before.model and before.local:
+        if not (before := identify(found.url, "", name)):
+            return found
+        if before.model and before.local and not is_specialist(name):
             return before
     with suppress(OSError):
         remembered.parent.mkdir(parents=True, exist_ok=True)

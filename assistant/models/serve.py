@@ -11,7 +11,7 @@ import threading
 from typing import Any
 
 NICENESS = 2  # hearing and the voice go first; any lower, and a busy program would starve the model
-SPINS = 10_000  # that a thread waits for another before it sleeps; the default burns whole time slices
+SPINS = 300  # before a waiting thread sleeps; more gain nothing, and waste a core that the threads must share
 SLOTS = 2  # one for the conversation, and one for every other call
 BATCH_TOKENS_PER_THREAD = 2  # a cancel waits for the batch in hand, and a CPU gains little from more
 
@@ -45,7 +45,8 @@ def _serve(settings: dict[str, Any]) -> object:
         # On a CPU, flash attention writes a fifth slower once the prompt is a few hundred tokens long.
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
         # Attending over the long menu is half of the work of reading, and eight-bit keys nearly halve that.
-        params.cache_type_k = xllamacpp.ggml_type.GGML_TYPE_Q8_0
+        if settings["small_keys"]:
+            params.cache_type_k = xllamacpp.ggml_type.GGML_TYPE_Q8_0
     for cpu in (params.cpuparams, params.cpuparams_batch):
         cpu.n_threads = settings["threads"]
         cpu.poll = 0

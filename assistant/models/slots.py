@@ -8,8 +8,9 @@ import hashlib
 import os
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -23,11 +24,9 @@ from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, Runner, conn
 
 _READING_SECONDS = 1800.0  # a busy two-core computer needs several minutes for the menu
 _WORTH_SAVING = 16  # tokens
-_SHORTEST_MENU = (
-    2000  # characters: a shorter prefix is read in seconds, and must not displace the menu's file
-)
+_SHORTEST_MENU = 2000  # characters: a shorter prefix is read in seconds
 _FORM = 2  # raised whenever serve.py changes how a reading is held
-_KEPT_SECONDS = 30 * 86_400  # since a saved reading was last used
+_MOST_BYTES = 1.5e9  # of saved readings; the default model needs about half of that
 _STEP_SECONDS = 0.12  # that one step of reading should last, since a cancel waits for it
 _LEAST_STEP, _MOST_STEP = 4, 512  # tokens; a CPU reads four almost as quickly as two
 
@@ -37,9 +36,7 @@ class Slots:
         self.folder = cache_dir() / "prefixes"
         with suppress(OSError):  # everything is then read afresh at each start
             self.folder.mkdir(parents=True, exist_ok=True)
-            for file in self.folder.iterdir():
-                if time.time() - file.stat().st_mtime > _KEPT_SECONDS:
-                    file.unlink()
+            _prune(self.folder)
         stat = weights.stat()
         self._stamp = str(weights), stat.st_size, stat.st_mtime_ns, version("xllamacpp"), _FORM
         self._lock = threading.Lock()
@@ -48,39 +45,46 @@ class Slots:
         self._held: list[int] = []  # by the other slot
         self._step = _LEAST_STEP
 
-    def prepare(self, runner: Runner, process: int | None, request: Request, cancel: Cancel) -> None:
-        """Gets the request's slot ready for it. If that fails, the call that follows finds out why."""
-        base, headers = runner.url.removesuffix("/v1"), {"Authorization": f"Bearer {runner.key}"}
-        client = connect(runner.url, base_url=base, headers=headers, timeout=_READING_SECONDS)
-        with self._lock, client, suppress(httpx2.HTTPError, OSError, KeyError, ValueError):
+    def prepare(self, runner: Runner, process: int | None, request: Request, cancel: Cancel) -> Request:
+        """Gets a slot ready, and gives the request to make. If that fails, the request finds out why."""
+        with self._lock, suppress(httpx2.HTTPError, OSError, KeyError, ValueError):
             if process != self._process:
                 self._process, self._has_menu, self._held = process, False, []
             if not self._has_menu and len(str(request.prefix)) >= _SHORTEST_MENU:
-                self._read_menu(client, request.prefix)
+                with _client(runner, Cancel()) as client:
+                    self._read_menu(client, request.prefix)
+            if request.apart and not self._file(request.prefix[0]).exists():
+                return replace(
+                    request, apart=False
+                )  # the conversation is quicker to read again than the menu
             if not request.in_conversation:
-                self._read_aside(client, request, cancel, runner.context)
+                with _client(runner, cancel) as client:
+                    self._read_aside(client, request, cancel, runner.context)
+        return request
 
     def _read_menu(self, client: httpx2.Client, prefix: Sequence[ChatMessage]) -> None:
-        """There is one file for each model. A prefix that differs only near its end reuses most of it."""
-        self._restore(client, CONVERSATION_SLOT, "menu")
-        start = _start(client, prefix)
+        """Its file is named for its first message, so a prefix that differs only after that reuses most."""
+        file, start = self._file(prefix[0]), _start(client, prefix)
+        _restore(client, CONVERSATION_SLOT, file)
         read = _read(client, CONVERSATION_SLOT, start)
         self._has_menu = True
         if read > _WORTH_SAVING:
-            self._save(client, CONVERSATION_SLOT, "menu", len(start))
+            _save(client, CONVERSATION_SLOT, file, len(start))
 
     def _read_aside(self, client: httpx2.Client, request: Request, cancel: Cancel, context: int) -> None:
         tokens = _tokens(client, request.messages)
-        fixed = request.prefix or request.messages[: request.examples]
-        start = _start(client, fixed) if fixed else []
         if len(tokens) >= context:
             return
-        if _shared(self._held, tokens) + _WORTH_SAVING < len(start):
-            name = "menu" if request.prefix else repr(start)
-            if self._restore(client, OTHER_SLOT, name):
-                self._held = start
-            elif self._read_in_steps(client, start, cancel) and not request.prefix:
-                self._save(client, OTHER_SLOT, name, len(start))
+        fixed = request.prefix or request.messages[: request.examples]
+        start = _start(client, fixed) if fixed else []
+        resumes = _shared(self._held, tokens) > len(start) + _WORTH_SAVING
+        if len(start) > _WORTH_SAVING and not resumes:
+            file = self._file(request.prefix[0] if request.prefix else start)
+            if file.exists():
+                self._held = start if _restore(client, OTHER_SLOT, file) else []
+            saved = self._held == start and file.exists()
+            if not (saved or request.prefix) and self._read_in_steps(client, start, cancel):
+                _save(client, OTHER_SLOT, file, len(start))
         if self._read_in_steps(client, tokens[:-_LEAST_STEP], cancel):
             self._held = tokens
 
@@ -96,26 +100,54 @@ class Slots:
             self._step = min(max(fits - fits % _LEAST_STEP, _LEAST_STEP), _MOST_STEP)
         return not cancel.is_set()
 
-    def _file(self, name: str) -> Path:
+    def _file(self, name: object) -> Path:
         return self.folder / f"{hashlib.sha256(repr((self._stamp, name)).encode()).hexdigest()[:16]}.bin"
 
-    def _restore(self, client: httpx2.Client, slot: int, name: str) -> bool:
-        if not (file := self._file(name)).exists():
-            return False
-        with suppress(OSError):
-            file.touch()
-        self._held = []  # a damaged file is refused, and may leave the slot empty
-        return _on_slot(client, slot, "restore", file).is_success
 
-    def _save(self, client: httpx2.Client, slot: int, name: str, tokens: int) -> None:
-        file = self._file(name)
-        partial = file.with_name(f"partial-{os.getpid()}-{file.name}")  # another Pipeup may be reading it
-        try:
-            # Any other length means that an exchange through the proxy has taken the slot meanwhile.
-            if _on_slot(client, slot, "save", partial).raise_for_status().json()["n_saved"] == tokens:
-                partial.replace(file)
-        finally:
-            partial.unlink(missing_ok=True)
+@contextmanager
+def _client(runner: Runner, cancel: Cancel) -> Iterator[httpx2.Client]:
+    """A cancel hangs up, since the proxy may be keeping the slot busy, or may have emptied it."""
+    with ExitStack() as exits:
+
+        def trace(event: str, details: dict[str, Any]) -> None:
+            if event.endswith("connect_tcp.complete"):
+                exits.enter_context(cancel.hanging_up(details["return_value"].get_extra_info("socket")))
+
+        client = connect(
+            runner.url,
+            base_url=runner.url.removesuffix("/v1"),
+            headers={"Authorization": f"Bearer {runner.key}"},
+            timeout=_READING_SECONDS,
+            event_hooks={"request": [lambda request: request.extensions.update(trace=trace)]},
+        )
+        yield exits.enter_context(client)
+
+
+def _restore(client: httpx2.Client, slot: int, file: Path) -> bool:
+    """A missing or damaged file is refused."""
+    with suppress(OSError):
+        os.utime(file)
+    return _on_slot(client, slot, "restore", file).is_success
+
+
+def _save(client: httpx2.Client, slot: int, file: Path, tokens: int) -> None:
+    partial = file.with_name(f"partial-{os.getpid()}-{file.name}")  # another Pipeup may be reading the file
+    try:
+        # Any other length means that the slot holds more than the fixed text.
+        if _on_slot(client, slot, "save", partial).raise_for_status().json()["n_saved"] == tokens:
+            partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+    _prune(file.parent)
+
+
+def _prune(folder: Path) -> None:
+    """Keeps the readings that were used last."""
+    kept = 0
+    for file in sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime):
+        kept += file.stat().st_size
+        if kept > _MOST_BYTES or file.name.startswith("partial-"):
+            file.unlink()
 
 
 def _post(client: httpx2.Client, path: str, **body: object) -> Any:

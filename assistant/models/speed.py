@@ -4,7 +4,6 @@ Counting cores will not do, since a laptop's efficiency cores count as much as a
 """
 
 import json
-import platform
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from assistant.messages import Problem
 from assistant.models.downloads import once
 
 # Two cores that score 145 GFLOPS read Granite 2B at 20 tokens a second. By proportion, a 4B model needs this
@@ -28,7 +28,11 @@ def suits_large() -> bool:
     def keep(path: Path) -> None:
         path.write_text(json.dumps(measure()), encoding="utf-8")
 
-    gflops, gb_a_second = json.loads(once(f"speed-{platform.machine()}.json", keep).read_bytes())
+    kept = once("speed.json", keep)
+    try:
+        gflops, gb_a_second = json.loads(kept.read_bytes())
+    except (ValueError, TypeError):
+        raise Problem(f"{kept} is damaged. Delete it, and this computer's speed is tested again.") from None
     return bool(gflops >= _LEAST_GFLOPS and gb_a_second >= _LEAST_GB_A_SECOND)
 
 

@@ -315,6 +315,21 @@ def test_a_150_ms_no_is_a_turn(real, lines, level):
     assert plain(real.turns) == ["no"]
 
 
+def test_a_soft_voice_is_heard_over_hum_and_an_offset(real, lines):
+    sound = np.concatenate([silence(3), 0.1 * lines["What is the weather like?"], silence(3)])
+    real.hears(sound + 0.1 + 0.05 * np.sin(2 * np.pi * 50 * np.arange(len(sound)) / RATE))
+    assert plain(real.turns) == ["what is the weather like"]
+
+
+def test_damaged_models_are_named_and_hearing_goes_on_without_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(listening, "fetch", lambda *_: tmp_path)
+    monkeypatch.setattr(listening, "unpacked", lambda *_: tmp_path / "cut.onnx")
+    notices = []
+    assert isinstance(listening.reader(None, "en", lambda *_: None, notices.append), listening.Transcriber)
+    assert listening.intonation(lambda *_: None, notices.append) is None
+    assert [f"{tmp_path}" in notice for notice in notices] == [True, True]
+
+
 def test_a_700_ms_pause_in_a_sentence_gets_one_reply_to_the_whole(real, lines):
     real.hears(silence(0.5), lines["Book a table"], silence(0.7), lines["for Friday."], silence(3))
     assert [turn.endswith(" table for friday") for turn in plain(real.turns)] == [True]

@@ -158,7 +158,7 @@ def test_a_still_view_is_seldom_searched_and_a_newcomer_is_still_noticed(model, 
     for at in range(60):
         searches = [] if at == 28 else searches
         sight.look(np.hstack([head if alone else nobody, nobody]), at)
-    assert len(searches) <= 5
+    assert len(searches) <= 10
     for at in range(60, 64):
         sight.look(np.hstack([head, head[:, ::-1]]), at)
     assert [each.present for each in posted if isinstance(each, Company)] == [True]

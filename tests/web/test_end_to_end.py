@@ -45,7 +45,7 @@ def clip(tmp_path):
 
 
 def test_it_hears_sees_answers_aloud_and_shows_its_thoughts_when_asked(chromium, recording, clip, tmp_path):
-    with started(tmp_path, *SMALL_MODEL, "--whisper", "tiny") as app:
+    with started(tmp_path, *SMALL_MODEL) as app:
         page = chromium(microphone=recording, camera=clip).new_page()
         faults = []
         page.on("pageerror", lambda error: faults.append(error))
