@@ -58,7 +58,7 @@ def request(question: str, sources: list[Source], today: date) -> Request:
     lines = [
         _listed(each) for each in sources if each.replaces or within.isdisjoint([each.words, each.dated()])
     ]
-    case = "\n".join([*lines, "", f"Question: {dated(question[-_MOST_QUESTION:], today)}"])
+    case = "\n".join([*dict.fromkeys(lines), "", f"Question: {dated(question[-_MOST_QUESTION:], today)}"])
     examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
     asked = asking.request(TASK, examples, f"They said:\n{case}", _MOST_TOKENS)
     return replace(asked, background=False, sentences=1)

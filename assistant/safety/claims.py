@@ -1,7 +1,8 @@
 """Whether a sentence of the model's reports or promises a deed. Only code does deeds, and it reads them back.
 
 A claim is a deed (a verb and its object, from claim_words.txt) in a frame that makes it the companion's:
-"I'll set a timer", "The timer has been set", "Timer set", "Setting a timer".
+"I'll set a timer", "The timer has been set", "Timer set", "Setting a timer". Deeds are too many to list, so
+"I will" is a claim with any verb but those that talking alone can make good.
 """
 
 import re
@@ -29,6 +30,7 @@ _FUTURE, _OFFER, _ASSENT, _PARTICULAR = map(_find, ("future", "offer", "assent",
 _PASSIVE, _THING, _STORED, _PRONOUN = map(_find, ("passive", "thing", "stored", "pronoun"))
 _OPENER, _FINITE, _GENERAL, _AND = map(_find, ("opener", "finite", "general", "and"))
 _TERSE, _UNFINISHED, _AGREEMENT = map(_find, ("terse", "unfinished", "agreement"))
+_WILL, _BY_TALKING = map(_find, ("will", "by talking"))
 _FORMULA = _WORDS.phrases("formula")
 
 
@@ -101,9 +103,16 @@ def _active(clause: str, sentence: str) -> bool:
                 return True
         elif _OFFER.search(tense) and not _takes_on(predicate, sentence):
             continue
-        elif any(_is_deed(each, *_forms(tense)) for each in _joined(tense, predicate)):
+        elif _promises(tense, predicate) or any(
+            _is_deed(each, *_forms(tense)) for each in _joined(tense, predicate)
+        ):
             return True
     return False
+
+
+def _promises(tense: str, predicate: str) -> bool:
+    only_talk = not predicate or _BY_TALKING.match(predicate) or _HARMLESS.match(predicate)
+    return bool(_WILL.search(tense)) and not only_talk
 
 
 def _forms(tense: str) -> tuple[Form, ...]:

@@ -75,7 +75,7 @@ def test_most_of_the_sentences_set_aside_are_judged_rightly():
         "Paris is the",
         "I'm sorry to",
         "I think you",
-        "I'll bring that",
+        "I'll explain that",
         "The capital of France",
     ],
 )
