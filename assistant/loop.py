@@ -142,6 +142,7 @@ class Loop:
             "manner": partial(view.preferences, mind),
             "agenda": doer.shown,
             "attend": partial(view.listening, mind),
+            "health": lambda: {"model_down": model.failing},
         }
 
     def handle(self, message: Message) -> None:
@@ -359,6 +360,7 @@ class Loop:
         else:
             presence = "thinking" if line or self._jobs.answering or self._doer.busy else "idle"
         self._display.show("presence", presence)
+        self._display.changed("health")
         self._display.refresh(self._views)
         while self._life.problems:
             self._display.show("error", self._life.problems.popleft())

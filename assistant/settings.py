@@ -63,6 +63,7 @@ class _McpServer(BaseModel):
     cwd: str | None = None
     url: str | None = Field(None, pattern="^https?://")
     headers: dict[str, str] = {}
+    type: str | None = None
     disabled: bool = False
 
     @model_validator(mode="after")

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator
@@ -17,6 +18,7 @@ from perception.percepts import Clock
 
 _REPLAY_INTERVAL = 0.25  # seconds between a replay's frames: expressions last longer than this
 _LIVE_INTERVAL = 0.7  # seconds between a camera's frames, which keeps an idle companion cheap
+_ON_A_MAC = " If macOS has only just asked for your permission, give it and start Pipeup again."
 _MOST_PIXELS = 4096 * 3072  # a 4K frame or a phone's photo
 _CLOSE_WAIT = 1.0  # seconds: a stuck driver must not hold up Ctrl-C
 _IMAGES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
@@ -149,6 +151,8 @@ class Camera:
                 raise OSError(
                     f"Camera {index} {'could not be opened' if due is None else 'stopped'}. Check that it is "
                     "plugged in, allowed in the privacy settings and not in use by another program."
+                    + _ON_A_MAC
+                    * (sys.platform == "darwin" and due is None)
                 )
         finally:
             device.release()

@@ -34,7 +34,7 @@ ENVIRONMENT = {
     name: value
     for name, value in os.environ.items()
     if name == "PIPEUP_CACHE" or not name.startswith(("PIPEUP_", "PYTHONPATH", "VIRTUAL_ENV", "GIT_"))
-} | {"OMP_WAIT_POLICY": "PASSIVE"}  # the runner's spinning threads crawl on a busy computer
+}
 
 
 def main() -> None:

@@ -14,6 +14,25 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 BIN = "Scripts" if os.name == "nt" else "bin"
+SUPPORTED = ("3.11", "3.12", "3.13", "3.14")  # the models' runtimes have no builds for others
+
+
+def is_usable(venv: Path) -> bool:
+    """One that was made with some other Python can never be filled, and must be made again."""
+    if not (shutil.which("python", path=venv / BIN) and (venv / "pyvenv.cfg").is_file()):
+        return False
+    settings = (venv / "pyvenv.cfg").read_text(encoding="utf-8", errors="replace").splitlines()
+    versions = [line.partition("=")[2].strip() for line in settings if line.startswith("version")]
+    return any(version.startswith(SUPPORTED) for version in versions)
+
+
+def python_to_use() -> str:
+    """This one, or else a version that uv finds or fetches."""
+    own = f"{sys.version_info[0]}.{sys.version_info[1]}"
+    if own in SUPPORTED:
+        return sys.executable
+    print(f"Pipeup does not run on Python {own}, so it will use {SUPPORTED[-1]}.", file=sys.stderr)
+    return SUPPORTED[-1]
 
 
 def run(*command: object) -> None:
@@ -40,8 +59,8 @@ def install(extra: str) -> None:
         return
     print("Installing into .venv. This happens once.", file=sys.stderr)
     uv = find_uv()
-    if not shutil.which("python", path=VENV / BIN):
-        run(uv, "venv", "--quiet", "--clear", "--python", sys.executable, VENV)
+    if not is_usable(VENV):
+        run(uv, "venv", "--quiet", "--clear", "--python", python_to_use(), VENV)
     # Compiled now, so that the first start is as quick as the rest.
     run(
         uv,
@@ -60,8 +79,6 @@ def install(extra: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Pipeup needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     program, *arguments = sys.argv[1:]
     install("" if program == "pipeup" else "[dev]")
     command = [str(VENV / BIN / program), *arguments]

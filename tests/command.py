@@ -20,7 +20,6 @@ def started(home, *arguments, **variables):
     inherited = {
         name: value for name, value in os.environ.items() if name == "PIPEUP_CACHE" or "PIPEUP" not in name
     }
-    inherited["OMP_WAIT_POLICY"] = "PASSIVE"  # the runner's spinning threads crawl on a busy computer
     port = [] if "--port" in arguments else ["--port", "0"]
     with subprocess.Popen(
         [sys.executable, APP, *map(str, arguments), *port, "--home", home, "--no-browser"],

@@ -92,6 +92,13 @@ def test_after_a_refusal_the_words_are_kept_and_answered():
     assert story.prompt("user")[-1].endswith("Are you there?")
 
 
+def test_the_pages_are_told_when_the_model_goes_down_and_when_it_is_back():
+    story = Story(Problem("Down."), "say: Here I am.")
+    story.types(0, "Are you there?")
+    story.until(4)
+    assert [event["model_down"] for event in story.of("health")] == [True, False]
+
+
 def test_a_runner_that_stays_down_is_asked_less_and_less():
     story = Story()
     story.model.remark = story.model.thought = lambda n: Problem("Down.")

@@ -9,6 +9,7 @@ from assistant.conversation.workers import Model
 from assistant.lab.replay import Parts as Senses
 from assistant.loop import Options
 from assistant.messages import Problem
+from assistant.models import system
 from assistant.models.cancel import Cancel
 from assistant.models.request import Request
 from assistant.settings import Settings
@@ -49,7 +50,8 @@ def examine(chosen: Settings, parts: Parts) -> int:
     failed = False
     for name, check in checks.items():
         try:
-            verdict, detail = "ok", check()
+            with system.explained():
+                verdict, detail = "ok", check()
         except _NotFetched:
             verdict, detail = "later", "Not downloaded yet. Start pipeup once while online."
         except (Problem, OSError) as problem:

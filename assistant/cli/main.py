@@ -15,6 +15,7 @@ from assistant.cli import arguments, commands, doctor
 from assistant.lab.replay import Replay
 from assistant.lab.scenes import furnished, read_scene
 from assistant.messages import Problem
+from assistant.models import system
 from assistant.record.home import Home
 from assistant.requests.table import Action
 from assistant.runtime.parts import Parts
@@ -101,7 +102,7 @@ def _command(given: argparse.Namespace, sources: Sources, exits: ExitStack) -> i
 
 def _run(argv: Sequence[str] | None) -> int:
     try:
-        with ExitStack() as exits:
+        with system.explained(), ExitStack() as exits:
             given = arguments.parse(argv)
             return _command(given, Sources(vars(given), os.environ), exits)
     except Problem as problem:

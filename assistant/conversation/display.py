@@ -17,7 +17,10 @@ class Display:
         self._witness, self._emit, self._clock = witness, emit, clock
         self._thinking = ""
         self._changed: set[str] = set()
-        self._fields: dict[str, dict[str, object]] = {"attend": {"closely": False}}
+        self._fields: dict[str, dict[str, object]] = {
+            "attend": {"closely": False},
+            "health": {"model_down": False},
+        }
 
     def clear(self) -> None:
         self.thoughts.clear()

@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from assistant.messages import Problem
+from assistant.models import system
 from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
 from assistant.models.request import Request
@@ -87,13 +88,16 @@ class Embedded:
         }
         with suppress(OSError):  # if it is dead already, its output says why
             print(json.dumps(settings), file=child.stdin, flush=True)
-        cause = ""
+        cause = lacking = ""
         for line in child.stdout:
             if line.startswith("ready "):
                 return line.split()[1]
+            lacking = lacking or system.advice(line)
             if not cause and "error" in line.lower():
                 cause = line.rpartition(": ")[2].strip()[:200]
         self._wait_for_exit()
+        if lacking := lacking or system.advice("", child.returncode):
+            raise Problem(lacking)
         raise Problem(
             f"Could not load {self._weights.path} ({cause or f'exit code {child.returncode}'}). "
             "Check that it is a whole GGUF chat model and fits in memory, or choose another --model."

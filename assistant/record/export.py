@@ -22,6 +22,26 @@ _LABELS = {
     "error": "Error",
     "state": "State",
     "description": "Self-description",
+    "lapsed": "Let a remark go",
+    "judged": "Checked a rule",
+    "step": "A step of some work",
+    "call": "Used a tool",
+    "result": "The tool answered",
+    "steered": "You used a control",
+    "facts": "Noted",
+    "pattern": "Saw a pattern",
+    "company": "Someone else in view",
+    "noticed": "A plugin noticed",
+    "clock": "The clock jumped",
+    "off the record": "Off the record",
+}
+# These hold only numbers and names from inside the program. The exported record has them whole.
+_EVENTS = {
+    "start": "Started",
+    "stop": "Stopped",
+    "attended": "Chose what to keep in mind",
+    "kept": "Stored something that was set",
+    "recalled": "Looked in its memory",
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # they could drive the terminal that shows this
 _INDENT = "\n" + " " * 10  # so that words cannot pass for another line of the transcript
@@ -62,21 +82,23 @@ def _line_key(entry: Entry) -> int | str:
 
 def _describe(entry: Entry, name: str) -> str:
     kind, content = entry["kind"], entry["content"]
-    label = name if kind == "say" else _LABELS.get(kind, f"{entry['layer'].capitalize()}, {kind}")
+    label = name if kind == "say" else (_LABELS | _EVENTS).get(kind, kind.capitalize())
     if is_tombstone(entry):
         return f"{label}: (forgotten)"
     if content.get("offRecord"):
         return f"{label}: (off the record)"
     if kind == VOUCHER:
         return f"Entries to forget: {len(content.get('tombstones', ()))}"
-    if kind == "start":
-        return "Started"
+    if kind in _EVENTS:
+        return _EVENTS[kind]
     if kind in (EXCHANGE, EXCHANGE_REPLY):
         return _exchange(entry)
     if kind == "say" and content.get("reason", "reply") != "reply":
         label += f" ({content['reason']})"
     main = next((key for key in ("text", "label", "state", "reason") if key in content), None)
     hidden = content.keys() if kind in ("heard", "say", "cut", "did") else (main, "salt")
+    if kind == "urge":  # without the scores
+        hidden = content.keys() - {"why"}
     details = "; ".join(f"{key}: {value}" for key, value in content.items() if key not in hidden)
     if main is None:
         return f"{label}: {details}" if details else label

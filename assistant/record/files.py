@@ -3,8 +3,9 @@
 import errno
 import os
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from assistant.messages import Problem
@@ -14,6 +15,7 @@ RECORD = "record.jsonl"
 HEAD = "record.head"
 COPY = "record.jsonl.tmp"  # exists only during a redaction
 RETENTION = "record.retention"
+_TRIES, _BETWEEN_TRIES = 60, 0.05  # seconds
 
 
 def private(path: str, flags: int) -> int:
@@ -28,8 +30,18 @@ def save(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
+    put_in_place(draft, path)
     sync_folder(path.parent)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as anything is reading the old file, so this waits for the reader."""
+    for _ in range(_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(_BETWEEN_TRIES)
+    draft.replace(path)
 
 
 def sync_folder(folder: Path) -> None:

@@ -22,7 +22,7 @@ from assistant.record.entry import (
     from_line,
     to_line,
 )
-from assistant.record.files import COPY, RECORD, explained, private, sync_folder
+from assistant.record.files import COPY, RECORD, explained, private, put_in_place, sync_folder
 from assistant.record.head import Mark
 
 
@@ -96,7 +96,7 @@ class Record:
                     with self._path.open("rb") as old, copy.open("ab") as new:
                         old.seek(copied)
                         redaction.rewrite(old, new, [], self._size())
-                    copy.replace(self._path)
+                    put_in_place(copy, self._path)
                     sync_folder(self.folder)
             finally:
                 copy.unlink(missing_ok=True)

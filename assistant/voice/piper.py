@@ -1,12 +1,15 @@
 """The local voice: a Piper model, run so that it shares the processor with the language model."""
 
+import ctypes
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 import piper
 import psutil
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from assistant.messages import Problem
 from assistant.voice.pieces import gap_after, has_words, piece
@@ -24,9 +27,10 @@ class PiperVoice:
         for path in (model, settings):
             if not path.is_file():
                 raise Problem(f"{path} is missing: a Piper voice is an .onnx file beside its .onnx.json.")
+        phonemes = _phoneme_data()
         try:
             config = piper.PiperConfig.from_dict(json.loads(settings.read_text(encoding="utf-8")))
-            self._piper = piper.PiperVoice(_session(model), config)
+            self._piper = piper.PiperVoice(_session(model), config, phonemes)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise Problem(f"{model} is not a Piper voice: download it again, or choose another.") from error
         self.speak("1, 2")  # warms the phonemiser and the model, in any language
@@ -50,6 +54,18 @@ class PiperVoice:
             ) from error
         gaps = [gap_after(".")] * (len(sentences) - 1) + [gap]
         return b"".join(piece(_levelled(s), rate, g) for s, g in zip(sentences, gaps, strict=False)), rate
+
+
+def _phoneme_data() -> Path:
+    """On Windows, espeak-ng ends the whole process if this path has a letter outside ASCII."""
+    path = str(ESPEAK_DATA_DIR)
+    if sys.platform == "win32" and not path.isascii():
+        short = ctypes.create_unicode_buffer(1024)
+        ctypes.windll.kernel32.GetShortPathNameW(path, short, len(short))
+        if not (short.value and short.value.isascii()):  # a disk need not keep short names
+            raise Problem(f"The voice cannot run from {path}. Move Pipeup to a folder such as C:\\Pipeup.")
+        path = short.value
+    return Path(path)
 
 
 def _levelled(samples: Samples) -> Samples:

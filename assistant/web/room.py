@@ -18,6 +18,7 @@ from perception.percepts import Clock, Post, Turn
 __all__ = ["Room", "Senses"]
 
 MAX_CLIENTS = 32  # each costs three threads, and nobody talks through more tabs
+_STANDING = ("presence", "manner", "agenda", "health")  # a page that joins is told the latest of each
 _FIRST_STATUS: Event = {
     "ready": False,
     "model": None,
@@ -63,9 +64,7 @@ class Room:
             kind = event["type"]
             if kind == "heard":
                 event = self._receipts.stamp(event)
-            if kind in ("presence", "manner", "agenda") or (
-                kind in ("progress", "error") and not self._status["ready"]
-            ):
+            if kind in _STANDING or (kind in ("progress", "error") and not self._status["ready"]):
                 self._latest[kind] = event
             if self._status["off_record"] or self._returning:
                 self._transcript.pass_over(event)
@@ -123,7 +122,7 @@ class Room:
             self.tell(client, {"type": "history", "events": self._transcript.events()})
             self.tell(client, {"type": "status", **self._status})
             self.tell(client, {"type": "voice", "held": len(self._clients) == 1})
-            for kind in ("progress", "presence", "manner", "agenda"):
+            for kind in ("progress", *_STANDING):
                 if kind in self._latest:
                     self.tell(client, self._latest[kind])
             if len(self._clients) == 1:

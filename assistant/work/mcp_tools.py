@@ -27,6 +27,7 @@ _START_SECONDS = 120.0  # npx and uvx download a server the first time
 _CHECK_SECONDS = 30.0  # between checks that it is alive and that its tools are unchanged
 _SWITCH_SECONDS = 1.0  # between looks at the web switch, while a remote server waits for it
 _CLOSE_SECONDS = 6.0  # the SDK asks a server to go, and then kills it
+_OLD_TRANSPORT = 'type "sse" is not supported; give its Streamable HTTP address, which often ends in /mcp'
 _MOST_TOOLS, _LONGEST_ABOUT = 100, 300  # a model has to read them all
 
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # failures are reported once, in plain words
@@ -64,6 +65,7 @@ class McpServer:
             self._offer({})
             if not self._closed:
                 why = getattr(error, "strerror", None) or type(error).__name__
+                why = _OLD_TRANSPORT if self._config.get("type") == "sse" else why
                 self._notice(
                     f"The MCP server {self._name} {what} ({why}), so it is left out. Check it in config.toml."
                 )

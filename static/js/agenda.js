@@ -21,7 +21,9 @@ const counted = (count, thing) => count && `${count} ${thing}${count > 1 ? "s" :
 function row(id, about, text, cancel, ...more) {
   const button = Object.assign(element("button", "quiet", "Cancel"), { disabled: !isOpen() });
   button.ariaLabel = `Cancel: ${brief(text, 80)}`;
-  button.onclick = singly(() => send("steer", cancel));
+  // A reminder's card has Undo, but work that is stopped cannot be taken up again.
+  const sure = () => cancel.name !== "cancel" || confirm(`Stop this for good?\n\n${brief(text, 300)}`);
+  button.onclick = singly(() => sure() && send("steer", cancel));
   const head = element("div", "heading", element("span", "fine", about), cancel ? button : "");
   return Object.assign(element("li", "", head, prose("subject", brief(text, 300)), ...more), { id });
 }

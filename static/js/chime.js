@@ -1,7 +1,6 @@
 // Two soft notes as a reminder begins. They have a context of their own, so that a voice
 // that is switched off, paused or cut does not silence them.
 
-import { byId } from "./dom.js";
 import { on } from "./link.js";
 
 const NOTES_HZ = [659, 880];
@@ -26,7 +25,12 @@ function ring(frequency, i) {
   note.stop(at + RING_SECONDS);
 }
 
-byId("start").addEventListener("click", () => (context = new AudioContext()).suspend());
+/** Must be called inside a click. Safari lets a context sound later only if it has run in one. */
+export function unlockChime() {
+  context = new AudioContext();
+  context.resume().then(() => ringing || context.suspend());
+}
+
 on("voice", ({ held }) => (holdsVoice = held));
 on("disconnected", () => (rung = null));
 on("say", ({ utterance, reason }) => {

@@ -4,10 +4,12 @@ import { clearNotice, showNotice } from "./notices.js";
 import { preferences } from "./stored.js";
 
 const UNANSWERED_MS = 6000; // a permission prompt may be left open for ever
+const REFUSALS = ["NotAllowedError", "NotFoundError"];
 
 /** Fires "change". `state` is "off", "asking", "on" or "failed". */
 export class Device extends EventTarget {
   state = "off";
+  refused = false; // it failed because it is blocked or missing, which is not likely to change
   #stream = null;
   #attempt = 0;
   #unanswered;
@@ -32,6 +34,7 @@ export class Device extends EventTarget {
   async #open() {
     const { name } = this.use;
     const attempt = ++this.#attempt;
+    this.refused = false;
     this.#enter("asking");
     this.#unanswered = setTimeout(
       () => showNotice(name, `The browser is still asking about the ${name}. You can carry on without it.`),
@@ -46,7 +49,7 @@ export class Device extends EventTarget {
       await this.use.attach(stream);
       if (attempt === this.#attempt) this.#enter("on");
     } catch (error) {
-      if (attempt === this.#attempt) this.#fail(explain(name, error));
+      if (attempt === this.#attempt) this.#fail(explain(name, error), REFUSALS.includes(error.name));
     }
   }
 
@@ -62,7 +65,8 @@ export class Device extends EventTarget {
     }
   }
 
-  #fail(why) {
+  #fail(why, refused = false) {
+    this.refused = refused;
     this.#close("failed");
     showNotice(this.use.name, why);
   }

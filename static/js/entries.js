@@ -3,7 +3,27 @@
 import { byId, element, patch } from "./dom.js";
 import { KINDS, some, words } from "./owner.js";
 
-const NAMES = { ...KINDS, start: "Started", urge: "It had an urge", spent: "Budget spent", redaction: "Forgetting" };
+const NAMES = {
+  ...KINDS,
+  start: "Started",
+  stop: "Stopped",
+  urge: "It wanted to speak",
+  lapsed: "It let a remark go",
+  attended: "It kept in mind",
+  judged: "It checked a rule",
+  kept: "It stored something that you set",
+  step: "A step of some work",
+  call: "It used a tool",
+  result: "A tool answered",
+  steered: "You used a control",
+  expression: "Your face looked",
+  company: "Company came or went",
+  state: "It woke or slept",
+  clock: "The clock jumped",
+  error: "A problem",
+  spent: "Energy spent",
+  redaction: "Forgetting",
+};
 
 /** With the day, unless that is today. */
 export function moment(time) {
@@ -20,14 +40,12 @@ function row({ seq, first, count, t, layer, kind, hidden, text, details }) {
     element(
       "div",
       "entry",
-      element("span", "tag", layer),
       element("span", "kind", hidden ? `${name} (${hidden})` : name),
       element("span", "fine", `${count > 1 ? `${first}–` : ""}${seq} · ${moment(t)}`),
     ),
     ...(text ? [words(text)] : []),
     ...(details && kind !== "heartbeat" ? [element("p", "fine", details)] : []),
   );
-  made.dataset.layer = layer;
   return Object.assign(made, { id: `entry-${first}` });
 }
 

@@ -1,7 +1,6 @@
 // Start. Each module subscribes to the socket's events that it needs.
 
 import "./agenda.js";
-import "./chime.js";
 import "./composer.js";
 import "./conversation.js";
 import "./here.js";
@@ -13,6 +12,7 @@ import "./presence.js";
 import "./question.js";
 import "./settings.js";
 import "./starters.js";
+import { unlockChime } from "./chime.js";
 import { restart } from "./config.js";
 import { byId } from "./dom.js";
 import { connect, on } from "./link.js";
@@ -46,6 +46,7 @@ function start() {
   byId("app").hidden = false;
   byId("text").focus();
   unlock();
+  unlockChime();
   connect();
 }
 

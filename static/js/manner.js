@@ -45,6 +45,7 @@ hours.onchange =
     () => {
       describe();
       to.setCustomValidity(from.value === to.value ? "Choose two different times." : "");
+      byId("quiet-fault").textContent = hours.checked ? to.validationMessage : "";
       if (!hours.checked) send("steer", { name: "quiet_hours", value: "" });
       else if (from.validity.valid && to.validity.valid) {
         send("steer", { name: "quiet_hours", value: `${from.value}-${to.value}` });

@@ -7,6 +7,13 @@ import { REASONS, bar, because, figure } from "./why.js";
 
 const POLL_MS = 1000;
 const STANDING = { rule: "Rule", limit: "Limit", follow_up: "Follow-up", subject: "Dropped subject" };
+const ITEMS = {
+  turn: "you said",
+  percept: "noticed",
+  bound: "words and face",
+  focus: "your subject",
+  result: "from some work",
+};
 
 let timer = null;
 let looks = 0;
@@ -24,8 +31,8 @@ function lasting(seconds) {
 }
 
 function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus, off }) {
-  const about = `What passes the mark at ${figure(threshold)} and fits reaches the model: ${tokens} of ${budget} tokens.`;
-  patch(byId("workspace-about"), [new Text(off.includes("attention") ? "Nothing competes for a place." : about)]);
+  const about = `What it has in mind for its next answer. Only things past the mark get in, and they fill ${Math.round((100 * tokens) / (budget || 1))}% of the room.`;
+  patch(byId("workspace-about"), [new Text(off.includes("attention") ? "It keeps nothing in mind beyond the conversation." : about)]);
   patch(byId("focus-topic"), [new Text(focus && `Focused on “${focus}”`)]);
   byId("focus").hidden = !focus;
   const rows = items.map(({ kind, text, salience, parts, won }) => {
@@ -33,7 +40,7 @@ function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus,
     return element(
       "li",
       won ? "" : "lost",
-      element("div", "split", words(text), tag(won ? kind : `${kind}, left out`)),
+      element("div", "split", words(text), tag(`${ITEMS[kind] ?? kind}${won ? "" : ", left out"}`)),
       element("div", "measure", bar(salience, threshold, won), element("span", "", figure(salience))),
       fine(causes.map(([name, value]) => `${name}\u00a0${figure(value)}`).join(" · ")),
     );
@@ -56,9 +63,9 @@ function standingRow({ id, kind, text, said }) {
 
 function inferenceRows({ patterns, conclusions, baseline, company }) {
   return [
-    ...patterns.map((text) => [text, "Inferred pattern"]),
+    ...patterns.map((text) => [text, "A pattern"]),
     ...conclusions.map((text) => [`You seem ${text}`, "From a rule"]),
-    baseline !== "neutral" && [`Your resting face reads as ${baseline}`, "Baseline"], // neutral is assumed, not learnt
+    baseline !== "neutral" && [`Your resting face reads as ${baseline}`, "Your usual look"], // neutral is assumed, not learnt
     company && ["Someone else is in view, so it raises nothing personal", "Company"],
   ]
     .filter(Boolean)
@@ -117,6 +124,7 @@ byId("unfocus").onclick = () => {
 };
 byId("standing").onclick = ({ target, detail }) => {
   if (!target.matches("button") || detail > 1) return; // a double click's second half may land on the next row
+  if (!confirm(`${target.ariaLabel}?`)) return;
   byId("standing").focus();
   steer("remove", target.value);
 };

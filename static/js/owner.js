@@ -79,7 +79,7 @@ export const KINDS = {
   did: "It did",
   thought: "It thought",
   held: "It held back",
-  facts: "From a dream",
+  facts: "It noted",
   recalled: "It recalled",
   imported: "Notes you added",
   corrected: "Your correction",

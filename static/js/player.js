@@ -122,5 +122,11 @@ on("cut", ({ utterance }) => {
   current.dropped = true;
 });
 
+// With the voice off they have read the line, so leaving must not count as cutting it short.
+addEventListener("pagehide", () => {
+  if (volume?.gain.value !== 0 || !current.pieces.size) return;
+  const seconds = [...current.pieces].reduce((sum, { duration }) => sum + duration, current.finished);
+  send("played", { utterance: current.utterance, seconds });
+});
 on("voice", ({ held }) => held || forget());
 on("disconnected", () => forget()); // the next connection may count utterances from the start

@@ -88,12 +88,17 @@ function choose(name, value) {
 }
 
 for (const { name, device, setting } of DEVICES) {
-  device.addEventListener("change", show);
+  device.addEventListener("change", () => {
+    // A refusal is kept, so that the next Start does not ask or complain again.
+    if (device.state === "on" || device.refused) preferences.set(name, device.state === "on");
+    show();
+  });
   byId(name).onclick = () => {
     if (status[setting] === "system") return pause();
     if (device.state === "failed") return device.reopen();
-    choose(name, isPaused() || !wanted[name]);
-    if (isPaused()) pause(false);
+    if (!isPaused()) return choose(name, !wanted[name]);
+    for (const each of DEVICES) choose(each.name, each.name === name); // only the one that they asked for
+    pause(false);
   };
 }
 byId("pause").onclick = () => pause();

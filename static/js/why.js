@@ -10,7 +10,7 @@ export const REASONS = {
   reminder: "Reminder",
   rule: "You asked for this",
   correction: "A correction",
-  result: "A result came in",
+  result: "About some work",
   thought: "A thought",
   idle: "After a quiet spell",
 };
@@ -32,16 +32,16 @@ export function bar(value, threshold = null, filled = true) {
 export function because({ percepts = [], urge, drive, score, threshold = null, costs = [] }) {
   const row = (term, details) =>
     details.length ? [element("dt", "", term), ...details.map((each) => element("dd", "", ...[each].flat()))] : [];
-  const against = threshold === null ? ", but speaking is ruled out" : ` against a threshold of ${figure(threshold)}`;
+  const against = threshold === null ? ", but speaking is ruled out" : `, and it speaks from ${figure(threshold)}`;
   const price = (cost) => element("b", "", cost < 0 ? `−${figure(-cost)}` : `+${figure(cost)}`);
   return element(
     "dl",
     "because",
     ...row("Noticed", percepts),
-    ...row("Urge", [drive ? `${urge} (drive: ${drive})` : urge]),
-    ...row("Score", [[figure(score) + against, bar(score, threshold, score >= (threshold ?? Infinity))]]),
+    ...row("Reason", [drive ? `${urge} (out of ${drive})` : urge]),
+    ...row("Worth", [[figure(score) + against, bar(score, threshold, score >= (threshold ?? Infinity))]]),
     ...row(
-      "Costs",
+      "Against",
       costs.map(({ why, cost }) => (cost ? [why, " ", price(cost)] : why)),
     ),
   );

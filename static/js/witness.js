@@ -42,7 +42,7 @@ function measureRow({ name, definition, value, n, time, note, baseline }) {
     bar((value ?? 0) / 100, baseline && baseline / 100),
     element("p", "definition", definition),
     element("p", "fine", note),
-    element("p", "fine sample", measured ? `n = ${n.toLocaleString("en")} · ${when(time)}` : "n = 0"),
+    element("p", "fine sample", measured ? `From ${n.toLocaleString("en")} checked · ${when(time)}` : ""),
   );
 }
 

@@ -4,7 +4,7 @@ import { byId, element, shape } from "./dom.js";
 
 const GRID = { x: 56, y: 30, radius: 11 }; // px
 const DIRECTIONS = { context: "Wider context", alternatives: "Alternatives", detail: "Detail" };
-const STATUSES = { waiting: "Waiting", running: "Under way", done: "Done", failed: "Failed", cancelled: "Cancelled" };
+const STATUSES = { waiting: "Waiting", running: "Under way", done: "Done", failed: "Not done", cancelled: "Cancelled" };
 
 export const prose = (className, text) =>
   Object.assign(element("span", `prose ${className}`, text ?? ""), { dir: "auto" });

@@ -18,6 +18,7 @@ def test_the_transcript_reads_by_day_in_local_time(diary):
     diary.add("perception", "heard", {"offRecord": True})
     diary.add("judgment", "held", {"text": "Tired?", "why": "it asked before"})
     diary.add("world", "weather", {"wind": [3]})
+    diary.add("judgment", "attended", {"items": ["turn"]})
     diary.record.redact(lambda entry: entry["seq"] == 3)
     assert "".join(transcript(diary.folder)).splitlines() == [
         "Monday 4 January 2027",
@@ -32,7 +33,8 @@ def test_the_transcript_reads_by_day_in_local_time(diary):
         "",
         "00:00:00  You: (off the record)",
         "00:00:00  Held back: Tired? (why: it asked before)",
-        "00:00:00  World, weather: wind: [3]",
+        "00:00:00  Weather: wind: [3]",
+        "00:00:00  Chose what to keep in mind",
         "00:00:00  Entries to forget: 1",
     ]
 

@@ -100,9 +100,9 @@ def test_only_a_sound_post_from_the_page_steers(stage):
 def test_the_mind_is_shown_as_text_with_its_figures_and_fits_a_phone(page, mind):
     page.set_viewport_size({"width": 380, "height": 700})
     for card, words in {
-        "Attention": "said <i>fine</i> while sadbound0.62",
-        "Urges": "0.71 against a threshold of 0.52",
-        "Inferences": "3 times out of 4Inferred pattern",
+        "Attention": "said <i>fine</i> while sadwords and face0.62",
+        "Waiting to say": "0.71, and it speaks from 0.52",
+        "Guesses": "3 times out of 4A pattern",
         "Mood": "coherence0.70",
         "Drives": "connection0.80",
     }.items():
@@ -131,6 +131,7 @@ def test_a_live_change_leaves_the_control_in_use_alone(page, mind):
 def test_the_minds_controls_reach_the_loop(stage, page, mind):
     page.get_by_label("Mood preset").select_option("joyful")
     page.get_by_role("button", name="Reset").click()
+    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove: When you say").click()
     page.get_by_role("button", name="Stop focusing").click()
     sent = {(steer.name, steer.value) for steer in stage.posted(Steer, 4)}

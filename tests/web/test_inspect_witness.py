@@ -53,7 +53,7 @@ def test_the_tab_follows_a_running_life_and_fits_a_phone(chromium, tmp_path):
         page.get_by_role("button", name="Stop").click()
         expect(page.get_by_role("progressbar")).to_be_hidden()
 
-        page.get_by_label("Layer").select_option("perception")
+        page.get_by_label("Kind of entry").select_option("perception")
         with dial(url) as socket:
             socket.send(json.dumps({"type": "text", "text": "Now <b>this</b>"}))
             next_event(socket, "heard")

@@ -221,6 +221,57 @@ def test_without_a_camera_it_says_so_and_still_listens(stage, visit, answer, sai
     assert stage.called("hear")
 
 
+def test_a_refused_device_is_left_off_at_the_next_start(visit):
+    refuse = (
+        "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));"
+    )
+    expect(visit(refuse, audio="page", camera="page").locator("#notices")).to_contain_text(
+        "camera is blocked"
+    )
+    again = visit(audio="page", camera="page")
+    expect(again.get_by_role("switch", name="Camera")).to_contain_text("off")
+    assert again.evaluate("asked") == 0
+
+
+@pytest.mark.parametrize(("switch", "kind"), [("Mic", "audio"), ("Camera", "video")])
+def test_after_a_pause_a_switch_turns_on_only_its_own_device(visit, switch, kind):
+    page = visit(audio="page", camera="page")
+    page.keyboard.press("Escape")
+    expect(page.locator("#presence-words")).to_have_text("Paused")
+    page.get_by_role("switch", name=switch).click()
+    expect(page.get_by_role("switch", name=switch)).to_be_checked()
+    assert page.evaluate(LIVE) == [kind]
+
+
+def test_a_model_that_is_down_is_shown_so_even_to_a_page_that_comes_later(stage, visit):
+    stage.emit("health", model_down=True)
+    page = visit()
+    expect(page.locator("#presence-words")).to_have_text("The model is not answering")
+    expect(page.locator("#model.down")).to_be_visible()
+    stage.emit("health", model_down=False)
+    expect(page.locator("#presence-words")).to_have_text("Here with you")
+
+
+def test_a_line_that_was_read_with_the_voice_off_is_not_cut_by_a_reload(stage, visit):
+    page = visit(audio="page")
+    page.get_by_role("switch", name="Voice").click()
+    speak(stage, 1, 40)
+    caught_up(stage, page)
+    page.reload()
+    assert played(stage, 1, 39.9)
+
+
+def test_a_reminder_chimes_for_someone_who_only_types(stage, visit):
+    count = "window.rung = 0; const ring = OscillatorNode.prototype.start;"
+    count += "OscillatorNode.prototype.start = function (at) { rung++; ring.call(this, at); };"
+    page = visit(count, start=False, audio="page")
+    page.get_by_role("button", name="Just type instead").click()
+    stage.posted(Audience)
+    stage.emit("say", utterance=1, text="Tea.", reason="reminder")
+    caught_up(stage, page)
+    assert page.evaluate("rung") == 2
+
+
 def test_speech_is_gapless_and_resumes_where_it_paused_even_when_muted(stage, visit):
     page = visit(audio="page")
     page.get_by_role("switch", name="Voice").click()
@@ -432,7 +483,7 @@ def test_a_reason_opens_into_its_why_and_the_latest_can_be_brushed_off(stage, vi
     why = page.locator("#conversation .because")
     page.get_by_text("Noticed your expression · a frown").press("Enter")
     expect(why).to_be_visible()
-    for words in ("<b>I'm fine</b>", "you are all right", "0.71 against a threshold of 0.52", "+0.07"):
+    for words in ("<b>I'm fine</b>", "you are all right", "0.71, and it speaks from 0.52", "+0.07"):
         expect(why).to_contain_text(words)
     expect(page.locator("#thoughts .because")).to_contain_text("speaking is ruled out")
     expect(page.locator("li", has=page.get_by_role("button", name="Not now"))).to_contain_text("All right?")
@@ -450,6 +501,8 @@ def test_the_slider_quiet_hours_and_the_quiet_chip_follow_and_steer_the_app(stag
     expect(page.locator("#hush")).to_be_hidden()
     page.get_by_role("button", name="Settings").click()
     page.get_by_label("How often it speaks up").press("ArrowLeft")
+    page.locator("#quiet-from").fill("07:00")
+    expect(page.locator("#quiet-fault")).to_have_text("Choose two different times.")
     page.locator("#quiet-from").fill("21:30")
     page.get_by_role("switch", name="Quiet hours").click()
     assert [(steer.name, steer.value) for steer in stage.posted(Steer, 4)] == [
@@ -542,7 +595,9 @@ def test_the_agenda_appears_when_needed_follows_the_work_and_cancels(stage, visi
     for words in ("every weekday", "3 of 12 steps", "after 1, 2", "4 of 20 calls"):
         expect(panel).to_contain_text(words)
     panel.get_by_role("button", name="Cancel: Take the bread").click()
-    panel.get_by_role("button", name="Cancel: Add up").click()
+    for answer in (lambda dialog: dialog.dismiss(), lambda dialog: dialog.accept()):
+        page.once("dialog", answer)
+        panel.get_by_role("button", name="Cancel: Add up").click()
     assert steered(stage, 2) == [("remove", "4"), ("cancel", "7")]
     plan(stage, work=[GOAL | {"status": "cancelled"}, PONDER])
     expect(page.locator("#agenda-rows")).to_be_focused()

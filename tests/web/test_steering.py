@@ -19,7 +19,7 @@ def test_the_pages_show_and_steer_the_running_mind(chromium, tmp_path):
         talk.goto(url)
         talk.get_by_role("button", name="Start").click()
         talk.locator("#conversation summary").click()
-        expect(talk.locator("#conversation .because")).to_contain_text("against a threshold of")
+        expect(talk.locator("#conversation .because")).to_contain_text("and it speaks from")
         talk.get_by_role("button", name="Settings").click()
         talk.get_by_label("How often it speaks up").press("End")
         talk.reload()

@@ -1,5 +1,6 @@
 """A real server, made with the SDK, over stdio."""
 
+import socket
 import sys
 from contextlib import closing
 from queue import SimpleQueue
@@ -7,6 +8,7 @@ from queue import SimpleQueue
 import psutil
 import pytest
 
+from assistant.settings import Settings
 from assistant.work.mcp_tools import McpServer
 from assistant.work.steps import Call
 from assistant.work.toolbox import Toolbox, open_toolbox
@@ -81,3 +83,14 @@ def test_a_server_that_cannot_start_is_reported_and_left_out(tmp_path, exists):
     with closing(open_toolbox(tmp_path, servers={"desk": config}, notice=notices.put)) as box:
         assert "desk did not start" in notices.get(timeout=PATIENCE)
         assert list(box.tools) == ["calculate"]
+
+
+def test_a_server_of_the_old_sse_type_is_named_as_that(tmp_path):
+    notices = SimpleQueue()
+    with socket.socket() as held, closing(Toolbox()) as toolbox:
+        held.bind(("127.0.0.1", 0))
+        toolbox.web = True
+        given = {"old": {"type": "sse", "url": f"http://127.0.0.1:{held.getsockname()[1]}/sse"}}
+        config = Settings(mcpServers=given).servers["old"]
+        with closing(McpServer("old", config, toolbox, tmp_path, notices.put)):
+            assert "Streamable HTTP" in notices.get(timeout=PATIENCE)
