@@ -202,7 +202,7 @@ class Utterance:
         for piece in pieces:
             first, comma, _ = piece.partition(",")
             if not self.worded and comma and first.isalpha() and first.islower():
-                # Steered away from "Okay,", a model often writes "okay,".
+                # After a label, a model often writes "okay,".
                 piece = piece[0].upper() + piece[1:]
             self.agreed |= self.guards_deeds and not self.worded and agrees(piece)
             if self.pretended or self.agreed:  # what follows would only build on it
