@@ -12,6 +12,8 @@ import psutil
 
 from bench.rig import FRAME_EVERY, Caller, camera_frames, pipeup, recording, rows
 
+SETTLED = 3.0  # seconds of processor in seven, under which the language model is not at work
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -44,6 +46,10 @@ def main() -> None:
             caller.say(recording(data / "librispeech" / name))
             watch(10)
         caller.wait_for_quiet(1)
+        before = 0.0
+        while used() - before > SETTLED:  # it is still writing down what it has been told
+            before = used()
+            watch(7)
         idle, before = time.monotonic(), used()
         watch(60 * arguments.minutes)
         share = (used() - before) / (time.monotonic() - idle)

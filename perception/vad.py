@@ -16,6 +16,7 @@ _CONTEXT = 64  # samples of the frame before
 _FORGET_AFTER, _QUIET = 32, 0.2
 # A frame with less than this many times the power of the quietest of the last second is only the background.
 _ABOVE_BACKGROUND = 1.6
+_RUN_UP = 8  # frames of that background which the model hears before a sound; with none it is late or deaf
 _BLANK = np.zeros((1, 1, 128), np.float32)
 
 
@@ -29,6 +30,7 @@ class Vad:
         self._h = self._c = _BLANK
         self._quiet = 0
         self._powers: deque[float] = deque(maxlen=_FORGET_AFTER)  # since the last that might have been speech
+        self._unjudged: deque[Samples] = deque(maxlen=_RUN_UP)
         self._before = np.zeros(_CONTEXT, np.float32)
 
     def __call__(self, frame: Samples) -> float:
@@ -36,8 +38,10 @@ class Vad:
         steps = np.diff(frame)  # so that hum, or a microphone's offset, cannot hide a soft voice
         self._powers.append(power := float(steps @ steps))
         background = len(self._powers) == _FORGET_AFTER and power <= _ABOVE_BACKGROUND * min(self._powers)
-        probability = 0.0 if background else self._judge(frame)  # which is most of the cost of idling
-        self._before = frame[-_CONTEXT:]
+        self._unjudged.append(frame)
+        probability = 0.0
+        while self._unjudged and not background:  # the model is most of the cost of idling
+            probability = self._judge(self._unjudged.popleft())
         self._quiet += 1
         if probability >= _QUIET:
             self._quiet = 0
@@ -49,4 +53,5 @@ class Vad:
     def _judge(self, frame: Samples) -> float:
         inputs = {"input": np.concatenate([self._before, frame])[None], "h": self._h, "c": self._c}
         probability, self._h, self._c = self._session.run(None, inputs)
+        self._before = frame[-_CONTEXT:]
         return float(probability.item())

@@ -29,6 +29,11 @@ _GIST = 6  # words, or half of a shorter line, from which a line that was cut of
 _CLOSING_WORDS = 4  # of a question, such as "shall I go ahead", that an answer may come over
 
 
+def _may_ask(request: Request | None, material: prompt.Material) -> bool:
+    """Whether agreeing to the turn would be a reason to read it again for a deed."""
+    return bool(request and request.deed_bias) and not material.shortlist().chatter
+
+
 class Talk:
     def __init__(
         self,
@@ -78,9 +83,9 @@ class Talk:
     # Starting a line
 
     def draft(self, text: str) -> None:
-        request = prompt.draft(self._briefing.material(text), self._briefing.with_notes(text))
+        request = prompt.draft(material := self._briefing.material(text), self._briefing.with_notes(text))
         line = self._start(Move.DRAFT, "reply", request)
-        line.guards_deeds, self.draft_of = bool(request.deed_bias), text
+        line.guards_deeds, self.draft_of = _may_ask(request, material), text
 
     def release_draft(self) -> None:
         assert self._floor.line
@@ -90,9 +95,10 @@ class Talk:
     def answer(self) -> None:
         owed = self.owed
         assert owed
-        request = prompt.reply(self._briefing.material(), owed) if owed.more else None
+        material = self._briefing.material()
+        request = prompt.reply(material, owed) if owed.more else None
         line = self._start(Move.SPEAK, "reply", request, owed.line)
-        line.guards_deeds = bool(request and request.deed_bias) and owed.reads == "either"
+        line.guards_deeds = owed.reads == "either" and _may_ask(request, material)
         line.grounds, self._answers = owed.grounds, owed
 
     def remark(self, verdict: Verdict) -> None:

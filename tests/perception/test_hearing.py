@@ -359,6 +359,9 @@ def test_a_steady_background_seldom_reaches_the_detectors_model(monkeypatch):
     for frame in (0.01 * hiss(320 * FRAME / RATE)).astype(np.float32).reshape(-1, FRAME):
         vad(frame)
     assert len(judged) < 40
+    judged.clear()
+    vad(hiss(FRAME / RATE).astype(np.float32))
+    assert len(judged) == 8  # a sound comes with its run-up
 
 
 def test_a_sound_that_adds_no_word_is_taken_for_a_hesitation(scripted, voice):
