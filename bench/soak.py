@@ -91,7 +91,7 @@ def main() -> None:
     met = [
         flat("The app", [sample[0] for sample in samples[warm:]]),
         flat("The runner", [sample[1] for sample in samples[warm:]]),
-        as_fast("End of speech to first sound", first, last, MOST_SLOWING),
+        as_fast("End of speech to first sound", first, last, most=MOST_SLOWING),
     ]
     sys.exit(bool(unanswered or seen["error"]) or not (seen["expression"] and all(met)))
 

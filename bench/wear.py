@@ -39,7 +39,7 @@ def flat(name: str, samples: Sequence[Held]) -> bool:
     return last <= first * (1 + MOST_GROWTH) and threads[1] <= threads[0] and descriptors[1] <= descriptors[0]
 
 
-def as_fast(name: str, first: Sequence[float], last: Sequence[float], most: float = MOST_SLOWING) -> bool:
+def as_fast(name: str, first: Sequence[float], last: Sequence[float], *, most: float = MOST_SLOWING) -> bool:
     """Both are seconds taken over the same work."""
     before, after = median(first), median(last)
     print(

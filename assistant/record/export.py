@@ -96,9 +96,9 @@ def _describe(entry: Entry, name: str) -> str:
     if kind == "say" and content.get("reason", "reply") != "reply":
         label += f" ({content['reason']})"
     main = next((key for key in ("text", "label", "state", "reason") if key in content), None)
-    hidden = content.keys() if kind in ("heard", "say", "cut", "did") else (main, "salt")
+    hidden = {*content} if kind in ("heard", "say", "cut", "did") else {main, "salt"}
     if kind == "urge":  # without the scores
-        hidden = content.keys() - {"why"}
+        hidden = {*content} - {"why"}
     details = "; ".join(f"{key}: {value}" for key, value in content.items() if key not in hidden)
     if main is None:
         return f"{label}: {details}" if details else label
