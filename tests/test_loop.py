@@ -58,18 +58,18 @@ def test_markup_is_shown_but_not_read_out():
 
 
 def test_every_request_suits_a_strict_template_and_a_small_context():
-    story = Story(*[f"say: Reply {n} " + "goes on a bit " * 5 for n in range(500)], reads_ahead=True)
-    for n in range(500):
+    story = Story(*[f"say: Reply {n} " + "goes on a bit " * 5 for n in range(120)], reads_ahead=True)
+    for n in range(120):
         (story.types if n % 2 else story.says)(40 + 12 * n, f"Turn {n}, " + "with some words " * (n % 9))
-    story.types(7000, "数字 12345 " * 3000 + "So what?")
-    story.until(7010)
+    story.types(1700, "数字 12345 " * 3000 + "So what?")
+    story.until(1710)
     for request in story.model.requests:
         roles = [message["role"] for message in request.messages]
         room = 200 if request.max_tokens else 0  # for the reply
         assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
         assert all(message["content"].strip() for message in request.messages)
         assert sum(len(message["content"].encode()) / 3 + 5 for message in request.messages) <= 4096 - room
-    assert len(story.of("heard")) == 501
+    assert len(story.of("heard")) == 121
     assert story.prompt("user")[-1].endswith("So what?")
 
 

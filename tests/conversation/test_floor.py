@@ -126,7 +126,7 @@ def test_words_are_shown_and_read_ahead_while_the_user_talks():
     story.says(0, "Tell me about bees.")
     story.until(3)
     assert story.texts("partial") == ["Tell", "Tell me", "Tell me about", "Tell me about bees."]
-    *ahead, answer, while_speaking, _ = story.model.requests
+    *ahead, answer, while_speaking = story.model.requests
     assert {request.max_tokens for request in (*ahead, while_speaking)} == {0}
     assert while_speaking.messages[:-1] == [*answer.messages, {"role": "assistant", "content": "say: Noted."}]
     assert answer.messages[-1]["content"].startswith(ahead[-1].messages[-1]["content"])

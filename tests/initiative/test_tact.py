@@ -87,7 +87,7 @@ def test_ordinary_lines_pass(line):
 
 def test_an_ordinary_line_still_starts_before_it_is_whole():
     assert spoken_slowly("That sounds like a really good plan for the weekend to me.")[1][0] <= 5
-    assert spoken_slowly("I'll bring that coffee over to your desk in a moment.")[1][0] <= 5
+    assert spoken_slowly("I'll explain that part again with a simple example.")[1][0] <= 5
 
 
 def test_the_crisis_reply_is_given_again_if_they_talk_over_it_and_no_follow_up_comes_of_it():
