@@ -148,11 +148,10 @@ class Camera:
                         due = self._clock() + _LIVE_INTERVAL
                         yield frame
             if not stop.is_set():
+                hint = _ON_A_MAC if sys.platform == "darwin" and due is None else ""
                 raise OSError(
                     f"Camera {index} {'could not be opened' if due is None else 'stopped'}. Check that it is "
-                    "plugged in, allowed in the privacy settings and not in use by another program."
-                    + _ON_A_MAC
-                    * (sys.platform == "darwin" and due is None)
+                    f"plugged in, allowed in the privacy settings and not in use by another program.{hint}"
                 )
         finally:
             device.release()

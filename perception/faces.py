@@ -86,14 +86,10 @@ class Faces:
     def another(self, frame: MatLike) -> bool:
         """Whether the frame last read holds a face besides the nearest."""
         self._looks_alone += 1
-        unlikely = (
-            self._stillness.settled and self._looks_alone > _WHEN_STILL and self._looks_alone % _WHEN_STILL
-        )
-        if (
-            self._last
-            and not (self._missed or unlikely)
-            and self._search(self._view(_grey(frame)), 0, self._last)
-        ):
+        long_alone = self._stillness.settled and self._looks_alone > _WHEN_STILL
+        if not self._last or self._missed or (long_alone and self._looks_alone % _WHEN_STILL):
+            return False
+        if self._search(self._view(_grey(frame)), besides=self._last):
             self._looks_alone = 0
         return not self._looks_alone
 

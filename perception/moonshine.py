@@ -7,6 +7,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from perception.loudness import raised
 from perception.percepts import Samples
 from perception.vad import RATE
 
@@ -18,7 +19,6 @@ _Array = NDArray[np.float32]
 _START, _END = 1, 2  # tokens
 _MOST_THREADS = 4
 _TOKENS_A_SECOND = 8  # more than anyone says, so a reading this long is a loop
-_PEAK, _MOST_GAIN = 0.5, 20.0  # quiet speech is raised to this peak, but hiss is not
 _PADDING = RATE * 2 // 5  # samples of silence after the speech, without which it says a short turn twice
 # Mean log-probabilities below which a reading is taken to be made up.
 _LEAST_SCORE, _LEAST_SCORE_IN_DOUBT = -1.6, -0.75
@@ -53,7 +53,7 @@ class Moonshine:
         """The words in up to 30 s of audio, or "". `in_doubt`: the detector was not sure of a voice."""
         guess = self._last[:-_UNSETTLED] if len(audio) > self._last_length else []
         self._last_length = len(audio)
-        audio = audio * np.float32(np.clip(_PEAK / (np.abs(audio).max() + 1e-9), 1, _MOST_GAIN))
+        audio = raised(audio)
         audio = np.pad(audio, (0, _PADDING))
         encoded = self._encoder.run(None, {"input_values": audio[None]})[0]
         limit = 8 + len(audio) * _TOKENS_A_SECOND // RATE

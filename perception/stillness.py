@@ -27,9 +27,8 @@ class Stillness:
         changed = np.maximum(cv2.subtract(darkest, cells), cv2.subtract(cells, lightest)) > _CHANGE
         if face:
             left, _, side = (each * _CELLS[0] / grey.shape[1] for each in face)
-            changed[int((face[1] + face[2]) * _CELLS[1] / grey.shape[0]) :] = (
-                False  # their shoulders and hands
-            )
+            chin = int((face[1] + face[2]) * _CELLS[1] / grey.shape[0])
+            changed[chin:] = False  # their shoulders and hands
             changed[:, max(0, int(left - side / 4)) : int(left + 1.25 * side) + 1] = False
         self._frames += 1
         if changed.sum() >= _CHANGED_CELLS:

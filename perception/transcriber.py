@@ -9,6 +9,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from perception.loudness import raised
 from perception.percepts import Samples
 from perception.vad import RATE
 from perception.words import words
@@ -19,7 +20,6 @@ _ROW = 320  # samples
 _FULL_WINDOW = 30.0  # seconds
 _MOST_THREADS = 4
 _TOKENS_A_SECOND = 8  # more than anyone says in English, so a reading this long is a loop
-_PEAK, _MOST_GAIN = 0.5, 20.0  # quiet speech is raised to this peak, but hiss is not
 
 # Mean log-probabilities below which a reading is taken to be made up.
 _LEAST_SCORE, _LEAST_SCORE_IN_DOUBT = -1.6, -0.75
@@ -57,7 +57,7 @@ class Transcriber:
 
     def read(self, audio: Samples, in_doubt: bool, rough: bool = False) -> str:
         """The words in up to 30 s of audio, or "". `in_doubt`: the detector was not sure of a voice."""
-        audio = audio * np.float32(np.clip(_PEAK / (np.abs(audio).max() + 1e-9), 1, _MOST_GAIN))
+        audio = raised(audio)
         seconds, care = len(audio) / RATE, _ROUGH if rough else _CAREFUL
         encoded = self._encode(audio, min(max(care.least_window, seconds + care.padding), _FULL_WINDOW))
         limit = 8 + int(seconds * _TOKENS_A_SECOND * (1 if self._english else 3))

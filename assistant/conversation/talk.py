@@ -29,9 +29,9 @@ _GIST = 6  # words, or half of a shorter line, from which a line that was cut of
 _CLOSING_WORDS = 4  # of a question, such as "shall I go ahead", that an answer may come over
 
 
-def _may_ask(request: Request | None, material: prompt.Material) -> bool:
+def _may_ask(request: Request, material: prompt.Material) -> bool:
     """Whether agreeing to the turn would be a reason to read it again for a deed."""
-    return bool(request and request.deed_bias) and not material.shortlist().chatter
+    return bool(request.deed_bias) and not material.shortlist().chatter
 
 
 class Talk:
@@ -95,10 +95,12 @@ class Talk:
     def answer(self) -> None:
         owed = self.owed
         assert owed
-        material = self._briefing.material()
-        request = prompt.reply(material, owed) if owed.more else None
+        request, guards = None, False
+        if owed.more:
+            request = prompt.reply(material := self._briefing.material(), owed)
+            guards = owed.reads == "either" and _may_ask(request, material)
         line = self._start(Move.SPEAK, "reply", request, owed.line)
-        line.guards_deeds = owed.reads == "either" and _may_ask(request, material)
+        line.guards_deeds = guards
         line.grounds, self._answers = owed.grounds, owed
 
     def remark(self, verdict: Verdict) -> None:

@@ -21,6 +21,7 @@ from assistant.models.cancel import Cancel
 from assistant.models.downloads import cache_dir
 from assistant.models.request import ChatMessage, Request
 from assistant.models.servers import CONVERSATION_SLOT, OTHER_SLOT, Runner, connect
+from assistant.models.wire import on_connecting
 
 _READING_SECONDS = 1800.0  # a busy two-core computer needs several minutes for the menu
 _WORTH_SAVING = 16  # tokens
@@ -54,9 +55,8 @@ class Slots:
                 with _client(runner, Cancel()) as client:
                     self._read_menu(client, request.prefix)
             if request.apart and not self._file(request.prefix[0]).exists():
-                return replace(
-                    request, apart=False
-                )  # the conversation is quicker to read again than the menu
+                # The conversation is quicker to read again than the menu.
+                return replace(request, apart=False)
             if not request.in_conversation:
                 with _client(runner, cancel) as client:
                     self._read_aside(client, request, cancel, runner.context)
@@ -109,16 +109,15 @@ def _client(runner: Runner, cancel: Cancel) -> Iterator[httpx2.Client]:
     """A cancel hangs up, since the proxy may be keeping the slot busy, or may have emptied it."""
     with ExitStack() as exits:
 
-        def trace(event: str, details: dict[str, Any]) -> None:
-            if event.endswith("connect_tcp.complete"):
-                exits.enter_context(cancel.hanging_up(details["return_value"].get_extra_info("socket")))
+        def watch(request: httpx2.Request) -> None:
+            on_connecting(request, lambda connection: exits.enter_context(cancel.hanging_up(connection)))
 
         client = connect(
             runner.url,
             base_url=runner.url.removesuffix("/v1"),
             headers={"Authorization": f"Bearer {runner.key}"},
             timeout=_READING_SECONDS,
-            event_hooks={"request": [lambda request: request.extensions.update(trace=trace)]},
+            event_hooks={"request": [watch]},
         )
         yield exits.enter_context(client)
 

@@ -23,7 +23,7 @@ def open_client(runner: Runner) -> openai.OpenAI:
     """A client that never retries, and that tells `interruptible` of each socket it opens."""
 
     def prepare(request: httpx2.Request) -> None:
-        request.extensions["trace"] = _trace
+        on_connecting(request, lambda connection: _on_socket.get()(connection))
         if runner.kind != "openai":  # the client adds account details that it finds in the environment
             for name in set(request.headers) - _PLAIN_HEADERS:
                 del request.headers[name]
@@ -79,6 +79,11 @@ def interruptible(texts: Generator[str], cancel: Cancel, patience: float) -> Gen
         over.set()
 
 
-def _trace(event: str, details: dict[str, Any]) -> None:
-    if event.endswith("connect_tcp.complete"):
-        _on_socket.get()(details["return_value"].get_extra_info("socket"))
+def on_connecting(request: httpx2.Request, then: Callable[[socket.socket], object]) -> None:
+    """Has `then` told of the socket, if this request opens one."""
+
+    def trace(event: str, details: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            then(details["return_value"].get_extra_info("socket"))
+
+    request.extensions["trace"] = trace

@@ -82,7 +82,7 @@ def _line_key(entry: Entry) -> int | str:
 
 def _describe(entry: Entry, name: str) -> str:
     kind, content = entry["kind"], entry["content"]
-    label = name if kind == "say" else (_LABELS | _EVENTS).get(kind, kind.capitalize())
+    label = name if kind == "say" else _LABELS.get(kind) or _EVENTS.get(kind) or kind.capitalize()
     if is_tombstone(entry):
         return f"{label}: (forgotten)"
     if content.get("offRecord"):
