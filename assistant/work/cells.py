@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 FIGURE = re.compile(
     r"(?<![\w.])(?<!\w-)(?P<open>\()?(?P<sign>[-−–])?(?P<currency>[A-Z]{0,2}[$£€¥] ?|[A-Z]{3} (?=-?\d))?"
     r"(?P<inner>[-−])?(?P<digits>\d(?:\d|[.,'’\xa0\u202f](?=\d)| (?=\d{3}\b))*|\.\d+)"
-    r"(?P<power>e[-+]?\d\d?\b)?"
+    r"(?P<power>(?:e[-+]?|E[-+])\d\d?\b)?"
     r"(?: ?(?P<scale>k|thousand|million|bn|billion)\b)?(?(open)\))(?P<owed>-(?!\S))?"
     r"(?: ?(?P<unit>[$£€¥%]|[^\W\d]{1,9}\b))?"
 )
@@ -30,6 +30,7 @@ _DATES = [
     *(form for name in ("%b", "%B") for form in (f"%d {name} %Y", f"{name} %d, %Y", f"{name} %Y")),
     *("%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%d %b", "%d %B", "%b %d", "%B %d"),
 ]
+_DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count days
 NO_YEAR = 1904  # a leap year, for dates that give none
 
 
@@ -66,6 +67,13 @@ def dates(cells: list[str]) -> list[date | None] | None:
     if 2 * sum(map(bool, found)) < len([*filter(None, cells)]) or not found:
         return None
     return [each.pop() if len(each) == 1 else None for each in found]
+
+
+def day_numbers(cells: list[str]) -> list[date | None] | None:
+    """Dates from 1954 to 2064 that a spreadsheet saved without their format, such as 46391."""
+    if not any(cells) or not all(re.fullmatch(r"[2-5]\d{4}(\.\d+)?", cell) for cell in filter(None, cells)):
+        return None
+    return [_DAY_ZERO + timedelta(int(cell[:5])) if cell else None for cell in cells]
 
 
 def written(value: float) -> str:

@@ -7,6 +7,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from assistant.text.wording import terms
 from assistant.times import days
@@ -18,6 +19,7 @@ from assistant.work.steps import Stuck
 TOO_LONG = "That file is too long for me to read all of it."
 MONTHS = [month.title() for month in days.MONTHS]
 _MOST_LINES, _MOST_COLUMNS = 1000, 30  # more would hold up the conversation
+_MOST_TITLES = 12  # rows above the headings
 _TOTALS = ("total", "totals", "subtotal", "sum", "average")
 _MONTH = f"(?:{'|'.join(f'{month[:3]}(?:{month[3:]})?' for month in MONTHS)})"
 _NOT_FIGURES = re.compile(  # in a list: its own numbering, dates, clock times, references and asides
@@ -54,38 +56,62 @@ class Table:
 
 def read(text: str, has_headings: bool = False) -> Table | None:
     """Nothing if it is prose. `has_headings` is for a file that is named as a CSV."""
+    text = "".join(line for line in text.splitlines(keepends=True) if not line.startswith("```"))
     lines = [line.strip(" ") for line in text.splitlines() if any(map(str.isalnum, line))]
     lines = [line for line in lines if not line.startswith("sep=")]
     if len(lines) > _MOST_LINES:
         raise Stuck(TOO_LONG)
     if grid := _grid(text, lines, has_headings):
-        return _without_totals(*grid)
+        rows, mark, titles = grid
+        table = _without_totals(rows, mark)
+        table.left_out += titles
+        return table
+    if has_headings and len(lines) == 1 and re.fullmatch(r"[^\d,;\t]+([,;\t](?! )[^\d,;\t]*)+", lines[0]):
+        raise Stuck("That file has only one line, which looks like headings with no rows under them.")
     prose = sum(line.endswith((".", "?", "!")) or len(line) > 200 for line in lines)
-    if 2 * prose > len(lines) or not lines or (text.lstrip()[0] in "{[" and '"' in text):
+    broken_json = '{"' in text or (text.lstrip().startswith(("{", "[")) and '"' in text)
+    if 2 * prose > len(lines) or not lines or broken_json:
         return None
     return _listed(text, lines, has_headings)
 
 
-def _grid(text: str, lines: list[str], has_headings: bool) -> tuple[list[list[str]], str] | None:
-    """Its rows, headings first, and what parts their cells."""
+def _grid(text: str, lines: list[str], has_headings: bool) -> tuple[list[list[str]], str, list[str]] | None:
+    """Its rows, headings first, what parts their cells, and the titles above them."""
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         records = json.loads(text)
         names = [*dict.fromkeys(name for record in records for name in record.keys())]  # noqa: SIM118
         if names:
-            return [names, *([str(record.get(name, "")) for name in names] for record in records)], ","
+            values = ([record.get(name) for name in names] for record in records)
+            return [names, *(["" if each is None else str(each) for each in row] for row in values)], ",", []
     for mark in "\t|;,":
         marked = [line.strip("|") + "\n" for line in lines if mark in line or mark != "|"]
         with suppress(csv.Error):
             rows = [[cell.strip() for cell in row] for row in csv.reader(marked, delimiter=mark)]
-            rows = rows[1:] if rows and len(rows[0]) == 1 and lines[0].startswith("#") else rows
+            rows = [*dropwhile(lambda row: len(row) == 1 and row[0].startswith("#"), rows)]
+            top = _heading_row(rows) if has_headings or mark == "\t" else 0
+            titles, rows = [" ".join(filter(None, row)) for row in rows[:top]], rows[top:]
             if len(rows) < 2 or len(rows[0]) < 2 or 2 * sum(len(row) > 1 for row in rows) <= len(rows):
                 continue
-            numbers = [cell for cell in rows[0] if cell[:1].isdigit() or FIGURE.fullmatch(cell)]
-            years = len(numbers) > 1 and all(len(cell) == 4 and cell[:2] == "20" for cell in numbers)
             figured = any(FIGURE.fullmatch(cell) for row in rows[1:] for cell in row)
-            if (years or not numbers) and (has_headings or figured or mark in "\t|"):
-                return rows, mark
+            if _may_head(rows[0]) and (has_headings or figured or mark in "\t|"):
+                return rows, mark, titles
     return None
+
+
+def _may_head(row: list[str]) -> bool:
+    numbers = [cell for cell in row if cell[:1].isdigit() or FIGURE.fullmatch(cell)]
+    return len(numbers) != 1 and all(len(cell) == 4 and cell[:2] == "20" for cell in numbers)
+
+
+def _heading_row(rows: list[list[str]]) -> int:
+    """Spreadsheets and banks put a title, an account or groups of columns above it, in half-empty rows."""
+    filled = [len([*filter(None, row)]) for row in rows]
+    width = max(filled, default=0)
+    for n, row in enumerate(rows[:-1][: _MOST_TITLES + 1]):
+        if 2 * filled[n] > width and (filled[n] == width or _may_head(row)):
+            titled = n and rows[0][0] and (max(filled[:n]) == 1 or not _may_head(rows[n + 1]))
+            return n if titled and _may_head(row) else 0
+    return 0
 
 
 def _listed(text: str, lines: list[str], has_headings: bool) -> Table:
@@ -158,7 +184,10 @@ def _table(grid: list[list[str]], mark: str, lines: list[str] | None) -> Table:
         raise Stuck(f"That table has over {_MOST_COLUMNS} columns, which is too many for me.")
     columns: dict[str, Column] = {}
     for place, name in enumerate(map(mention, names)):
-        column = _column([row[place] if place < len(row) else "" for row in rows], mark == ";")
+        texts = [row[place] if place < len(row) else "" for row in rows]
+        if place and not (name or any(texts)):  # each line ends with a separator
+            continue
+        column = _column(texts, mark == ";", name)
         for n, row in enumerate(rows):
             if any(row[len(names) :]) and column.kind == "number":  # as when 1,200 has no quotes
                 column.cells[n], column.values[n] = mark.join(row), None
@@ -171,8 +200,9 @@ def _table(grid: list[list[str]], mark: str, lines: list[str] | None) -> Table:
     return Table(columns, lines or [joined(row, mark) for row in rows], mark and joined(names, mark))
 
 
-def _column(texts: list[str], commas_likely: bool = False) -> Column:
-    if dates := cells.dates(texts):
+def _column(texts: list[str], commas_likely: bool = False, name: str = "") -> Column:
+    headed_date = re.fullmatch(r"(\w+[ _])?(?<!to[ _])date", name, re.I)  # and not "paid to date"
+    if dates := cells.dates(texts) or (cells.day_numbers(texts) if headed_date else None):
         return Column("date", texts, [day.isoformat() if day else None for day in dates])
     shaped = sum(bool(FIGURE.fullmatch(text)) for text in texts)
     if not shaped or 3 * shaped < len([*filter(None, texts)]):

@@ -3,6 +3,7 @@
 import pytest
 from jobs import Desk, plans
 
+from assistant.work import tables
 from assistant.work.tasks import errand
 
 
@@ -56,6 +57,15 @@ def total(folder, held, words="What is the total in a.csv?", **query):
         ("item,cost,note\nrent,1200,due\nfood,80,ok\ntea,20", 1300),
         ("shop,cost\nAldi,10\nLidl,20\nTotal Wine,45", 75),
         ('[{"item": "a", "cost": 10},\n{"item": "b", "cost": 20}]', 30),
+        ('```json\n[{"item": "a", "cost": 10}, {"item": "b", "cost": 20}]\n```\n', 30),
+        ("```csv\nitem,cost\ntea,10\njam,20\n```\n", 30),
+        ("item,cost\nrent,1.2005E+03\nfee,-5.0E-01", 1200),
+        ("item,cost,\ntea,10,\njam,20,", 30),
+        ("Budget 2027,\n,\nitem,cost\ntea,10\njam,20", 30),
+        ("# Exported: 2027-03-27\n# Source: bank\nitem,cost\ntea,10\njam,20", 30),
+        ("Account;12345678\nBalance;99,50\n\ndate;item;cost\n2027-01-04;tea;10\n2027-01-05;jam;20", 30),
+        ("What,,Paid,\ndate,item,cost,by\n2027-01-04,tea,10,Ann\n2027-01-05,jam,20,Bo", 30),
+        ("date,item,cost\n46391,tea,10\n46421,jam,20", 30),
     ],
 )
 def test_the_total_is_the_one_a_person_would_get(tmp_path, held, value):
@@ -79,6 +89,9 @@ def test_a_year_may_head_a_column(tmp_path):
         ("rent 9\nfood 20 for 2 weeks", "“food 20 for 2 weeks”"),
         ("rent 9\nfood tbc\ntea 2", "“food tbc”"),
         ("1,100.5\n2,50", "“2,50”"),
+        (",cost\ntea,tbc\njam,20\nfig,5", "It says “tbc”."),
+        ('[{"item": "a", "cost": 10}, {"item": "b", "cost": null}]', "It is empty."),
+        ("date,item,cost\n", "headings with no rows"),
         ("tea $10\njam €20", "different units: $ and €"),
         ("rent £2000\nvat 20%", "different units"),
     ],
@@ -91,3 +104,22 @@ def test_a_cell_that_cannot_be_read_is_named_and_gets_no_answer(tmp_path, held, 
 
 def test_a_line_that_is_left_out_is_named(tmp_path):
     assert "(leaving out “Total,30”) is 30." in total(tmp_path, "item,cost\ntea,10\njam,20\nTotal,30").text
+
+
+def test_a_title_above_the_headings_is_no_row():
+    table = tables.read("Guests,\nname,town\nAnn,Leeds\nBo,York", has_headings=True)
+    assert (table.columns["name"].cells, table.left_out) == (["Ann", "Bo"], ["Guests"])
+
+
+def test_a_spreadsheets_day_numbers_are_dates_only_under_that_heading():
+    columns = tables.read("Due date,salary\n46391,46391\n46421,46421").columns
+    assert columns["Due date"].values == ["2027-01-04", "2027-02-03"]
+    assert columns["salary"].values == [46391, 46421]
+
+
+def test_a_figure_to_date_is_no_date():
+    assert tables.read("who,paid to date\nAnn,46391\nBo,25000").columns["paid to date"].kind == "number"
+
+
+def test_json_that_cannot_be_parsed_is_not_taken_for_a_list():
+    assert tables.read('// exported today\n[{"item": "a", "cost": 10}]') is None
