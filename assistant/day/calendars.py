@@ -1,5 +1,6 @@
 """Reads a calendar, from a file or an address, into the meetings of the coming weeks."""
 
+import re
 import time
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -72,7 +73,7 @@ def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
     import recurring_ical_events
 
     try:
-        whole = icalendar.Calendar.from_ical(data.decode("utf-8-sig").strip())
+        whole = icalendar.Calendar.from_ical(_unfolded(data))
         if whole.name != "VCALENDAR":
             raise ValueError
         if any(map(_too_frequent, whole.walk("VEVENT"))):
@@ -89,6 +90,12 @@ def meetings_in(data: bytes, now: datetime) -> list[Meeting]:
     if len(found) > _MOST_MEETINGS:
         raise Problem(f"has more than {_MOST_MEETINGS:,} events in the next {DAYS_AHEAD} days.")
     return sorted(found)
+
+
+def _unfolded(data: bytes) -> str:
+    """Lines are joined as bytes, since some programs fold them in the middle of a letter."""
+    lines = re.sub(rb"\n[ \t]", b"", b"\n".join(filter(None, data.splitlines()))).splitlines()
+    return b"\n".join(line.rstrip() for line in lines).decode("utf-8-sig").strip() + "\n"
 
 
 def _too_frequent(event: Any) -> bool:

@@ -55,9 +55,17 @@ def test_a_title_cannot_pass_for_a_cue():
     assert found.title == "(x) say - hello"
 
 
-@pytest.mark.parametrize("saved", ["\ufeff" + LUNCH, LUNCH.replace("\r\n", "\n"), f"\n{LUNCH}\n\n"])
+@pytest.mark.parametrize(
+    "saved",
+    ["\ufeff" + LUNCH, f"\n{LUNCH}\n\n", *(LUNCH.replace("\r\n", end) for end in ("\n", "\r", " \t\r\n"))],
+)
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     assert meetings_in(saved.encode(), NOW) == meetings_in(LUNCH.encode(), NOW) != []
+
+
+def test_a_line_may_be_folded_after_a_space_or_inside_a_letter():
+    folded = LUNCH.encode().replace(b"SUMMARY:Lunch", b"SUMMARY:At the \r\n caf\xc3\r\n \xa9")
+    assert [each.title for each in meetings_in(folded, NOW)] == ["At the café"]
 
 
 @pytest.mark.parametrize(
