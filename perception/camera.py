@@ -19,6 +19,8 @@ from perception.percepts import Clock
 _REPLAY_INTERVAL = 0.25  # seconds between a replay's frames: expressions last longer than this
 _LIVE_INTERVAL = 0.7  # seconds between a camera's frames, which keeps an idle companion cheap
 _ON_A_MAC = " If macOS has only just asked for your permission, give it and start Pipeup again."
+# It is not reopened unasked, since its number may by then belong to another camera.
+_AGAIN = " Then press Pause, and Resume."
 _MOST_PIXELS = 4096 * 3072  # a 4K frame or a phone's photo
 _CLOSE_WAIT = 1.0  # seconds: a stuck driver must not hold up Ctrl-C
 _IMAGES = {".jpg", ".jpeg", ".png", ".bmp", ".webp"}
@@ -148,7 +150,7 @@ class Camera:
                         due = self._clock() + _LIVE_INTERVAL
                         yield frame
             if not stop.is_set():
-                hint = _ON_A_MAC if sys.platform == "darwin" and due is None else ""
+                hint = _AGAIN if due is not None else _ON_A_MAC if sys.platform == "darwin" else ""
                 raise OSError(
                     f"Camera {index} {'could not be opened' if due is None else 'stopped'}. Check that it is "
                     f"plugged in, allowed in the privacy settings and not in use by another program.{hint}"

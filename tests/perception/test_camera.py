@@ -100,10 +100,17 @@ def test_a_file_loops_and_starts_again_from_its_beginning(clip):
 def test_a_camera_gives_its_newest_frames_until_it_is_unplugged(monkeypatch):
     device, seen, lost = Device(10), [], queue.Queue()
     monkeypatch.setattr(cv2, "VideoCapture", lambda index: device)
-    Camera(0, lambda: device.grabbed / 4, lambda frame, at: seen.append(shade(frame)), lost.put).start()
-    assert "Camera 0 stopped" in lost.get(timeout=PATIENCE)
+    camera = Camera(0, lambda: device.grabbed / 4, lambda frame, at: seen.append(shade(frame)), lost.put)
+    camera.start()
+    why = lost.get(timeout=PATIENCE)
+    assert "Camera 0 stopped" in why and "Resume" in why
     assert seen == [1, 4, 7, 10]
     assert device.released
+
+    device = Device(4)  # plugged in again
+    camera.start()
+    lost.get(timeout=PATIENCE)
+    assert seen[4:] == [1, 4]
 
 
 def test_closing_releases_the_device(monkeypatch):
