@@ -41,6 +41,7 @@ _PAST_EXCHANGES = (
 )
 _MOST_OVERHEARD = 5000  # lines that wait to be embedded: a minute's work
 _UNSAVED = {"reminder": "reminders", "item": "list items", "rule": "rules", "limit": "rules"}  # are missed
+_SOURCE_CHARACTERS = 500  # as when the line was first shown
 _JUMP = 60.0  # seconds between the wall clock and ours that are more than drift
 
 
@@ -124,6 +125,11 @@ class Life:
         if (kind := event["type"]) in _RECORDED:
             layer, fields = _RECORDED[kind]
             content = {name: event[name] for name in fields if name in event}
+            if kind == "say" and "sources" in event:  # without their words, so that forgetting leaves none
+                content["sources"] = [
+                    [each["id"], int(datetime.fromisoformat(each["time"]).timestamp())]
+                    for each in event["sources"]
+                ]
             self.witness(layer, kind, content, self._moment if kind in _OF_A_MOMENT else None)
 
     def heard(self, text: str, spoken: bool) -> bool:
@@ -229,6 +235,7 @@ class Life:
                     event |= {"reason": content.get("reason", "reply")} if kind == "say" else {}
                     event |= why.get(entry["momentId"], {}) if event.get("reason", "reply") != "reply" else {}
                     event |= {"outside": True} if content.get("outside") else {}
+                    event |= self._sources(content.get("sources"))
                 talk.append(event)
         return talk
 
@@ -248,6 +255,17 @@ class Life:
             yield
         except Problem as problem:
             self.problems.append(str(problem))
+
+    def _sources(self, recorded: object) -> Event:
+        """Those that are still remembered. The time tells them apart in a memory that was rebuilt."""
+        found = []
+        for each in recorded if isinstance(recorded, list) else ():
+            with suppress(Problem, TypeError, ValueError):
+                id, seconds = each
+                if (one := self.memory.get(id)) and int(one.time.timestamp()) == seconds:
+                    time = one.time.isoformat(timespec="seconds")
+                    found.append({"id": id, "text": one.text[:_SOURCE_CHARACTERS], "time": time})
+        return {"sources": found} if found else {}
 
     def _latest(self) -> Iterator[Entry]:
         """Newest first. A busy proxy must not hide the talk, so its entries are counted apart."""

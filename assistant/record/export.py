@@ -7,6 +7,7 @@ from pathlib import Path
 
 from assistant.record.entry import VOUCHER, Entry, is_tombstone, time_of
 from assistant.record.reading import BLOCK, entries, is_unfinished, lines, opened
+from assistant.record.wording import plainly
 
 EXCHANGE, EXCHANGE_REPLY = "exchange", "exchange reply"  # another program's request, and how it ended
 _LABELS = {
@@ -19,8 +20,8 @@ _LABELS = {
     "thought": "Thought",
     "held": "Held back",
     "urge": "Wanted to speak",
-    "error": "Error",
-    "state": "State",
+    "error": "Problem",
+    "state": "Now",
     "description": "Self-description",
     "lapsed": "Let a remark go",
     "judged": "Checked a rule",
@@ -30,18 +31,21 @@ _LABELS = {
     "steered": "You used a control",
     "facts": "Noted",
     "pattern": "Saw a pattern",
-    "company": "Someone else in view",
+    "company": "Company",
     "noticed": "A plugin noticed",
     "clock": "The clock jumped",
     "off the record": "Off the record",
+    "kept": "Kept for later",
+    "recalled": "Looked up",
+    "allowed": "You allowed it",
+    "refused": "You refused it",
+    "examination": "Was asked about its past",
 }
 # These hold only numbers and names from inside the program. The exported record has them whole.
 _EVENTS = {
     "start": "Started",
     "stop": "Stopped",
     "attended": "Chose what to keep in mind",
-    "kept": "Stored something that was set",
-    "recalled": "Looked in its memory",
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # they could drive the terminal that shows this
 _INDENT = "\n" + " " * 10  # so that words cannot pass for another line of the transcript
@@ -93,16 +97,18 @@ def _describe(entry: Entry, name: str) -> str:
         return _EVENTS[kind]
     if kind in (EXCHANGE, EXCHANGE_REPLY):
         return _exchange(entry)
-    if kind == "say" and content.get("reason", "reply") != "reply":
-        label += f" ({content['reason']})"
-    main = next((key for key in ("text", "label", "state", "reason") if key in content), None)
-    hidden = {*content} if kind in ("heard", "say", "cut", "did") else {main, "salt"}
-    if kind == "urge":  # without the scores
-        hidden = {*content} - {"why"}
-    details = "; ".join(f"{key}: {value}" for key, value in content.items() if key not in hidden)
-    if main is None:
-        return f"{label}: {details}" if details else label
-    return f"{label}: {content[main]}" + (f" ({details})" if details else "")
+    text, more = content.get("text"), plainly(kind, content)
+    if kind == "say" and more:
+        label += f" ({more})"
+    if kind in ("say", "heard"):
+        more = ""
+    if more is None:
+        more = "; ".join(f"{key}: {value}" for key, value in content.items() if key not in ("text", "salt"))
+    if kind in ("facts", "summary") and isinstance(text, str):  # these bring a label of their own
+        text = text.removeprefix("Learned: ").removeprefix("Summary: ")
+    if text is None:
+        return f"{label}: {more}" if more else label
+    return f"{label}: {text}" + (f" ({more})" if more else "")
 
 
 def _exchange(entry: Entry) -> str:

@@ -8,10 +8,12 @@ from typing import Any
 
 from assistant.record.entry import TORN, VOUCHER, Entry, is_tombstone, time_of
 from assistant.record.reading import Stretch, stretches
+from assistant.record.wording import plainly
 
 _ROWS, _PAGE_BYTES = 40, 2_000_000  # of a page; the second is weeks of heartbeats
 _TIMELINE_ENTRIES, _TIMELINE_BYTES = 20_000, 48_000_000  # a week of an older release's heartbeats
 _MOST_URGES = 300
+_MOST_LEVELS = 500  # of energy: about as many as a wide page can tell apart
 _CHARACTERS = 300  # of an entry's words, and of its other fields
 
 Fields = dict[str, Any]  # ready for JSON
@@ -31,11 +33,15 @@ def page(folder: Path, layer: str | None, before: int | None) -> Fields:
 
 
 def timeline(folder: Path, now: datetime, seconds: float) -> Fields:
-    """Spans and urges of the last `seconds`, oldest first, in Unix time. A run ends at its last entry."""
+    """Spans, urges and energy in the last `seconds`, oldest first, in Unix time.
+
+    A run ends at its last entry.
+    """
     end = later = now.timestamp()
     since, closed = end - seconds, False
     spans: list[Fields] = []
     urges: list[Fields] = []
+    energy: list[Fields] = []
     for stretch in islice(stretches(folder, _TIMELINE_BYTES), _TIMELINE_ENTRIES):
         entry, first, last = stretch.last, time_of(stretch.first), time_of(stretch.last)
         if not (first and last):
@@ -48,6 +54,10 @@ def timeline(folder: Path, now: datetime, seconds: float) -> Fields:
             elif start < later:
                 spans.append({"state": state, "from": start, "to": later})
             later = start
+        for each, time in [(entry, last), (stretch.first, first)]:
+            level = each["content"].get("level") if each["layer"] == "vitality" else None
+            if isinstance(level, int) and since <= time.timestamp() <= (energy[-1]["at"] if energy else end):
+                energy.append({"at": time.timestamp(), "level": level})
         if later <= since:
             break
         if len(urges) < _MOST_URGES and (urge := _urge(entry)):
@@ -59,7 +69,8 @@ def timeline(folder: Path, now: datetime, seconds: float) -> Fields:
         closed = entry["kind"] in ("start", "clock") or (
             closed and by_command
         )  # a clock jumps after a suspend
-    return {"from": later, "to": end, "spans": spans[::-1], "urges": urges[::-1]}
+    energy = energy[:: 1 + len(energy) // _MOST_LEVELS]
+    return {"from": later, "to": end, "spans": spans[::-1], "urges": urges[::-1], "energy": energy[::-1]}
 
 
 def _urge(entry: Entry) -> Fields | None:
@@ -74,6 +85,7 @@ def _row(stretch: Stretch) -> Fields:
     entry = stretch.last
     content = {name: value for name, value in entry["content"].items() if name != "salt"}
     hidden = "forgotten" if is_tombstone(entry) else "off the record" if content.get("offRecord") else ""
+    plain = plainly(entry["kind"], content)
     if entry["kind"] == VOUCHER:
         content = {"entries": len(content.get("tombstones", ()))}
     text = str(content.pop("text", ""))
@@ -85,6 +97,7 @@ def _row(stretch: Stretch) -> Fields:
         "hidden": hidden,
         "text": _brief(text),
         "details": "" if hidden else _brief(details),
+        "plain": "" if hidden else _brief(details if plain is None else plain),
     }
 
 

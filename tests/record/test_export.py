@@ -32,7 +32,7 @@ def test_the_transcript_reads_by_day_in_local_time(diary):
         "Tuesday 5 January 2027",
         "",
         "00:00:00  You: (off the record)",
-        "00:00:00  Held back: Tired? (why: it asked before)",
+        "00:00:00  Held back: Tired? (it asked before)",
         "00:00:00  Weather: wind: [3]",
         "00:00:00  Chose what to keep in mind",
         "00:00:00  Entries to forget: 1",
