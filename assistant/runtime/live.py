@@ -50,7 +50,9 @@ class Live:
     def __init__(self) -> None:
         self._began = time.monotonic()
         self._queue: SimpleQueue[Message | Callable[[], None]] = SimpleQueue()
-        self.senses = Senses(self.clock, self.choose, self.notice)
+        self.senses = Senses(
+            self.clock, self.choose, self.notice, lambda lost: self.room.set_status(lost=lost)
+        )
         self.room = Room(self.clock, self._from_a_page, self.senses, self._view)
         self.observers: list[Emit] = []  # each is told every event
         self.notify: Callable[[str], None] = lambda _: None  # shows a line on the desktop
@@ -234,11 +236,12 @@ class Live:
         self._life.settle()
         raise Restart
 
-    def _warm_up(self, request: Request) -> None:
+    def _warm_up(self, requests: list[Request]) -> None:
         what = "Warming up the language model. The first time, this can take a few minutes"
         self.room.emit({"type": "progress", "what": what, "done": 0, "total": 0})
         try:
-            list(self._model.stream(request, Cancel()))
+            for request in requests:
+                list(self._model.stream(request, Cancel()))
         except Problem as problem:  # the loop tries again when there is something to say
             warn(str(problem))
 

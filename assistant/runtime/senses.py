@@ -26,13 +26,20 @@ class Senses:
     """Until `ears` and `sight` are set, and for good where they never are, their input is ignored."""
 
     def __init__(
-        self, clock: Clock, choose: Callable[[str, str | bool], None], notice: Callable[[str], None]
+        self,
+        clock: Clock,
+        choose: Callable[[str, str | bool], None],
+        notice: Callable[[str], None],
+        show_lost: Callable[[list[str]], None] = lambda _: None,
     ) -> None:
+        """`show_lost` is told which of the system's devices do not work, whenever that changes."""
         self.ears: Ears | None = None
         self.sight: Sight | None = None
         self.choose = choose
         self._clock, self._notice = clock, notice
-        self._devices: list[Device] = []
+        self._devices: list[tuple[str, Device]] = []
+        self._lost: set[str] = set()
+        self._show_lost = show_lost
         self._paused = False
         self._seen_at = -_FRAME_GAP
 
@@ -87,16 +94,21 @@ class Senses:
         elif self.ears and event["type"] in _PLAYBACK:
             self.ears.playback(_PLAYBACK[event["type"]])
 
-    def add(self, device: Device) -> bool:
+    def add(self, device: Device, name: str) -> bool:
         """Starts one of the system's own devices, and says whether it works."""
         try:
             if not self._paused:
                 device.start()
         except OSError as error:
-            self._notice(str(error))
+            self.lose(name, str(error))
             return False
-        self._devices.append(device)
+        self._devices.append((name, device))
         return True
+
+    def lose(self, name: str, why: str) -> None:
+        self._notice(why)
+        self._lost.add(name)
+        self._show_lost(sorted(self._lost))
 
     def pause(self, paused: bool) -> None:
         """A pause releases the devices, so that their lights go out."""
@@ -106,13 +118,15 @@ class Senses:
             self.hush()
             self.blind()
             return
-        for device in self._devices:
+        for name, device in self._devices:
+            self._lost.discard(name)
             try:
                 device.start()
             except OSError as error:
-                self._notice(str(error))
+                self.lose(name, str(error))
+        self._show_lost(sorted(self._lost))
 
     def close(self) -> None:
-        for device in self._devices:
+        for _, device in self._devices:
             with suppress(OSError):
                 device.close()

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from assistant.life.life import Life
 from assistant.record.home import Home
+from assistant.requests.intents import Intents
 from assistant.requests.recalling import Recalling
 from assistant.runtime.live import Live, Restart, wall
 from assistant.runtime.notifier import Notifier
@@ -102,6 +103,7 @@ def _add_life(
     # These are slow to make the first time, so they are made while the model loads.
     Crises(life.embed)
     Recalling(life)
+    Intents(life.embed)
     live.use_life(life)
     server.inspect(live.controls)
 
@@ -123,7 +125,8 @@ def _add_sound(live: Live, parts: Parts, chosen: Settings, required: set[str], p
 
         with live.doing_without("the system's speaker"):
             live.use_speaker(Speaker(live.clock, live.post))
-        if not live.senses.add(Microphone(live.senses.hear, live.notice)) and not live.has_speaker:
+        microphone = Microphone(live.senses.hear, lambda why: live.senses.lose("microphone", why))
+        if not live.senses.add(microphone, "microphone") and not live.has_speaker:
             live.room.set_status(audio="page")
 
 
@@ -134,11 +137,11 @@ def _add_sight(live: Live, parts: Parts, chosen: Settings) -> None:
         live.senses.sight = parts.sight(live.post)
 
     def lost(why: str) -> None:
-        live.notice(why)
+        live.senses.lose("camera", why)
         live.senses.blind()
 
     sight, source = live.senses.sight, chosen.camera
     if not sight or (
-        source is not None and not live.senses.add(Camera(source, live.clock, sight.look, lost))
+        source is not None and not live.senses.add(Camera(source, live.clock, sight.look, lost), "camera")
     ):
         live.room.set_status(camera="off")

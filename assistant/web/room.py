@@ -32,6 +32,7 @@ _FIRST_STATUS: Event = {
     "silent": False,
     "off_record": False,
     "notices": [],
+    "lost": [],  # those of the system's microphone and camera that do not work
     "trouble": None,
 }
 

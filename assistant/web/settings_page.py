@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from flask import Blueprint, Flask, abort, request
 from platformdirs import user_documents_path
@@ -71,6 +72,7 @@ class SettingsPage:
             "waiting": [name for name, value in self._in_force.items() if getattr(stored, name) != value],
             "languages": list(dict.fromkeys([*LANGUAGES, stored.language])),
             "folder": str(stored.folder or self._folder),
+            "calendars": [_calendar_name(place) for place in self._running.calendar],
         }
 
     def models(self) -> list[model_list.Offer]:
@@ -177,6 +179,16 @@ def _read(raw: bytes) -> dict[str, Any]:
             raise Problem(f"{name} cannot be set from a page. Use config.toml.") from None
         raise Problem(f"{name} was refused: {first['msg']}.") from None
     return {name: None if value is False or value == "" else value for name, value in given.items()}
+
+
+def _calendar_name(place: str) -> str:
+    """An address opens the calendar to anyone who has it, so only its host is shown."""
+    if "://" not in place:
+        return f"{Path(place).name.partition('?')[0]:.40}"
+    try:
+        return f"From {urlsplit(place).hostname or 'an address'}"
+    except ValueError:
+        return "From an address"
 
 
 def _check_model(wanted: Settings) -> None:
