@@ -1,12 +1,25 @@
-// Today, reminders, lists and work: the chip by the text box, the panel that it opens, and what tools may reach.
+// Today, reminders, lists and work: the button in the header, the panel that it opens, and what tools may reach.
 
-import { brief, byId, element, icon, patch, singly } from "./dom.js";
+import { brief, byId, clock, element, icon, patch, singly } from "./dom.js";
 import { isOpen, on, send } from "./link.js";
+import { sure } from "./sure.js";
 import { toggleThoughts } from "./thoughts.js";
 import { facts, fold, progress, prose, statusWords } from "./work.js";
 
 const MAX_STEPS = 60; // kept of each piece of work
-const KINDS = { errand: "Errand", goal: "Goal", ponder: "Pondering" };
+const KINDS = { errand: "Errand", goal: "Goal", ponder: "Thinking it over" };
+const PHASES = {
+  act: "Doing",
+  check: "Checking",
+  decide: "Deciding",
+  grow: "Exploring",
+  observe: "Looking",
+  plan: "Planning",
+  recall: "Recalling",
+  reflect: "Reviewing",
+  remember: "Noting",
+  synthesise: "Summing up",
+};
 const TICK = "M5 12.5l4.5 4.5L19 7.5";
 const EMPTY = { reminders: [], work: [] };
 
@@ -22,10 +35,10 @@ function row(id, about, text, cancel, ...more) {
   const button = Object.assign(element("button", "quiet", "Cancel"), { disabled: !isOpen() });
   button.ariaLabel = `Cancel: ${brief(text, 80)}`;
   // A reminder's card has Undo, but work that is stopped cannot be taken up again.
-  const sure = () => cancel.name !== "cancel" || confirm(`Stop this for good?\n\n${brief(text, 300)}`);
-  button.onclick = singly(() => sure() && send("steer", cancel));
-  const head = element("div", "heading", element("span", "fine", about), cancel ? button : "");
-  return Object.assign(element("li", "", head, prose("subject", brief(text, 300)), ...more), { id });
+  const meant = () => cancel.name !== "cancel" || sure("Stop this for good?", brief(text, 300), "Stop it");
+  button.onclick = singly(async () => (await meant()) && send("steer", cancel));
+  const head = element("div", "heading", prose("subject", brief(text, 300)), cancel ? button : "");
+  return Object.assign(element("li", "", head, element("p", "fine", about), ...more), { id });
 }
 
 function reminderRow({ id, text, due, repeats }) {
@@ -33,13 +46,11 @@ function reminderRow({ id, text, due, repeats }) {
   const today = at.toDateString() === new Date().toDateString();
   const day = today ? {} : { weekday: "short", month: "short", day: "numeric" };
   const time = at.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
-  return row(`reminder-${id}`, facts(time, repeats), text, { name: "remove", value: id });
+  return row(`reminder-${id}`, facts("Reminder", time, repeats), text, { name: "remove", value: id });
 }
 
-const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-
 function focusRow({ id, text, until, every }) {
-  const about = facts(`Focus until ${clock(until)}`, every && `check-in every ${Math.round(every / 60)} min`);
+  const about = facts(`Focus until ${clock(until)}`, every && `check-in every ${Math.round(every / 60)}\u00a0min`);
   return row(`focus-${id}`, about, text || "Focus session", { name: "remove", value: id });
 }
 
@@ -100,7 +111,10 @@ function show() {
   const day = troubles.length ? "calendar trouble" : today.length && `${today.length} today`;
   const session = focus && `focus until ${clock(focus.until)}`;
   const kept = facts(session, day, counted(reminders.length, "reminder"), counted(lists.length, "list"));
-  chip.textContent = facts("Agenda", kept, busy.length && `${busy.length} under way`);
+  chip.ariaLabel = chip.title = facts("Agenda", kept, busy.length && `${busy.length} under way`);
+  const count = today.length + reminders.length + lists.length + busy.length + Boolean(focus);
+  byId("agenda-count").textContent = troubles.length ? "!" : count || "";
+  byId("agenda-count").classList.toggle("wrong", troubles.length > 0);
   // A finished errand has been answered in the conversation, and leaves nothing to look at.
   chip.hidden = panel.hidden && !kept && !busy.length && work.every(({ kind }) => kind === "errand");
   chip.ariaExpanded = !panel.hidden;
@@ -140,12 +154,13 @@ on("agenda", (event) => {
   show();
 });
 on("step", ({ work, phase, text }) => {
-  const step = element("li", "", element("b", "", phase), " ", brief(text, 300));
+  const step = element("li", "", element("b", "", PHASES[phase] ?? phase), " ", brief(text, 300));
   step.id = `step-${stepsSeen++}`;
   steps.set(work, [...(steps.get(work) ?? []), step].slice(-MAX_STEPS));
   show();
 });
 on("history", () => {
+  byId("sure").close();
   [agenda, steps] = [EMPTY, new Map()]; // their words may just have been forgotten
   show();
 });

@@ -5,6 +5,7 @@ import { byId, element } from "./dom.js";
 import { on } from "./link.js";
 import { chosenModel, showModels } from "./model-picker.js";
 import { request } from "./request.js";
+import { sure } from "./sure.js";
 
 const KEEP = {
   "": "Until I erase it",
@@ -49,7 +50,7 @@ export async function change(changes) {
   await attempt(async () => {
     let answer = await request("/settings", changes);
     if (answer.confirm) {
-      if (!(await sure(answer.confirm))) return;
+      if (!(await sure("Are you sure?", answer.confirm, "Yes, change it"))) return;
       answer = await request("/settings", { ...changes, confirmed: true });
     }
     config = answer;
@@ -62,18 +63,8 @@ export const restart = () =>
     byId("settings").close();
   });
 
-function sure(question) {
-  const dialog = byId("sure");
-  byId("sure-text").textContent = question;
-  byId("sure-yes").onclick = () => dialog.close("yes");
-  byId("sure-no").onclick = () => dialog.close();
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
-
 function show() {
-  const { values, fixed, waiting, languages, folder } = config;
+  const { values, fixed, waiting, languages, folder, calendars } = config;
   const control = (id, name) => Object.assign(byId(id), { disabled: name in fixed });
   for (const line of document.querySelectorAll(".fixed")) {
     const name = line.dataset.setting;
@@ -97,6 +88,8 @@ function show() {
   byId("sees").closest("label").hidden = values.text_only;
   control("uses-folder", "folder").checked = Boolean(values.folder);
   byId("folder").textContent = folder;
+  byId("calendars").replaceChildren(...calendars.map((name) => element("li", "field", name)));
+  byId("no-calendars").hidden = calendars.length > 0;
   byId("waiting").hidden = !waiting.length && !stuck;
   byId("waiting").firstChild.replaceWith(
     element("p", "", waiting.length ? "Saved. It takes effect after a restart." : "Change it, or try again."),

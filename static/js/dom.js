@@ -8,6 +8,8 @@ export const brief = (text, most) =>
         .trim()}…`
     : text;
 
+export const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+
 /** Strings among `children` become text nodes, never markup. */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);

@@ -9,9 +9,9 @@ const NAMES = {
   stop: "Stopped",
   urge: "It wanted to speak",
   lapsed: "It let a remark go",
-  attended: "It kept in mind",
+  attended: "It chose what to keep in mind",
   judged: "It checked a rule",
-  kept: "It stored something that you set",
+  kept: "It kept for later",
   step: "A step of some work",
   call: "It used a tool",
   result: "A tool answered",
@@ -23,6 +23,14 @@ const NAMES = {
   error: "A problem",
   spent: "Energy spent",
   redaction: "Forgetting",
+  allowed: "You allowed it",
+  refused: "You refused it",
+  pattern: "It saw a pattern",
+  noticed: "A plugin noticed",
+  examination: "It was asked about its past",
+  exchange: "Another program asked the model",
+  "exchange reply": "That program’s call ended",
+  torn: "A half-written entry was dropped",
 };
 
 /** With the day, unless that is today. */
@@ -32,8 +40,8 @@ export function moment(time) {
   return isNaN(date) ? "" : date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit", second: "2-digit" });
 }
 
-function row({ seq, first, count, t, layer, kind, hidden, text, details }) {
-  const name = kind === "heartbeat" ? some(count, "heartbeat", "heartbeats") : Object.hasOwn(NAMES, kind) ? NAMES[kind] : kind;
+function row({ seq, first, count, t, layer, kind, hidden, text, details, plain }) {
+  const name = kind === "heartbeat" ? some(count, "sign of life", "signs of life") : Object.hasOwn(NAMES, kind) ? NAMES[kind] : kind;
   const made = element(
     "li",
     layer === "vitality" || hidden ? "lost" : "",
@@ -41,10 +49,11 @@ function row({ seq, first, count, t, layer, kind, hidden, text, details }) {
       "div",
       "entry",
       element("span", "kind", hidden ? `${name} (${hidden})` : name),
-      element("span", "fine", `${count > 1 ? `${first}–` : ""}${seq} · ${moment(t)}`),
+      element("span", "fine", moment(t)),
     ),
     ...(text ? [words(text)] : []),
-    ...(details && kind !== "heartbeat" ? [element("p", "fine", details)] : []),
+    element("p", "fine in-words", plain),
+    element("p", "fine raw", [`Entry ${count > 1 ? `${first}–` : ""}${seq}`, details].filter(Boolean).join(" · ")),
   );
   return Object.assign(made, { id: `entry-${first}` });
 }

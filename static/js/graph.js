@@ -3,7 +3,7 @@
 import { arrange, brief, byId, element, patch, shape } from "./dom.js";
 import { cardSet } from "./memory-card.js";
 
-const LINKS = { inferred_from: "Inferred from", superseded_by: "Replaced by", close_to: "Close in meaning to" };
+const LINKS = { inferred_from: "Learned from", superseded_by: "Replaced by", close_to: "Close in meaning to" };
 const ROUNDS = 250; // of the layout; 45 memories have settled by then
 const MARGIN = 32; // px
 const MOST_STRETCH = 1.6; // to fill the frame, without sending two memories to its corners

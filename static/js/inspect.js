@@ -5,12 +5,12 @@ import { watchChanges } from "./changes.js";
 import { byId } from "./dom.js";
 import { watchMemory } from "./memory.js";
 import { clearMind, watchMind } from "./mind.js";
-import { ask, news, report, when } from "./owner.js";
+import { ask, news, report } from "./owner.js";
 import { clearWitness, watchWitness } from "./witness.js";
 
 async function showLife() {
   const { life } = await ask("life").catch(() => ({})); // the tab itself says what is wrong
-  if (life) byId("life").textContent = `Life ${life.id} · born ${when(life.born)}`;
+  if (life) byId("life").textContent = `With you since ${new Date(life.born).toLocaleDateString([], { dateStyle: "long" })}`;
 }
 
 byId("verify").onclick = () =>
@@ -41,6 +41,7 @@ function showTab() {
 news.addEventListener("memory", () => byId("life").textContent || showLife());
 news.addEventListener("erasure", () => {
   byId("confirm").close(); // it may quote what has just gone
+  byId("sure").close();
   showTab();
 });
 addEventListener("hashchange", showTab);

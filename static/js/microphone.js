@@ -35,6 +35,7 @@ async function attach(stream) {
   };
   own.createMediaStreamSource(stream).connect(framer);
   listen();
+  await own.resume(); // it is not "on" until sound flows, which in Firefox needs a working speaker too
 }
 
 function detach() {

@@ -1,9 +1,11 @@
 // The Mind tab. It asks the app once a second, and only while someone can see it.
 
-import { byId, element, patch } from "./dom.js";
+import { byId, clock, element, patch } from "./dom.js";
+import { levelRow } from "./levels.js";
 import { showMood } from "./mood.js";
 import { ask, words } from "./owner.js";
-import { REASONS, bar, because, figure } from "./why.js";
+import { sure } from "./sure.js";
+import { DRIVES, REASONS, bar, because } from "./why.js";
 
 const POLL_MS = 1000;
 const STANDING = { rule: "Rule", limit: "Limit", follow_up: "Follow-up", subject: "Dropped subject" };
@@ -14,7 +16,12 @@ const ITEMS = {
   focus: "your subject",
   result: "from some work",
 };
+const CAUSES = { novelty: "new", relevance: "on the subject", urgency: "pressing", emotion: "emotional", recency: "recent" };
+const TELLING = 0.35; // the least that a cause must weigh to be named
+const SAMPLE_MS = 5000;
+const MOST_SAMPLES = 720; // an hour's
 
+let pastDrives = []; // the app keeps no history of them, so it begins when the page is opened
 let timer = null;
 let looks = 0;
 
@@ -30,19 +37,19 @@ function lasting(seconds) {
   return new Intl.RelativeTimeFormat("en").format(Math.max(1, Math.round(seconds / size)), unit);
 }
 
-function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus, off }) {
-  const about = `What it has in mind for its next answer. Only things past the mark get in, and they fill ${Math.round((100 * tokens) / (budget || 1))}% of the room.`;
+function showWorkspace({ workspace: { threshold, items }, focus, off }) {
+  const about = "What it will bear in mind in its next answer. The longer the bar, the more it matters; what falls short of the mark is left out.";
   patch(byId("workspace-about"), [new Text(off.includes("attention") ? "It keeps nothing in mind beyond the conversation." : about)]);
   patch(byId("focus-topic"), [new Text(focus && `Focused on “${focus}”`)]);
   byId("focus").hidden = !focus;
   const rows = items.map(({ kind, text, salience, parts, won }) => {
-    const causes = Object.entries(parts).filter(([, value]) => value >= 0.005);
+    const causes = Object.entries(parts).filter(([, value]) => value >= TELLING);
     return element(
       "li",
       won ? "" : "lost",
       element("div", "split", words(text), tag(`${ITEMS[kind] ?? kind}${won ? "" : ", left out"}`)),
-      element("div", "measure", bar(salience, threshold, won), element("span", "", figure(salience))),
-      fine(causes.map(([name, value]) => `${name}\u00a0${figure(value)}`).join(" · ")),
+      bar(salience, threshold, won),
+      element("p", "fine causes", causes.map(([name]) => CAUSES[name] ?? name).join(", ")),
     );
   });
   patch(byId("workspace"), rows);
@@ -50,7 +57,7 @@ function showWorkspace({ workspace: { threshold, tokens, budget, items }, focus,
 
 function urgeRow(urge) {
   const title = element("p", "reason", REASONS[urge.reason] ?? urge.reason);
-  const end = fine(urge.expires_in == null ? "" : `expires ${lasting(urge.expires_in)}`);
+  const end = fine(urge.expires_in == null ? "" : `will be dropped ${lasting(urge.expires_in)}`);
   return element("li", "", element("div", "split", title, end), because(urge));
 }
 
@@ -72,6 +79,15 @@ function inferenceRows({ patterns, conclusions, baseline, company }) {
     .map(([text, kind]) => element("li", "split", words(text), tag(kind, "inference")));
 }
 
+function showDrives(drives) {
+  const at = Date.now();
+  if (!drives) pastDrives = [];
+  else if (at - (pastDrives.at(-1)?.at ?? 0) >= SAMPLE_MS) pastDrives = [...pastDrives, { at, drives }].slice(-MOST_SAMPLES);
+  const row = ([name, now]) => levelRow(DRIVES[name] ?? name, [...pastDrives.map((past) => past.drives[name]), now]);
+  patch(byId("drives"), Object.entries(drives ?? {}).map(row));
+  patch(byId("drives-since"), drives ? [new Text(`While you have watched, since ${clock(pastDrives[0].at)}`)] : []);
+}
+
 function show(view) {
   for (const label of document.querySelectorAll("[data-switches]")) {
     const switches = label.dataset.switches.split(" ");
@@ -79,11 +95,9 @@ function show(view) {
     label.hidden = !off.length;
     label.textContent = switches.length > 1 ? `Off: ${off.join(", ")}` : "Off";
   }
-  const drive = ([name, value]) =>
-    element("li", "", element("span", "", name), bar(value), element("span", "", figure(value)));
   showWorkspace(view);
   showMood(view.mood, view.off.includes("mood"));
-  patch(byId("drives"), view.off.includes("drives") ? [] : Object.entries(view.drives).map(drive));
+  showDrives(view.off.includes("drives") ? null : view.drives);
   patch(byId("urges"), view.urges.map(urgeRow));
   patch(byId("standing"), view.standing.map(standingRow));
   patch(byId("inferences"), inferenceRows(view));
@@ -118,13 +132,15 @@ function steer(name, value) {
 
 byId("preset").onchange = ({ target }) => steer("mood", target.value);
 byId("reset-mood").onclick = () => steer("mood", "");
-byId("unfocus").onclick = () => {
+byId("unfocus").onclick = async () => {
+  if (!(await sure("Drop this subject?", byId("focus-topic").textContent, "Drop it"))) return;
   byId("workspace").focus(); // the button is about to go
   steer("unfocus");
 };
-byId("standing").onclick = ({ target, detail }) => {
+byId("standing").onclick = async ({ target, detail }) => {
   if (!target.matches("button") || detail > 1) return; // a double click's second half may land on the next row
-  if (!confirm(`${target.ariaLabel}?`)) return;
+  const text = target.closest("li").querySelector(".words").textContent;
+  if (!(await sure("Remove this for good?", text, "Remove it"))) return;
   byId("standing").focus();
   steer("remove", target.value);
 };

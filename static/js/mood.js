@@ -1,11 +1,21 @@
-// The mood card: presets, the valence-arousal plot, and each dimension with its history.
+// The mood card: presets, the map of emotions, and each dimension with its history.
 
 import { byId, element, patch, shape } from "./dom.js";
+import { levelRow } from "./levels.js";
 import { when } from "./owner.js";
-import { bar, figure } from "./why.js";
+import { figure } from "./why.js";
 
 const PLOT = { left: 20, top: 4, width: 316, height: 196 }; // within the template's viewBox
 const TRAIL = 30; // points of history on the plot: more is a scribble
+const NAMES = { coherence: "steadiness", arousal: "liveliness", valence: "cheer" };
+const WORDS_A_TOKEN = 0.75;
+// For each effect: its usual size, and what it means to be well below or well above that.
+const EFFECTS = {
+  temperature: [0.6, "chooses its words more carefully", "chooses its words more freely"],
+  pace: [1, "speaks more slowly", "speaks faster"],
+  recall: [220, "brings up fewer memories", "brings up more memories"],
+};
+const MARKED = 0.05; // of the usual size
 
 const select = byId("preset");
 const across = (valence) => PLOT.left + PLOT.width * valence;
@@ -14,7 +24,7 @@ const down = (arousal) => PLOT.top + PLOT.height * (1 - arousal);
 function showPresets({ modes, emotions, preset }) {
   const group = (label, names) =>
     Object.assign(element("optgroup", "", ...names.map((name) => new Option(name, name))), { label });
-  patch(select, [new Option("No preset", ""), group("Modes", modes), group("Emotions", Object.keys(emotions))]);
+  patch(select, [new Option("Its own mood", ""), group("Manners", modes), group("Emotions", Object.keys(emotions))]);
   if (document.activeElement !== select) select.value = preset;
 }
 
@@ -35,41 +45,32 @@ function showPlot({ now, emotion, emotions, history }) {
   patch(byId("plot"), [
     shape("rect", { x: left, y: top, width, height, rx: 10 }),
     shape("path", { d: `M${left} ${down(0.5)}h${width}M${across(0.5)} ${top}v${height}` }),
-    shape("text", { x: across(0.5), y: 216, "text-anchor": "middle" }, "valence →"),
-    shape("text", { transform: `translate(11 ${down(0.5)}) rotate(-90)`, "text-anchor": "middle" }, "arousal →"),
+    shape("text", { x: across(0.5), y: 216, "text-anchor": "middle" }, "unhappy ← → happy"),
+    shape("text", { transform: `translate(11 ${down(0.5)}) rotate(-90)`, "text-anchor": "middle" }, "calm ← → lively"),
     shape("polyline", { points: trail.join(" ") }),
     ...landmarks,
     shape("circle", { class: "now", cx: across(now.valence), cy: down(now.arousal), r: 5 }),
   ]);
-  byId("plot").ariaLabel = `Valence ${figure(now.valence)} and arousal ${figure(now.arousal)}: ${emotion}`;
+  byId("plot").ariaLabel = `Cheer ${figure(now.valence)}% and liveliness ${figure(now.arousal)}%: ${emotion}`;
 }
 
-function trace(values) {
-  const points = values.map((value, i) => [i / (values.length - 1 || 1), 1 - value]);
-  const label = `ranged from ${figure(Math.min(...values))} to ${figure(Math.max(...values))}`;
-  const box = { class: "trace", viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img", "aria-label": label };
-  return shape("svg", box, shape("polyline", { points: points.join(" ") }));
+function inWords(effects) {
+  const unusual = Object.entries(EFFECTS).flatMap(([name, [usual, less, more]]) =>
+    Math.abs(effects[name] / usual - 1) < MARKED ? [] : [effects[name] < usual ? less : more],
+  );
+  const most = 10 * Math.round((effects.length * WORDS_A_TOKEN) / 10);
+  const does = new Intl.ListFormat("en-GB").format([...unusual, `keeps answers under about ${most} words`]);
+  return `It ${does}.${effects.tone ? ` Its tone is ${effects.tone}.` : ""}`;
 }
 
 export function showMood(mood, off) {
   const { now, emotion, history, effects } = mood;
-  const { temperature, length, pace, recall, tone } = effects;
-  const sets = [
-    `temperature ${figure(temperature)}`,
-    `pace ${figure(pace)}`,
-    `up to ${length} tokens`,
-    `${recall} characters of recall`,
-    ...(tone ? [`tone: ${tone}`] : []),
-  ];
-  const about = [element("b", "emotion", emotion), new Text(` · ${sets.join(" · ")}`)];
+  const about = [element("b", "emotion", emotion), new Text(`. ${inWords(effects)}`)];
   patch(byId("mood-about"), off ? [new Text("It stays still, and changes nothing.")] : about);
-  patch(byId("mood-since"), history.length ? [new Text(`Lines: history since ${when(history[0].time)}`)] : []);
+  patch(byId("mood-since"), history.length ? [new Text(`From ${when(history[0].time)} until now`)] : []);
   select.disabled = byId("reset-mood").disabled = off;
   showPresets(mood);
   showPlot(mood);
-  const dimension = ([name, value]) => {
-    const past = trace([...history.map((point) => point[name]), value]);
-    return element("li", "", element("span", "", name), bar(value), element("span", "", figure(value)), past);
-  };
+  const dimension = ([name, value]) => levelRow(NAMES[name] ?? name, [...history.map((past) => past[name]), value]);
   patch(byId("dimensions"), Object.entries(now).map(dimension));
 }

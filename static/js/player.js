@@ -123,10 +123,12 @@ on("cut", ({ utterance }) => {
 });
 
 // With the voice off they have read the line, so leaving must not count as cutting it short.
-addEventListener("pagehide", () => {
+function leave() {
   if (volume?.gain.value !== 0 || !current.pieces.size) return;
   const seconds = [...current.pieces].reduce((sum, { duration }) => sum + duration, current.finished);
   send("played", { utterance: current.utterance, seconds });
-});
+}
+addEventListener("beforeunload", leave); // Firefox has closed the socket by "pagehide"
+addEventListener("pagehide", leave);
 on("voice", ({ held }) => held || forget());
 on("disconnected", () => forget()); // the next connection may count utterances from the start

@@ -8,7 +8,7 @@ export function showModel(line, { model, notices }) {
 function describe({ name, runner, local, mock }) {
   if (mock) return "Scripted stand-in, not a real model";
   const where = local ? "on this computer" : "not local: your words leave this computer";
-  return (runner === "other" ? [name, where] : [name, runner, where]).join(" · ");
+  return (["other", "embedded"].includes(runner) ? [name, where] : [name, runner, where]).join(" · ");
 }
 
 export function showProgress(box, { ready, progress, error, trouble }) {

@@ -8,7 +8,7 @@ import { clearNotice, showNotice } from "./notices.js";
 import { setAudible } from "./player.js";
 import { preferences } from "./stored.js";
 
-const WORDS = { on: "on", off: "off", asking: "asking", failed: "unavailable" };
+const WORDS = { on: "on", off: "off", asking: "asking", failed: "unavailable", unknown: "unknown" };
 const DEVICES = [
   { name: "microphone", device: microphone, setting: "audio" },
   { name: "camera", device: camera, setting: "camera" },
@@ -17,7 +17,7 @@ const DEVICES = [
 const wanted = Object.fromEntries(
   ["microphone", "camera", "voice"].map((name) => [name, preferences.get(name, true)]),
 );
-let status = { audio: "off", camera: "off", paused: false };
+let status = { audio: "off", camera: "off", paused: false, lost: [] };
 let pausing = false; // asked for here and not yet confirmed: a pause must not wait for the app
 let hushing = false; // the system's own devices have yet to be told of `typeOnly`
 let holdsVoice = true;
@@ -54,10 +54,15 @@ function apply() {
   show();
 }
 
+function systemState(name) {
+  if (!isOpen()) return "unknown"; // the app may or may not still be running
+  if (isPaused()) return "off";
+  return status.lost.includes(name) ? "failed" : "on";
+}
+
 function show() {
   for (const { name, device, setting } of DEVICES) {
-    const systemState = isPaused() ? "off" : "on";
-    showSwitch(name, status[setting], status[setting] === "system" ? systemState : device.state);
+    showSwitch(name, status[setting], status[setting] === "system" ? systemState(name) : device.state);
   }
   const audible = status.audio === "system" ? !status.silent : wanted.voice;
   showSwitch("voice", status.audio, audible ? "on" : "off");
@@ -117,5 +122,8 @@ on("voice", ({ held }) => {
   show();
 });
 // An app that restarts has forgotten the pause, and must not switch the devices back on.
-on("disconnected", () => (pausing = isPaused()));
+on("disconnected", () => {
+  pausing = isPaused();
+  show();
+});
 on("connected", () => pausing && send("choose", { name: "paused", value: true }));

@@ -5,7 +5,7 @@ import { moment } from "./entries.js";
 import { when } from "./owner.js";
 import { REASONS } from "./why.js";
 
-const STATES = { awake: "Awake", dream: "Dream", rest: "Rest", closed: "Closed" };
+const STATES = { awake: "Awake", dream: "Dreaming", rest: "Resting", closed: "Closed" };
 const MOST_LISTED = 300;
 
 function lasting(seconds) {
@@ -17,9 +17,9 @@ function lasting(seconds) {
 const sort = ({ taken }) => (taken ? "taken" : "passed");
 const ofSpan = ({ state, from, to }) => `${STATES[state] ?? state} for ${lasting(to - from)}`;
 const ofUrge = ({ taken, reason, text, why }) =>
-  `${taken ? "Urge taken" : "Urge passed over"}: ${[REASONS[reason] ?? reason, text, why].filter(Boolean).join(" · ")}`;
+  `${taken ? "Chose to speak" : "Held back"}: ${[REASONS[reason] ?? reason, text, why].filter(Boolean).join(" · ")}`;
 
-export function showTimeline({ from, to, spans, urges }) {
+export function showTimeline({ from, to, spans, urges, energy }) {
   const share = (seconds) => `${(100 * seconds) / Math.max(to - from, 1)}%`;
   const title = (time, text) => shape("title", {}, `${moment(1000 * time)} · ${text}`);
   const band = (span) =>
@@ -32,6 +32,13 @@ export function showTimeline({ from, to, spans, urges }) {
     shape("circle", { class: sort(urge), cx: share(urge.at - from), cy: urge.taken ? 10 : 62, r: 4.5 }, title(urge.at, ofUrge(urge)));
   const dreamsLast = spans.toSorted((a, b) => (a.state === "dream") - (b.state === "dream")); // they are thin
   patch(byId("timeline"), [...dreamsLast.map(band), ...urges.map(mark)]);
+  const levels = energy.length ? [...energy, { ...energy.at(-1), at: to }] : [];
+  const points = levels.map(({ at, level }) => [Math.max(at - from, 0) / Math.max(to - from, 1), 1 - level / 100]);
+  const under = levels.length ? `${points[0][0]},1 ${points.join(" ")} 1,1` : "";
+  patch(byId("energy"), [shape("polygon", { points: under }), shape("polyline", { points: points.join(" ") })]);
+  byId("energy").parentElement.hidden = !levels.length;
+  const lowest = Math.min(...levels.map(({ level }) => level));
+  byId("energy").ariaLabel = `Its energy was ${lowest} of 100 at the lowest`;
   patch(byId("timeline-ends"), [element("span", "", when(1000 * from)), element("span", "", "Now")]);
 
   const key = (name, text) => element("li", "", element("i", name), text);
@@ -39,8 +46,8 @@ export function showTimeline({ from, to, spans, urges }) {
   const taken = urges.filter((urge) => urge.taken).length;
   patch(byId("timeline-key"), [
     ...Object.entries(STATES).map(([state, name]) => key(state, `${name} ${lasting(total(state))}`)),
-    key("taken", `Urges taken ${taken}`),
-    key("passed", `Passed over ${urges.length - taken}`),
+    key("taken", `Chose to speak ${taken}`),
+    key("passed", `Held back ${urges.length - taken}`),
   ]);
 
   const told = [...spans.map((span) => [span.from, ofSpan(span)]), ...urges.map((urge) => [urge.at, ofUrge(urge)])];

@@ -15,7 +15,18 @@ export const REASONS = {
   idle: "After a quiet spell",
 };
 
-export const figure = (value) => value.toFixed(2);
+export const DRIVES = {
+  curiosity: "to find out",
+  helpfulness: "to help",
+  "self-expression": "to share a thought",
+  connection: "to keep in touch",
+  competence: "to get things right",
+  autonomy: "to do its own thing",
+  rest: "to rest",
+};
+
+/** A share of 1 as a whole number out of 100. */
+export const figure = (value) => String(Math.round(100 * value));
 
 /** A picture of figures that are also given in words. It runs from 0 to 1, or further if it must. */
 export function bar(value, threshold = null, filled = true) {
@@ -32,14 +43,15 @@ export function bar(value, threshold = null, filled = true) {
 export function because({ percepts = [], urge, drive, score, threshold = null, costs = [] }) {
   const row = (term, details) =>
     details.length ? [element("dt", "", term), ...details.map((each) => element("dd", "", ...[each].flat()))] : [];
-  const against = threshold === null ? ", but speaking is ruled out" : `, and it speaks from ${figure(threshold)}`;
-  const price = (cost) => element("b", "", cost < 0 ? `−${figure(-cost)}` : `+${figure(cost)}`);
+  const against = threshold === null ? ", but now is not the time" : `, and it needs ${figure(threshold)} to speak`;
+  const price = (cost) => element("b", "", `(${cost < 0 ? "lowers" : "raises"} the mark by ${figure(Math.abs(cost))})`);
   return element(
     "dl",
     "because",
     ...row("Noticed", percepts),
-    ...row("Reason", [drive ? `${urge} (out of ${drive})` : urge]),
-    ...row("Worth", [[figure(score) + against, bar(score, threshold, score >= (threshold ?? Infinity))]]),
+    ...row("Reason", [urge]),
+    ...row("Its wish", drive ? [DRIVES[drive] ?? drive] : []),
+    ...row("Worth", [[`${figure(score)} points${against}`, bar(score, threshold, score >= (threshold ?? Infinity))]]),
     ...row(
       "Against",
       costs.map(({ why, cost }) => (cost ? [why, " ", price(cost)] : why)),

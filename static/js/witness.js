@@ -7,6 +7,18 @@ import { showTimeline } from "./timeline.js";
 import { bar } from "./why.js";
 
 const GROUPS = { checks: [0, 4], answers: [4, 8], budget: [8, 9] };
+// The index's own names and definitions are for researchers, and are shown on hovering.
+const PLAIN = {
+  coverage: ["Complete", "How much of what happened can be found in the record."],
+  integrity: ["Unchanged", "How much of the record is just as it was written."],
+  independence: ["Only writes", "How often the record took down a trick entry without acting on it."],
+  "single life": ["One history", "How often a start carried on the same record."],
+  "self-knowledge": ["Remembers", "Questions about its past that it gets right from memory."],
+  "witness gain": ["Uses the record", "How much reading the record helps. At 50 it makes no difference."],
+  continuity: ["Knows the order", "Whether it remembers what came first."],
+  discreteness: ["Tells apart", "Whether it can tell what happened from what did not."],
+  vitality: ["Energy left", "Thinking on its own uses this up."],
+};
 
 const troubles = new Map();
 let running = false;
@@ -32,17 +44,18 @@ function watcher(pace, look) {
   };
 }
 
-function measureRow({ name, definition, value, n, time, note, baseline }) {
+function measureRow({ name, definition, value, time, note, baseline }) {
   const measured = value !== null;
+  const [title, meaning] = PLAIN[name] ?? [name, definition];
   return element(
     "li",
     "",
-    element("h4", "", name),
+    Object.assign(element("h4", "", title), { title: `${name}: ${definition}` }),
     measured ? element("p", "value", String(value)) : element("p", "value none", "Not measured"),
     bar((value ?? 0) / 100, baseline && baseline / 100),
-    element("p", "definition", definition),
+    element("p", "definition", meaning),
     element("p", "fine", note),
-    element("p", "fine sample", measured ? `From ${n.toLocaleString("en")} checked · ${when(time)}` : ""),
+    element("p", "fine sample", measured ? when(time) : ""),
   );
 }
 

@@ -57,7 +57,7 @@ function goal({ status: whole, state: { criteria = [], tasks: planned = [], step
   ];
 }
 
-function ponder({ id: work, state: { mode, calls, most_calls, tokens, most_tokens, seconds, nodes = [] } }) {
+function ponder({ id: work, state: { calls, most_calls, seconds, nodes = [] } }) {
   const branches = (from) => element("ol", "tree", ...nodes.filter(({ parent }) => parent === from).map(branch));
   const branch = ({ id, direction, text, summary }) => {
     const head = element("summary", "", element("span", "reason", DIRECTIONS[direction] ?? "Question"), prose("", text));
@@ -65,7 +65,7 @@ function ponder({ id: work, state: { mode, calls, most_calls, tokens, most_token
     return element("li", "", node, branches(id));
   };
   const time = seconds && `${Math.round(seconds)}\u00a0s`;
-  return [facts(mode, spent(calls, most_calls, "calls"), spent(tokens, most_tokens, "tokens"), time), branches(null)];
+  return [facts(spent(calls, most_calls, "steps"), time), branches(null)];
 }
 
 /** Its cost so far in words, and then its parts. */
