@@ -1,7 +1,14 @@
-"""A real server with a hand-driven room behind it, real socket clients, and real Chromium."""
+"""A real server with a hand-driven room behind it, real socket clients, and a real browser.
+
+The browser is Chromium. `TEST_BROWSER=firefox scripts/test tests/web` runs the browser tests in the Firefox
+on PATH instead, which Playwright drives over WebDriver BiDi.
+"""
 
 import json
+import os
 import shutil
+import subprocess
+import tempfile
 import threading
 from contextlib import ExitStack, closing
 
@@ -25,6 +32,35 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,  # the pages are at 127.0.0.1, so it has no name to look up
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.trr.mode": 5,
+    "app.update.disabledForTesting": True,
+    "app.normandy.enabled": False,
+    "dom.push.connection.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "toolkit.telemetry.enabled": False,
+    "media.navigator.streams.fake": True,
+    "media.navigator.permission.disabled": True,
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "chromium_only(why): left out of a run in Firefox")
+
+
+def pytest_collection_modifyitems(config, items):
+    if FIREFOX:
+        others = [
+            item
+            for item in items
+            if "browser" not in item.fixturenames or item.get_closest_marker("chromium_only")
+        ]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if item not in others]
 
 
 class Log(list):
@@ -155,30 +191,59 @@ def dial():
         yield dial
 
 
+@pytest.fixture(scope="session")
+def silent_speaker():
+    """Variables that give Firefox a speaker of its own. With none, it neither plays nor records."""
+    if not (FIREFOX and shutil.which("pulseaudio")):
+        yield {}
+        return
+    with tempfile.TemporaryDirectory() as folder:  # short, as a socket's path must be
+        env = os.environ | dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], folder)
+        env |= {
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+        }
+        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no"]
+        command += ["-L", "module-null-sink norewinds=1"]
+        command += ["-L", f"module-native-protocol-unix socket={folder}/socket auth-anonymous=1"]
+        with subprocess.Popen(command, env=env) as pulse:  # it is up long before Firefox is
+            yield {"PULSE_SERVER": f"unix:{folder}/socket"}
+            pulse.kill()
+
+
 @pytest.fixture(scope="module")
-def chromium():
-    """`chromium(*flags, microphone=WAV, camera=Y4M)` gives a browser; the same arguments, the same one.
+def browser(silent_speaker):
+    """`browser(*flags, microphone=WAV, camera=Y4M)` gives a browser; the same arguments, the same one.
 
     Its devices are fake and already allowed. Without files they give a beep and a test pattern.
+    Firefox ignores the flags and the files.
     """
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    names = ["firefox", "firefox-esr"] if FIREFOX else ["chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        pytest.skip("Chromium is not on PATH")
+        pytest.skip(f"{names[0].title()} is not on PATH")
     browsers = {}
     with sync_playwright() as playwright:
 
-        def launch(*flags, microphone=None, camera=None):
+        def launch(*flags, microphone=None, camera=None, dark=False):
+            """Only Firefox needs `dark`: it cannot be given a colour scheme once it has started."""
             flags += ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
             if microphone:
                 flags += (f"--use-file-for-fake-audio-capture={microphone}%noloop",)
             if camera:
                 flags += (f"--use-file-for-fake-video-capture={camera}",)
-            if flags not in browsers:
-                browsers[flags] = playwright.chromium.launch(
-                    executable_path=path, args=[*QUIET_FLAGS, *flags]
+            key = (flags, dark and FIREFOX)
+            if key not in browsers and FIREFOX:
+                scheme = {"layout.css.prefers-color-scheme.content-override": 0 if dark else 1}
+                browsers[key] = playwright.firefox.launch(
+                    channel="moz-firefox",
+                    env=os.environ | silent_speaker,
+                    executable_path=path,
+                    firefox_user_prefs=FIREFOX_PREFERENCES | scheme,
                 )
-            return browsers[flags]
+            elif key not in browsers:
+                browsers[key] = playwright.chromium.launch(executable_path=path, args=[*QUIET_FLAGS, *flags])
+            return browsers[key]
 
         yield launch
-        for browser in browsers.values():
-            browser.close()
+        for each in browsers.values():
+            each.close()

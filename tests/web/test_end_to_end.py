@@ -44,9 +44,10 @@ def clip(tmp_path):
     return tmp_path / "face.y4m"
 
 
-def test_it_hears_sees_answers_aloud_and_shows_its_thoughts_when_asked(chromium, recording, clip, tmp_path):
+@pytest.mark.chromium_only("Firefox cannot play a file as its microphone or camera")
+def test_it_hears_sees_answers_aloud_and_shows_its_thoughts_when_asked(browser, recording, clip, tmp_path):
     with started(tmp_path, *SMALL_MODEL) as app:
-        page = chromium(microphone=recording, camera=clip).new_page()
+        page = browser(microphone=recording, camera=clip).new_page()
         faults = []
         page.on("pageerror", lambda error: faults.append(error))
         page.add_init_script(LISTEN)

@@ -35,9 +35,9 @@ def mind(stage, page):
 
 
 @pytest.fixture
-def page(chromium, stage, life):
+def page(browser, stage, life):
     faults = []
-    with chromium().new_context() as context:
+    with browser().new_context() as context:
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
@@ -100,17 +100,21 @@ def test_only_a_sound_post_from_the_page_steers(stage):
 def test_the_mind_is_shown_as_text_with_its_figures_and_fits_a_phone(page, mind):
     page.set_viewport_size({"width": 380, "height": 700})
     for card, words in {
-        "Attention": "said <i>fine</i> while sadwords and face0.62",
-        "Waiting to say": "0.71, and it speaks from 0.52",
+        "On its mind": "said <i>fine</i> while sadwords and facenew, on the subject, recent, emotional",
+        "Waiting to say": "71 points, and it needs 52 to speak",
         "Guesses": "3 times out of 4A pattern",
-        "Mood": "coherence0.70",
-        "Drives": "connection0.80",
+        "Mood": "It keeps answers under about 150 words. Its tone is warm.",
+        "What it wants": "to keep in touch80%",
     }.items():
         expect(page.get_by_role("region", name=card)).to_contain_text(words)
     expect(page.locator("#workspace .lost")).to_contain_text("The talk is on Friday")
-    expect(page.get_by_role("img", name="Valence 0.60 and arousal 0.50: content")).to_be_visible()
-    expect(page.get_by_role("img", name="ranged from 0.30 to 0.60")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 380
+    expect(page.get_by_role("img", name="Cheer 60% and liveliness 50%: content")).to_be_visible()
+    expect(page.get_by_role("img", name="ranged from 30 to 60")).to_be_visible()
+    mind["drives"]["connection"], mind["mood"]["effects"]["temperature"] = 0.1, 0.87
+    expect(page.get_by_role("img", name="ranged from 10 to 80")).to_be_visible()
+    expect(page.locator("#mood-about")).to_contain_text("chooses its words more freely")
+    expect(page.locator("#life")).to_have_text("With you since January 4, 2027")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def test_a_live_change_leaves_the_control_in_use_alone(page, mind):
@@ -119,21 +123,25 @@ def test_a_live_change_leaves_the_control_in_use_alone(page, mind):
     mind.update(standing=mind["standing"][1:], off=["drives", "checks"])
     expect(page.locator("#standing li")).to_have_count(1)
     expect(remove).to_be_focused()
-    expect(page.get_by_role("region", name="Drives").get_by_text("Off", exact=True)).to_be_visible()
+    expect(page.get_by_role("region", name="What it wants").get_by_text("Off", exact=True)).to_be_visible()
     expect(page.get_by_text("Off: checks")).to_be_visible()
-    page.get_by_label("Mood preset").focus()
-    page.get_by_label("Mood preset").select_option("creative")
+    page.get_by_label("Choose a mood").focus()
+    page.get_by_label("Choose a mood").select_option("creative")
     mind["focus"] = "lunch"
     expect(page.locator("#focus")).to_contain_text("lunch")
-    expect(page.get_by_label("Mood preset")).to_have_value("creative")
+    expect(page.get_by_label("Choose a mood")).to_have_value("creative")
 
 
 def test_the_minds_controls_reach_the_loop(stage, page, mind):
-    page.get_by_label("Mood preset").select_option("joyful")
+    page.get_by_label("Choose a mood").select_option("joyful")
     page.get_by_role("button", name="Reset").click()
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Remove: When you say").click()
-    page.get_by_role("button", name="Stop focusing").click()
+    for button, answer in [
+        ("Remove: At most", "Leave it"),
+        ("Remove: When you say", "Remove it"),
+        ("Stop focusing", "Drop it"),
+    ]:
+        page.get_by_role("button", name=button).click()
+        page.get_by_role("dialog").get_by_role("button", name=answer).click()
     sent = {(steer.name, steer.value) for steer in stage.posted(Steer, 4)}
     assert sent == {("mood", "joyful"), ("mood", ""), ("remove", "3"), ("unfocus", "")}
 
@@ -143,7 +151,7 @@ def test_a_memory_is_chosen_from_the_graph_or_its_list_and_deleted(page, life):
     expect(page.locator("#chosen")).to_contain_text("I hid it in Zanzibar")
     expect(page.locator("#graph .inferred_from")).to_have_count(1)
     page.get_by_text("As a list").click()
-    expect(page.locator("#graph-list")).to_contain_text("Inferred from “I keep <b>ferrets</b>”")
+    expect(page.locator("#graph-list")).to_contain_text("Learned from “I keep <b>ferrets</b>”")
     page.get_by_role("button", name="The user keeps ferrets.").press("Enter")
     page.locator("#chosen").get_by_role("button", name="Erase").click()
     page.get_by_role("dialog").get_by_role("button", name="Erase").click()

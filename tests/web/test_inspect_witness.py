@@ -31,20 +31,20 @@ def test_polling_does_not_measure_again_and_bad_questions_are_refused(stage, tmp
             refusal.value.close()
 
 
-def test_the_tab_follows_a_running_life_and_fits_a_phone(chromium, tmp_path):
+def test_the_tab_follows_a_running_life_and_fits_a_phone(browser, tmp_path):
     with Lived(tmp_path) as life:
         for text in ("I keep ferrets", "My sister plays trombone", "We painted the boat"):
             life.talk(text)
         life.memory.describe("I should be brief.", life.now)
         life.memory.describe("I should be <i>playful</i>.", life.now)
-    with started(tmp_path, "--mock", "--text-only") as app, chromium().new_context() as context:
+    with started(tmp_path, "--mock", "--text-only") as app, browser().new_context() as context:
         url, faults, page = ready(app), [], context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.set_viewport_size({"width": 380, "height": 700})
         page.goto(f"{url}inspect#witness")
         expect(page.locator(".measures li")).to_have_count(9)
-        expect(page.locator("#checks li", has_text="integrity")).to_contain_text("100")
+        expect(page.locator("#checks li", has_text="Unchanged")).to_contain_text("100")
         expect(page.locator("#answers").get_by_text("Not measured")).to_have_count(4)
         expect(page.locator("#versions li").first).to_contain_text("I should be <i>playful</i>.")
 
@@ -59,8 +59,12 @@ def test_the_tab_follows_a_running_life_and_fits_a_phone(chromium, tmp_path):
             next_event(socket, "heard")
         expect(page.locator("#entries li").first).to_contain_text("Now <b>this</b>")
         expect(page.locator("#entries li")).to_have_count(4)
+        raw = page.locator("#entries li").first.get_by_text("spoken: false")
+        expect(raw).to_be_hidden()
+        page.get_by_label("Technical details").check()
+        expect(raw).to_be_visible()
         expect(page.locator("#timeline-key")).to_contain_text("Awake")
-        assert page.evaluate("document.documentElement.scrollWidth") == 380
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
         page.get_by_role("link", name="Mind").click()
         expect(page.locator("#entries li")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""The Memory tab in real Chromium, and its routes, on a real home."""
+"""The Memory tab in a real browser, and its routes, on a real home."""
 
 import json
 from contextlib import contextmanager
@@ -31,9 +31,9 @@ def life(tmp_path, stage):
 
 
 @pytest.fixture
-def visit(chromium, stage, life):
+def visit(browser, stage, life):
     faults = []
-    with chromium().new_context() as context:
+    with browser().new_context() as context:
 
         def visit(path="inspect#memory"):
             page = context.new_page()
@@ -84,7 +84,7 @@ def test_facts_come_first_by_person_and_topic_with_history_set_apart(visit, life
     page.get_by_text("No longer true").click()
     expect(page.locator("#history")).to_contain_text("You love olives.Replaced by “You hate olives.”")
     expect(page.locator("#said .memory").first).to_contain_text("The boiler is in the loftYour note")
-    assert page.evaluate("document.documentElement.scrollWidth") == 380
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def test_a_fact_is_found_traced_corrected_and_erased(visit, life):
@@ -144,7 +144,8 @@ def test_the_pages_are_turned_by_keyboard(visit, life):
     pager.get_by_role("button", name="Next").press("Enter")
     expect(page.locator("#said .words").first).to_have_text("Note 489")
     expect(pager.get_by_role("button", name="Next")).to_be_focused()
-    pager.get_by_label("Page").fill("999")
+    pager.get_by_label("Page").select_text()
+    page.keyboard.type("999")
     page.keyboard.press("Enter")
     expect(page.locator("#said .words").last).to_contain_text("Marguerite")
     expect(pager.get_by_label("Page")).to_have_value("51")

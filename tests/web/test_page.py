@@ -1,8 +1,9 @@
-"""The page in real Chromium, against a room driven by hand."""
+"""The page in a real browser, against a room driven by hand."""
 
 import base64
 import json
 import socket
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from web.views import AGENDA, BECAUSE, GOAL, PONDER, REMINDER
 
 from assistant.messages import Audience, Panel, Played, Steer, Typing
+from assistant.runtime.senses import Senses
 from perception.percepts import Turn
 
 MODEL = {"name": "SmolLM2", "runner": "embedded", "local": True, "mock": False}
@@ -53,9 +55,9 @@ window.Notification = class {
 
 
 @pytest.fixture
-def visit(chromium, stage, tmp_path):
+def visit(browser, stage, tmp_path):
     """Opens the page, and fails the test on any console error or request to another host."""
-    context = chromium().new_context()
+    context = browser().new_context()
     stage.offer(tmp_path)
     faults = []
 
@@ -212,8 +214,8 @@ def test_one_key_pauses_every_tab_and_a_restart_does_not_undo_it(stage, open_sta
 )
 def test_without_a_camera_it_says_so_and_still_listens(stage, visit, answer, said):
     script = f"""
-    const watched = navigator.mediaDevices.getUserMedia, later = setTimeout;
-    navigator.mediaDevices.getUserMedia = (wanted) => wanted.video ? {answer} : watched(wanted);
+    const watched = devices.getUserMedia, later = setTimeout;
+    devices.getUserMedia = (wanted) => wanted.video ? {answer} : watched(wanted);
     window.setTimeout = (act, ms, ...rest) => later(act, ms / 20, ...rest);"""
     page = visit(script, audio="page", camera="page")
     expect(page.locator("#notices")).to_contain_text(said)
@@ -222,9 +224,7 @@ def test_without_a_camera_it_says_so_and_still_listens(stage, visit, answer, sai
 
 
 def test_a_refused_device_is_left_off_at_the_next_start(visit):
-    refuse = (
-        "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));"
-    )
+    refuse = "devices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));"
     expect(visit(refuse, audio="page", camera="page").locator("#notices")).to_contain_text(
         "camera is blocked"
     )
@@ -349,14 +349,15 @@ def test_settings_reach_the_app_and_the_devices(stage, visit):
     page.locator("#pick-voice").select_option("joe")
     page.get_by_label("Answer only to its name").check()
     assert stage.called("choose", 2) == [("voice", "joe"), ("by_name", True)]
-    (picked,) = page.locator("#pick-microphone").select_option(index=2)
+    options = page.locator("#pick-microphone option[value]:not([value=''])")
+    (picked,) = page.locator("#pick-microphone").select_option(options.last.get_attribute("value"))
     expect(page.locator("#microphone")).to_have_attribute("data-state", "on")
     assert page.evaluate("tracks.at(-1).getSettings().deviceId") == picked
     assert page.evaluate(LIVE) == ["audio"]
 
 
 def test_push_to_talk_sends_sound_only_while_space_is_down(stage, visit):
-    page = visit("localStorage['pipeup.push-to-talk'] = true;", audio="page")
+    page = visit("if (location.host) localStorage['pipeup.push-to-talk'] = true;", audio="page")
     expect(page.get_by_text("Hold to talk")).to_be_visible()
     page.keyboard.down("Space")
     stage.called("hear", 3)
@@ -464,6 +465,7 @@ def test_an_answer_shows_its_sources_once_and_as_text(visit, stage):
         expect(each.locator(".sources summary")).to_have_text(["From what you said on January 4, 2021"])
         words = each.get_by_text("my sister is <b>Marguerite</b>")
         expect(words).to_be_hidden()
+        each.bring_to_front()
         each.locator(".sources summary").press("Enter")
         expect(words).to_be_visible()
 
@@ -483,9 +485,14 @@ def test_a_reason_opens_into_its_why_and_the_latest_can_be_brushed_off(stage, vi
     why = page.locator("#conversation .because")
     page.get_by_text("Noticed your expression · a frown").press("Enter")
     expect(why).to_be_visible()
-    for words in ("<b>I'm fine</b>", "you are all right", "0.71, and it speaks from 0.52", "+0.07"):
+    for words in (
+        "<b>I'm fine</b>",
+        "you are all right",
+        "71 points, and it needs 52 to speak",
+        "mark by 7",
+    ):
         expect(why).to_contain_text(words)
-    expect(page.locator("#thoughts .because")).to_contain_text("speaking is ruled out")
+    expect(page.locator("#thoughts .because")).to_contain_text("now is not the time")
     expect(page.locator("li", has=page.get_by_role("button", name="Not now"))).to_contain_text("All right?")
     page.get_by_role("button", name="Not now").click()
     assert stage.posted(Steer)[0].name == "not_now"
@@ -588,16 +595,16 @@ def test_the_agenda_appears_when_needed_follows_the_work_and_cancels(stage, visi
     panel.get_by_text("What is the move meant").click()
     plan(stage, reminders=[REMINDER], work=[GOAL, PONDER])
     stage.emit("step", work="7", phase="act", text=MARKUP)
-    expect(panel.get_by_role("log")).to_have_text(f"act {MARKUP}")
+    expect(panel.get_by_role("log")).to_have_text(f"Doing {MARKUP}")
     expect(panel.get_by_text("Mostly the commute.")).to_be_visible()
     expect(panel.locator(".task-graph path")).to_have_count(3)
     expect(panel.locator(".tree .tree .tree summary")).to_contain_text("How long")
-    for words in ("every weekday", "3 of 12 steps", "after 1, 2", "4 of 20 calls"):
+    for words in ("every weekday", "3 of 12 steps", "after 1, 2", "4 of 20 steps"):
         expect(panel).to_contain_text(words)
     panel.get_by_role("button", name="Cancel: Take the bread").click()
-    for answer in (lambda dialog: dialog.dismiss(), lambda dialog: dialog.accept()):
-        page.once("dialog", answer)
+    for answer in ("Leave it", "Stop it"):
         panel.get_by_role("button", name="Cancel: Add up").click()
+        page.get_by_role("dialog").get_by_role("button", name=answer).click()
     assert steered(stage, 2) == [("remove", "4"), ("cancel", "7")]
     plan(stage, work=[GOAL | {"status": "cancelled"}, PONDER])
     expect(page.locator("#agenda-rows")).to_be_focused()
@@ -617,7 +624,7 @@ def test_the_agenda_opens_with_today_and_a_calendars_words_stay_text(stage, visi
         [MARKUP, "Any time"]
     )
     plan(stage, troubles=["The calendar work.ics cannot be read."])
-    expect(page.locator("#agenda-button")).to_contain_text("calendar trouble")
+    expect(page.get_by_role("button", name="calendar trouble")).to_contain_text("!")
     expect(page.locator("#today")).to_contain_text("work.ics")
 
 
@@ -700,7 +707,7 @@ def test_typing_only_lets_go_of_the_devices_or_never_asks_for_them(visit):
     page.get_by_role("button", name="Chat in writing").click()
     expect(page.get_by_role("switch", checked=False)).to_have_count(3)
     assert page.evaluate(LIVE) == []
-    page = visit("localStorage.clear();", start=False)
+    page = visit("if (location.host) localStorage.clear();", start=False)
     page.get_by_role("button", name="Just type instead").click()
     expect(page.get_by_role("switch", checked=False)).to_have_count(3)
     assert page.evaluate("asked") == 0
@@ -727,13 +734,14 @@ def test_erasing_waits_for_a_yes_and_a_flag_shows_as_one(stage, visit, tmp_path)
 def test_the_inspection_page_is_quiet_while_the_app_starts(stage, visit):
     page = visit(start=False, ready=False)
     page.get_by_role("link", name="See what it remembers").click()
-    for tab in ("Memory", "Witness", "Mind"):
+    for tab in ("Memory", "Record", "Mind"):
         page.get_by_role("link", name=tab).click()
-        expect(page.locator(f"#{tab.lower()}-tab")).to_contain_text("still starting")
+        expect(page.locator("main > :not([hidden])")).to_contain_text("still starting")
 
 
-def test_the_manifest_and_its_icons_load_behind_a_token(open_stage, chromium):
-    with chromium().new_context() as context:
+@pytest.mark.chromium_only("it asks Chromium's own protocol what it made of the manifest")
+def test_the_manifest_and_its_icons_load_behind_a_token(open_stage, browser):
+    with browser().new_context() as context:
         page = context.new_page()
         page.goto(open_stage(token="sesame").server.link)
         found = context.new_cdp_session(page).send("Page.getAppManifest")
@@ -743,9 +751,9 @@ def test_the_manifest_and_its_icons_load_behind_a_token(open_stage, chromium):
         assert [page.evaluate(width, icon["src"]) for icon in manifest["icons"]] == [192, 512]
 
 
-def test_a_model_that_will_not_load_is_changed_on_the_page_with_no_terminal(chromium, tmp_path):
+def test_a_model_that_will_not_load_is_changed_on_the_page_with_no_terminal(browser, tmp_path):
     (tmp_path / "config.toml").write_text("mock = true\n")
-    with started(tmp_path, "--text-only", "--runner", "embedded") as app, chromium().new_context() as context:
+    with started(tmp_path, "--text-only", "--runner", "embedded") as app, browser().new_context() as context:
         page = context.new_page()
         page.goto(url := ready(app))
         (tmp_path / "config.toml").write_text('model = "missing.gguf"\n')
@@ -763,3 +771,39 @@ def test_a_model_that_will_not_load_is_changed_on_the_page_with_no_terminal(chro
             page.get_by_role("button", name="Restart now").click()
             assert ready(app) == url
         expect(page.locator("#opening-model")).to_contain_text("another")
+
+
+def test_with_the_app_gone_the_page_claims_neither_the_model_nor_the_systems_devices(stage, visit):
+    page = visit(audio="system", camera="system")
+    expect(page.locator("#microphone")).to_contain_text("Mic on")
+    expect(page.locator("#model.down")).to_have_count(0)
+    stage.close()
+    expect(page.locator("#presence-words")).to_have_text("Not connected")
+    expect(page.locator("#model.down")).to_be_visible()
+    expect(page.locator("#microphone")).to_contain_text("Mic unknown")
+    expect(page.locator("#camera")).to_contain_text("Camera unknown")
+
+
+def test_the_settings_name_the_calendars_and_keep_their_addresses_secret(stage, visit, tmp_path):
+    page = visit()
+    places = [str(tmp_path / "work.ics"), "https://me:secret@calendar.example/secret.ics", "https://[secret"]
+    assert "secret" not in json.dumps(stage.offer(tmp_path, calendar=places).shown()["calendars"])
+    page.get_by_role("button", name="Settings").click()
+    expect(page.locator("#calendars li")).to_have_text(
+        ["work.ics", "From calendar.example", "From an address"]
+    )
+    expect(page.get_by_text("None yet.")).to_be_hidden()
+
+
+def test_a_system_camera_that_is_lost_shows_so_until_it_works_again(stage, visit):
+    page = visit(audio="system", camera="system")
+    senses = Senses(lambda: 0.0, Mock(), Mock(), lambda lost: stage.room.set_status(lost=lost))
+    senses.add(Mock(start=Mock(side_effect=[None, OSError("Still unplugged."), None])), "camera")
+    senses.lose("camera", "Unplugged.")
+    expect(page.locator("#camera")).to_contain_text("Camera unavailable")
+    expect(page.locator("#microphone")).to_contain_text("Mic on")
+    for words in ("Camera unavailable", "Camera on"):
+        senses.pause(True)
+        senses.pause(False)
+        caught_up(stage, page)
+        expect(page.locator("#camera")).to_contain_text(words)

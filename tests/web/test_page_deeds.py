@@ -1,8 +1,8 @@
-"""What it did, and the lists, on the page in real Chromium."""
+"""What it did, and the lists, on the page in a real browser."""
 
 import pytest
 from playwright.sync_api import expect
-from web.views import AGENDA, REMINDER
+from web.views import AGENDA, GOAL, REMINDER
 
 from assistant.messages import Steer, Touched
 
@@ -11,14 +11,15 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-def page(chromium, stage, tmp_path):
+def page(browser, stage, tmp_path):
     """The started page. Any script error fails the test."""
     stage.offer(tmp_path)
     stage.room.set_status(ready=True, model={"name": "Any", "runner": "embedded", "local": True})
     faults = []
-    with chromium().new_context() as context:
+    with browser().new_context() as context:
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
+        page.add_init_script("onpointermove = ({ x, y }) => (window.pointer = [x, y]);")
         page.goto(stage.url)
         start(page)
         yield page
@@ -40,8 +41,12 @@ def steered(stage, count):
 
 def click_again(page):
     """The second half of a double click, on whatever is under the pointer by now."""
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
+    if page.context.browser.browser_type.name == "chromium":
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+    else:  # WebDriver BiDi has no way to give a click its count
+        again = "new MouseEvent('click', { detail: 2, bubbles: true })"
+        page.evaluate(f"document.elementFromPoint(...pointer).dispatchEvent({again})")
 
 
 def test_a_deed_is_undone_once_and_stays_undone_in_the_history(stage, page):
@@ -69,6 +74,17 @@ def test_a_deed_is_undone_once_and_stays_undone_in_the_history(stage, page):
     expect(page.locator(".deed .card")).to_have_text(lines)
     stage.close()
     expect(undo).to_be_disabled()
+
+
+def test_what_failed_and_what_came_of_some_work_are_labelled_plainly(stage, page):
+    did(stage, "write", "That file is outside your folder", "failed")
+    stage.emit("say", utterance=1, reason="result", text="May I write total.txt?")
+    stage.emit("agenda", **AGENDA | {"work": [GOAL | {"status": "failed"}]})
+    expect(page.locator(".deed b")).to_have_text("Not done")
+    expect(page.locator(".deed .unseen")).to_have_text("Not done:")
+    expect(page.locator("#conversation .reason")).to_have_text("About some work")
+    page.get_by_role("button", name="Agenda").click()
+    expect(page.locator("#work-7 > .fine")).to_have_text("Goal · Not done")
 
 
 def test_a_double_click_removes_one_reminder_or_item(stage, page):
@@ -109,8 +125,9 @@ def test_the_page_follows_the_record_being_switched_by_voice(stage, page):
 def test_a_focus_session_is_shown_and_can_be_ended(stage, page):
     session = {"id": "7", "text": MARKUP, "until": "2027-01-04T09:40:00+00:00", "every": 900}
     stage.emit("agenda", **AGENDA | {"focus": session})
+    expect(page.locator("#presence-words")).to_contain_text("Focus until")
     page.get_by_role("button", name="focus until").click()
-    expect(page.locator("#agenda")).to_contain_text("check-in every 15 min")
+    expect(page.locator("#agenda")).to_contain_text("check-in every 15\u00a0min")
     page.get_by_role("button", name=MARKUP).click()
     assert steered(stage, 1) == [("remove", "7")]
 

@@ -2,14 +2,16 @@
 
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 PATIENCE = {"timeout": 20_000}  # milliseconds, only ever spent by a failing test
 
 
-def test_a_revoked_microphone_closes_the_turn_says_so_and_can_be_switched_on_again(stage, chromium):
+@pytest.mark.chromium_only("Firefox's fake devices need no permission, so none can be taken back")
+def test_a_revoked_microphone_closes_the_turn_says_so_and_can_be_switched_on_again(stage, browser):
     stage.room.set_status(ready=True, audio="page", camera="page")
-    with closing(chromium().new_context(permissions=["microphone", "camera"])) as context:
+    with closing(browser().new_context(permissions=["microphone", "camera"])) as context:
         page = context.new_page()
         page.goto(stage.url)
         page.get_by_role("button", name="Start", exact=True).click()
