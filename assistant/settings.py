@@ -5,7 +5,7 @@ import difflib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import tomlkit
 from platformdirs import user_data_path
@@ -80,7 +80,7 @@ class Settings(BaseModel):
 
     home: Path = Field(
         user_data_path("pipeup", appauthor=False),
-        description="the folder that holds the life and config.toml",
+        description="the folder for the record, the memory and config.toml, which cannot itself set this",
     )
     host: str = Field("127.0.0.1", description="address to serve on; beyond loopback it needs --token")
     port: int = Field(8711, ge=0, le=65535, description="port to serve on; 0 picks a free one")
@@ -96,44 +96,48 @@ class Settings(BaseModel):
     )
     no_inject: bool = Field(False, description="do not tell the model that a proxied exchange is recorded")
     no_browser: bool = Field(False, description="do not open the page")
-    text_only: bool = Field(False, description="no hearing, voice or sight")
-    no_camera: bool = Field(False, description="no sight")
-    model: str | None = Field(
-        None, description="a runner's model name, a GGUF file, a hub repository or a folder"
-    )
+    text_only: bool = Field(False, description="load no hearing, voice or sight")
+    no_camera: bool = Field(False, description="load no sight")
+    model: str | None = Field(None, description="a server's model, a GGUF file, a hub repository or a folder")
     model_url: str | None = Field(None, description="an OpenAI-compatible server to use")
     runner: Literal["auto", "embedded"] = Field("auto", description="auto looks for a running server first")
-    mock: bool = Field(False, description="a scripted stand-in for the language model")
+    mock: bool = Field(False, description="use a scripted stand-in for the language model")
     language: str = Field(
-        "en", pattern=r"^[a-z]{2,3}$", description="the language spoken, as a code such as de"
+        "en", pattern=r"^[a-z]{2,3}$", description="the language of hearing, answers and the default voice"
     )
     whisper: str | None = Field(
-        None, description="hear with this size of Whisper (tiny, base, small), or a converted model's folder"
+        None,
+        description="hear with this size of Whisper (tiny, base, small), or a CTranslate2 model's folder",
     )
     voice: str | None = Field(
         None, description="a Piper voice id or .onnx file, or gtts (sends text to Google)"
     )
     audio: Literal["page", "system"] = Field(
-        "page", description="whose microphone and speakers: page or system"
+        "page", description="system uses the computer's default microphone and speakers, even with no page"
     )
     camera: str | None = Field(
-        None, description="a camera's index or a video file, in place of the page's camera"
+        None, description="a camera's index or a video file that loops, in place of the page's camera"
     )
     name: str = Field("Pipeup", min_length=2, max_length=40, description="what it is called")
     by_name: bool = Field(False, description="answer speech only when named, or in an ongoing exchange")
     fresh: bool = Field(
-        False, description="begin a new life, and keep the old one in the home's lives folder"
+        False, description="begin a new record and memory, and keep the old ones in the home's lives folder"
     )
     off_record: bool = Field(False, description="start off the record")
     retention: float | None = Field(
-        None, gt=0, le=36_500, description="forget what is older than this many days"
+        None,
+        gt=0,
+        le=36_500,
+        description="forget what is older than this many days, including rules and dated notes",
     )
     idle: float = Field(300, gt=0, description="seconds with nothing said or changed before it sleeps")
-    rest: float = Field(120, ge=0, description="seconds that it rests, at least, unless woken")
-    identified: bool = Field(False, description="let it revise its self-description while awake, too")
+    rest: float = Field(120, ge=0, description="seconds that it then rests before any remark of its own")
+    identified: bool = Field(
+        False, description="let it revise its self-description while awake, and not only in dreams"
+    )
     reflect: bool = Field(False, description="tell the model to reflect before each answer, which is slower")
     initiative: float | None = Field(
-        None, ge=0, le=1, description="from 0, only when asked, to 1, chatty; sets the page's slider"
+        None, ge=0, le=1, description="set the page's slider, from 0 (only when asked) to 1 (chatty)"
     )
     quiet_hours: str | None = Field(
         None,
@@ -143,20 +147,21 @@ class Settings(BaseModel):
     calendar: Annotated[list[str], BeforeValidator(_one_or_more)] = Field(
         [], repr=False, description="an .ics file or address to read your day from; repeatable"
     )
-    no_notifications: bool = Field(False, description="no desktop notifications while no page is open")
+    no_notifications: bool = Field(False, description="give no desktop notifications while no page is open")
     folder: Path | None = Field(None, description="the one folder in which it may read and write files")
-    web: bool = Field(False, description="let it search and fetch; sets the page's switch")
+    web: bool = Field(False, description="let it search, fetch and reach MCP servers that have a url")
     search_url: str | None = Field(
-        None, description="a SearXNG address to search with, in place of Wikipedia"
+        None,
+        description="a SearXNG /search address with JSON on, or a Wikipedia's /w/rest.php/v1/search/page",
     )
     allow_hosts: Annotated[list[str], BeforeValidator(_listed)] = Field(
-        [], description="hosts that it may fetch from although they are private, with commas between"
+        [], description="private hosts that it may fetch from, on any port, with commas between"
     )
     tool_calls: Literal["auto", "native", "routed"] = Field(
         "auto", description="native lets the model call tools itself; auto does where it was trained to"
     )
-    shell: bool = Field(False, strict=True)
-    mcpServers: dict[str, _McpServer] = Field({}, repr=False)
+    shell: bool = Field(False, strict=True, description="let it run shell commands")
+    mcpServers: dict[str, _McpServer] = Field({}, repr=False, description="the MCP servers to use")
     off: Annotated[list[Mechanism], BeforeValidator(_listed)] = Field(
         [], description=f"switch a mechanism off ({', '.join(get_args(Mechanism))}); repeatable"
     )
@@ -174,6 +179,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     for name, field in _FLAGGED.items():
         action = "store_true" if field.annotation is bool else "append" if name in _REPEATABLE else "store"
         parser.add_argument(_flag(name), action=action, default=argparse.SUPPRESS, help=field.description)
+
+
+def manual() -> str:
+    """The table in docs/settings.md."""
+    lines = ["| Setting | What it is for |", "|---|---|"]
+    for name, field in Settings.model_fields.items():
+        shown = f"`{_flag(name)}`" if name in _FLAGGED else f"`{name}`, only in `config.toml`"
+        about = str(field.description)
+        if get_origin(field.annotation) is Literal:
+            shown = f"`{_flag(name)} " + r"\|".join(get_args(field.annotation)) + "`"
+        if field.default and name != "home":  # which differs from one computer to the next
+            about += f" (default `{field.default}`)"
+        lines.append(f"| {shown} | {about} |")
+    return "\n".join(lines)
 
 
 class Sources:
