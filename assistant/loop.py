@@ -123,7 +123,7 @@ class Loop:
         self._reader = reader = store(Reader(life, jobs, day, actions))
         self._doer = doer = store(Doer(parts, workers.run, model, late.add))
 
-        self._briefing = briefing = store(Briefing(options, mind, model, reader, doer.what_is_set))
+        self._briefing = briefing = store(Briefing(options, mind, model, reader, doer))
         idle = math.inf if "sleep" in options.off else options.idle
         self._sleep = sleep = store(Sleep(life, display.send, model, briefing.revise, idle, options.rest))
         self._exam = store(exam(life, model, workers.run))
@@ -390,7 +390,7 @@ class Loop:
 
     # For other threads, between messages
 
-    def warm_up(self) -> Request:
+    def warm_up(self) -> list[Request]:
         """What the runner can read before anyone arrives."""
         return prompt.warm_up(self._briefing.material(), self._life.wall())
 

@@ -13,6 +13,7 @@ from assistant.initiative.mind import Considered, Mind
 from assistant.initiative.reasons import Reasons
 from assistant.models.queue import ModelQueue
 from assistant.requests.doing import Doer
+from assistant.requests.leads import Lead, Leads
 from assistant.requests.reading import Reader
 from assistant.requests.table import Call
 from assistant.text.wording import asks, sentences
@@ -26,7 +27,7 @@ _ECHO_WITHIN = 120.0  # seconds in which a claim may be about the reminder that 
 _MOST_READ = 60  # of their latest words, for a second time
 _OFF_RECORD = Call("record", {"switch": "off"})
 # A time in such a turn is no plan to ask about.
-_SET_A_TIME = ("remind", "move", "goal", "ponder", "crisis", "rehearsal")
+_SET_A_TIME = ("remind", "move", "calculate", "agenda", "goal", "ponder", "crisis", "rehearsal")
 
 
 @dataclass
@@ -76,6 +77,7 @@ class Answering:
         self._taken_as_talk: list[_Unread] = []  # the latest turns, in case they were only the first part
         self._said = ""  # the turns that the current answer is for
         self._last_made: list[Call] = []
+        self._leads = Leads([])
         self._claimed_in: str | None = None  # the moment of a turn that is being read for plans
 
     def needs_model(self, text: str) -> bool:
@@ -107,6 +109,8 @@ class Answering:
                 talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
             return
         self._take_up([*earlier, _Unread(turn, spoken)])
+        self._leads = self._briefing.leads()
+        talk.owed = replace(talk.owed, lead=next(iter(self._leads.waiting), None))
         if drafted and not (line or earlier):
             talk.release_draft()
         elif not self._cutting_in:
@@ -129,9 +133,12 @@ class Answering:
                 self._as_talk(for_good=True)
             if current.denies and current is self._floor.spoken_line:
                 self._spare_the_denial(current)
+            elif current.worded == tact.NOT_DONE and not (current.announced or current.fixed) and self._told:
+                self._say_only(tact.HEARD)
         if self._claimed_in and not self._mind.plans.reading:
             noted = self._mind.plans.read_back(self._claimed_in, self._mind.time)
-            self._late.append(Owed(self._state.now, noted or tact.NOT_DONE, more=False))
+            if noted or not self._told:
+                self._late.append(Owed(self._state.now, noted or tact.NOT_DONE, more=False))
             self._claimed_in = None
         if self._late and not talk.owes:
             talk.owed = self._late.popleft()
@@ -139,6 +146,11 @@ class Answering:
     @property
     def _cutting_in(self) -> bool:
         return self._floor.state is State.CUTTING_IN
+
+    @property
+    def _told(self) -> bool:
+        """They only told it something, so a denial of having acted would come out of nowhere."""
+        return self._briefing.by_topics and self._reader.only_tells
 
     @property
     def _forgot(self) -> bool:
@@ -160,6 +172,8 @@ class Answering:
         """Once: a model that claims a deed, at once or after a likely request, has shown what was asked."""
         owed, reader = self._talk.owed, self._reader
         told_a_plan = reader.lead < _PLAINLY_TALK and bool(plans.timed(self._said))
+        if self._briefing.by_topics and not any(row.tools or row.plugin for row in self._briefing.rows):
+            return False  # its menu has nothing that it could do
         shown = not (reader.chatter or told_a_plan) if _only_opened(current) else reader.lead > 0
         return bool(shown and owed and owed.reads in _IN_VIEW and self._briefing.has_menu)
 
@@ -168,13 +182,15 @@ class Answering:
         if self._mind.plans.reading and plans.timed(self._said):  # it may yet be true that it is noted
             self._claimed_in = self._mind.life.turn
             current.drop_denial()
-        elif self._reader.lead < (_SURELY_TALK if _only_opened(current) else _PLAINLY_TALK):
+        elif self._told or self._reader.lead < (_SURELY_TALK if _only_opened(current) else _PLAINLY_TALK):
             current.drop_denial()
 
-    def _read_again(self, reads: str) -> None:
+    def _read_again(self, reads: str, lead: Lead | None = None) -> None:
         assert self._talk.owed
         question, line = self._said if reads else "", self._unsaid
-        self._talk.owed = replace(self._talk.owed, line=line, reads=reads, question=question, retried=False)
+        self._talk.owed = replace(
+            self._talk.owed, line=line, reads=reads, lead=lead, question=question, retried=False
+        )
         self._talk.answer()
 
     def _called(self, current: Utterance) -> None:
@@ -184,6 +200,8 @@ class Answering:
             return None  # it was asked only for words
         if not self._briefing.has_menu:
             return self._read_again("")
+        if owed.lead:
+            return self._follow_the_leads(self._reader.from_topic(written, owed.lead))
         if current.native:
             made, tool = self._reader.from_native(written)
         else:
@@ -201,6 +219,14 @@ class Answering:
         if owed.reads == "deeds":  # it pretended, and then found nothing on the menu to do
             return self._say_only(tact.NOT_DONE if self._reader.ruled_out(written) else tact.CANNOT)
         return self._read_again("")
+
+    def _follow_the_leads(self, found: list[Call]) -> None:
+        leads = self._leads
+        leads.take(found)
+        if leads.made and not leads.waiting:
+            self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
+        else:
+            self._read_again("either", next(iter(leads.waiting), None))
 
     def _just_set(self, call: Call) -> bool:
         recent = self._state.now - self._last_made_at < _ECHO_WITHIN
@@ -251,7 +277,7 @@ class Answering:
         if self._late and not reply.part:  # an errand was over at once
             reply.more = False
         if reply.lines or not reply.more:
-            self._briefing.did("" if self._forgot else self._reader.written(made))
+            self._briefing.did([] if self._forgot else made)
         lines = " ".join([line, *reply.lines]).strip()
         lines = lines.replace(". Okay, I", ". I").replace(". Okay, your", ". Your")
         if lines or reply.more:

@@ -1,7 +1,7 @@
 """Keeps what the model is to be told: the history, and the cues that it has not had yet."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -17,9 +17,13 @@ from assistant.memory.recollection import Recollection
 from assistant.models.queue import ModelQueue, Priority
 from assistant.models.request import Request
 from assistant.remembering import cautions, overviews, sources
-from assistant.requests.calls import LABEL
+from assistant.requests.calls import LABEL, written
+from assistant.requests.doing import Doer
+from assistant.requests.leads import Leads
 from assistant.requests.reading import Reader
-from assistant.text.wording import asks_about_past, stems
+from assistant.requests.table import Action, Call
+from assistant.requests.topics import OF_ACTION
+from assistant.text.wording import asks_about_past, sentences, stems
 from perception.words import words
 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
@@ -44,12 +48,11 @@ class _Told:
 
 
 class Briefing:
-    def __init__(
-        self, options: Options, mind: Mind, model: ModelQueue, reader: Reader, what_is_set: Callable[[], str]
-    ) -> None:
+    def __init__(self, options: Options, mind: Mind, model: ModelQueue, reader: Reader, doer: Doer) -> None:
         self.language, self.has_menu = options.language, "requests" not in options.off
         self._options, self._mind, self._life, self._model = options, mind, mind.life, model
-        self._reader, self._what_is_set = reader, what_is_set
+        self._reader, self._doer = reader, doer
+        self.by_topics = options.reads_topics and reader.knows_intents
         self._most_room = _MOST_HISTORY
         self._measured = -1, 0  # the tokens before the history, with that many rows added to the menu
         self.clear()
@@ -81,9 +84,10 @@ class Briefing:
         """`draft` is a turn that may not be over."""
         is_set = self._what_is_set()
         earlier = self._summary and f"[Your own notes on earlier talk: {self._summary}]"
+        reader = self._reader
         return Material(
             self._options,
-            self._reader.offered if self.has_menu else [],
+            self.rows,
             self._reader.schemas() if self.has_menu and self._options.calls_tools else (),
             (self._description, self._profile, earlier),
             tuple(self._history.lines),
@@ -91,12 +95,30 @@ class Briefing:
             self._note,
             draft or self._turn,
             self._reader.recent,
-            partial(self._reader.shortlist, bool(is_set), draft),
+            partial(reader.beside_topics, draft)
+            if self.by_topics
+            else partial(reader.shortlist, bool(is_set), draft),
+            self.by_topics,
             is_set,
             self._mind.limits,
             self._mind.effects,
             self._mind.latest_thought,
         )
+
+    def leads(self, draft: str = "") -> Leads:
+        """The topics that are to read the turn before the conversation does."""
+        if not self.by_topics:
+            return Leads([])
+        before = self._history.lines[-1 if draft else -2 :][:1]
+        asked = [line.text for line in before if line.role == "assistant" and line.text.endswith("?")]
+        offer = sentences(asked[0].removeprefix("say: "))[-1] if asked and not self.tainted else ""
+        return self._reader.leads(self._doer.open, offer, draft)
+
+    @property
+    def rows(self) -> list[Action]:
+        """The conversation's menu."""
+        offered = self._reader.offered if self.has_menu else []
+        return [row for row in offered if not (self.by_topics and row.name in OF_ACTION)]
 
     def with_notes(self, text: str) -> str:
         """The words as they would go into the history."""
@@ -141,9 +163,15 @@ class Briefing:
         self._add(turn, time)
         self._read, self._turn = [], text
 
-    def did(self, calls: str) -> None:
+    def did(self, made: Sequence[Call]) -> None:
         """The turn was answered by these calls, whoever read them."""
-        if calls and self.has_menu:
+        table = {row.name: row for row in self.rows}
+        calls = "\n".join(written(table, call) for call in made if call.name in table)
+        if (
+            made and self.by_topics and not calls
+        ):  # a turn with no reply would be answered along with the next
+            calls = f"{LABEL} {made[0].name}()"
+        if calls:
             self._history.add("assistant", calls)
             self._told = replace(self._told, is_set=self._what_is_set())  # the read-back will tell it
             self._noted, self._noted_items = self._told, []
@@ -157,8 +185,11 @@ class Briefing:
 
     def _as_lines(self, text: str, fixed: str) -> list[Line]:
         lines, last = [], self._history.lines[-2:]
-        if text and fixed and any(line.text.startswith(LABEL) for line in last if line.role == "assistant"):
-            lines.append(Line("user", notes.read_back(text[: len(fixed)])))
+        called = any(line.text.startswith(LABEL) for line in last if line.role == "assistant")
+        if text and fixed and called:
+            # Told what was set, a model that cannot set anything goes on to promise it.
+            brief = self.by_topics and fixed.startswith("Okay") and "?" not in fixed
+            lines.append(Line("user", notes.DONE if brief else notes.read_back(text[: len(fixed)])))
             text = text[len(fixed) :].strip()
         return [*lines, Line("assistant", f"say: {text}")] if text else lines
 
@@ -201,6 +232,10 @@ class Briefing:
         """The runner found the prompt too long, so its context is smaller than was thought."""
         self._most_room = min(self._room, self._history.tokens) // 2
 
+    def _what_is_set(self) -> str:
+        """Only a menu with the reminders and lists on it has a use for this."""
+        return "" if self.by_topics else self._doer.what_is_set()
+
     def _latest_profile(self) -> str:
         with self._life.carefully():
             if self._life.remembers:
@@ -215,7 +250,7 @@ class Briefing:
     def _room(self) -> int:
         """For the history, in tokens."""
         if self._measured[0] != (added := self._reader.added):  # it is asked at every tick
-            rows = self._reader.offered if self.has_menu else []
+            rows = self.rows
             schemas = self._reader.schemas() if rows and self._options.calls_tools else ()
             fixed = json.dumps([preamble(self._options, rows), schemas])
             self._measured = added, int(len(fixed) / _MENU_CHARACTERS)

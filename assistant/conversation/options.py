@@ -22,3 +22,8 @@ class Options:
     steerable: bool = False  # the runner takes a grammar and a bias
     calls_tools: bool = False  # the model is good at native tool calls
     reflect: bool = False  # the model is told to think before each answer
+
+    @property
+    def reads_topics(self) -> bool:
+        """Short prompts pay where the runner keeps their reading, and the examples are in the language."""
+        return self.steerable and self.language == "en" and not (self.calls_tools or "requests" in self.off)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from assistant.initiative.situation import Situation
 from assistant.memory.recollection import Recollection
 from assistant.messages import Event
+from assistant.requests.leads import Lead
 
 _SHOWN = 500  # characters of a source
 
@@ -20,6 +21,7 @@ class Owed:
     must_be_heard: bool = False  # the line is owed until it has been heard whole
     retried: bool = False
     reads: str = ""  # how the model is to read the turn for requests, as `prompt.reply` takes it
+    lead: Lead | None = None  # a topic that is to read it first
     question: str = ""  # the part of the turn that is left for the model
     hint: str = ""  # a note to the model on how to answer it
     asks: str = ""  # the part of the line that is an action's question

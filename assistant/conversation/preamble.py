@@ -6,6 +6,7 @@ from assistant.conversation.options import Options
 from assistant.models.request import ChatMessage
 from assistant.requests import menu
 from assistant.requests.table import Action
+from assistant.requests.topics import OF_ACTION
 
 # Without "react as a friend would", a small model says a plain statement back word for word.
 _CHARACTER = """\
@@ -31,8 +32,12 @@ def preamble(options: Options, rows: Sequence[Action], background: Sequence[str]
     others = [row for row in rows if row.tools or row.plugin]
     steady = [row for row in rows if row not in others]
     closing = _lines([_BEGINS, *own, f"More {menu.menu(others)}" * bool(others), *background])
-    messages = [{"role": "system", "content": _lines([character, menu.menu(steady), menu.INSTRUCTION])}]
-    for said, reply in (*menu.SHOWN.items(), (f"[{closing}]", "say: Ready.")):
+    whole = any(row.name in OF_ACTION for row in rows)
+    instruction, shown = (
+        (menu.INSTRUCTION, menu.SHOWN) if whole else (menu.SHORT_INSTRUCTION, menu.SHOWN_BESIDE_TOPICS)
+    )
+    messages = [{"role": "system", "content": _lines([character, menu.menu(steady), instruction])}]
+    for said, reply in (*shown.items(), (f"[{closing}]", "say: Ready.")):
         messages += [{"role": "user", "content": said}, {"role": "assistant", "content": reply}]
     return messages
 

@@ -22,6 +22,7 @@ from assistant.models.request import ChatMessage, Request
 from assistant.requests import menu
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Action
+from assistant.requests.topics import TOPICS
 from assistant.text.wording import needs_little
 
 _INSIST = '[Answer them aloud, starting with "say:".]'
@@ -52,6 +53,7 @@ class Material:
     turn: str  # the user's latest
     recent: str  # the user's words that a call's arguments may be made of
     shortlist: Callable[[], Shortlist]  # for that turn; only a reading needs it
+    by_topics: bool  # most actions are read by `topics.py`, and are not on the menu
     is_set: str  # the reminders and lists, in a few words
     limits: list[Limit]
     mood: Effects
@@ -59,7 +61,7 @@ class Material:
 
 
 def reply(material: Material, owed: Owed) -> Request:
-    """How the model is to read the turn is in `owed.reads`:
+    """Unless a topic is to read the turn, how the model does so is in `owed.reads`:
 
     - "either": it may act or talk.
     - "again": the same, but leaning towards a deed, since it began by agreeing to something.
@@ -68,9 +70,11 @@ def reply(material: Material, owed: Owed) -> Request:
     - "": it can only talk.
     """
     reads, turn = owed.reads, owed.question or material.turn
+    if owed.lead:
+        return owed.lead.request()
     if reads == "alone" or (reads == "deeds" and tainted(material.lines)):
-        is_set = notes.bracketed([f"set now: {material.is_set or 'nothing'}"])
-        alone = shortened(Line("user", f"{is_set} {turn}"), material.room).text
+        is_set = notes.bracketed([f"set now: {material.is_set or 'nothing'}"] * (not material.by_topics))
+        alone = shortened(Line("user", f"{is_set} {turn}".lstrip()), material.room).text
         messages = [*_prefix(material), {"role": "user", "content": alone}]
         return replace(_answer(material, turn, "", reads), messages=messages, apart=True)
     if owed.retried and material.options.reflect and material.thought:
@@ -101,10 +105,11 @@ def rewriting(request: Request, line: str, limits: list[Limit]) -> Request:
     )
 
 
-def warm_up(material: Material, now: datetime) -> Request:
+def warm_up(material: Material, now: datetime) -> list[Request]:
     """Only what every start has, so that a long life starts as quickly as a new one."""
     first = {"role": "user", "content": f"[{notes.clock(now, None)}]"}
-    return Request([*_prefix(material), first], 0, prefix=_prefix(material))
+    short = [replace(topic.request("…"), max_tokens=0) for topic in TOPICS if material.by_topics]
+    return [Request([*_prefix(material), first], 0, prefix=_prefix(material)), *short]
 
 
 def read_ahead(material: Material, so_far: str) -> Request:

@@ -31,7 +31,7 @@ _CLOSING_WORDS = 4  # of a question, such as "shall I go ahead", that an answer 
 
 def _may_ask(request: Request, material: prompt.Material) -> bool:
     """Whether agreeing to the turn would be a reason to read it again for a deed."""
-    return bool(request.deed_bias) and not material.shortlist().chatter
+    return bool(request.deed_bias) and not (material.by_topics or material.shortlist().chatter)
 
 
 class Talk:
@@ -83,7 +83,8 @@ class Talk:
     # Starting a line
 
     def draft(self, text: str) -> None:
-        request = prompt.draft(material := self._briefing.material(text), self._briefing.with_notes(text))
+        material, leads = self._briefing.material(text), self._briefing.leads(text).waiting
+        request = leads[0].request() if leads else prompt.draft(material, self._briefing.with_notes(text))
         line = self._start(Move.DRAFT, "reply", request)
         line.guards_deeds, self.draft_of = _may_ask(request, material), text
 

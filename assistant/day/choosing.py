@@ -6,7 +6,8 @@ from datetime import datetime
 
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.text.wording import folded, stems
-from assistant.times.phrases import Unclear, is_time, length, period, schedule
+from assistant.times.phrases import Unclear, figures, is_time, length, period, schedule
+from assistant.times.said import read
 
 _ALIKE = 0.55  # likeness of other words to a subject, from which it is worth asking about
 _LONGEST_TIME = 6  # words
@@ -95,6 +96,8 @@ def _without_time(words: list[str]) -> tuple[str, list[str]]:
 def _is_at(alarm: Alarm, time: str, now: datetime) -> bool:
     if (seconds := length(time)) and seconds in (alarm.reminder.seconds, alarm.reminder.every):
         return True
+    if read(time, now.date()).cycle and not figures(time):  # "the daily one" may be on weekdays only
+        return bool(alarm.reminder.every or alarm.reminder.days)
     try:
         if schedule(time, now, near=alarm.due).at == alarm.due.replace(second=0, microsecond=0):
             return True

@@ -63,6 +63,10 @@ class Diary:
         return not self._unread
 
     @property
+    def has_calendars(self) -> bool:
+        return bool(self._calendars)
+
+    @property
     def troubles(self) -> list[str]:
         return [each.trouble for each in self._calendars if each.trouble]
 

@@ -21,6 +21,7 @@ _EXAMPLES = {
     "morning three things stock count then the rota for june and uh chase the brewery oh and remind me at "
     "five to lock up": "- stock count\n- the rota for june\n- chase the brewery",
     "marking essays till three check on me halfway or ill drift onto the news": "- marking essays",
+    "hold me to the grant report for fifty minutes": "- the grant report",
     "got to strip the doors and order hinges and a mr okafor is calling at ten to see his table": (
         "- strip the doors\n- order hinges"
     ),

@@ -13,6 +13,7 @@ _SAME_LIST = {  # other names for the lists that most people keep
     TO_DO: {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
     NOTES: {"note"},
 }
+USUAL = tuple(_SAME_LIST)
 
 
 class Lists:
@@ -32,7 +33,8 @@ class Lists:
     def named(self, said: str) -> str:
         """The list that these words mean, which may be a new one. It is empty if they name none."""
         words = folded(said).replace("-", " ").split()
-        name = " ".join(word for word in words if word not in _NOT_A_NAME.split())
+        kept = [at for at, word in enumerate(words) if word not in _NOT_A_NAME.split()]
+        name = " ".join(word for word in words[kept[0] : kept[-1] + 1] if word != "list") if kept else ""
         name = next((usual for usual, others in _SAME_LIST.items() if name in others), name)
         alike = (each for each in self.names if _within(name, each))
         return name if name in self.names else next(alike, name)

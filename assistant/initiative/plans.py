@@ -54,6 +54,7 @@ plan ::= "an appointment" | "a visitor" | "a call" | "an occasion" | "{_EVENING_
 none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "a reminder" | "other"
 """
 _MOST_TOKENS = 80
+_LONGEST_NAME = 5  # words that carry meaning
 # The model may add these to the user's words.
 _JOINING = ("your", "the", "with", "appointment", "visit", "call")
 _GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
@@ -132,7 +133,7 @@ def _is_name(name: str, said: str) -> bool:
     return (
         bool(ours & theirs - _ONLY_A_TIME)
         and ours <= theirs | stems(" ".join(_JOINING))
-        and len(set(telling)) == len(telling)
+        and len(set(telling)) == len(telling) <= _LONGEST_NAME
     )
 
 

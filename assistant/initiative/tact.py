@@ -20,6 +20,7 @@ FIXED = {
 }
 
 CANNOT = "Sorry, that's not something I can do from here."
+HEARD = "I see."
 NOT_DONE = "I haven't done or set anything just now."  # takes the place of an invented deed
 
 _KIND_OF = r"an?|your|real|licensed|trained|qualified"

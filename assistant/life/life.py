@@ -39,6 +39,7 @@ _TAIL_BYTES = 400_000  # of the record that are searched for recent talk
 _PAST_EXCHANGES = (
     30_000_000  # bytes of other programs' exchanges that the search passes over: a second's work
 )
+_MOST_REQUESTS = 100
 _MOST_OVERHEARD = 5000  # lines that wait to be embedded: a minute's work
 _UNSAVED = {"reminder": "reminders", "item": "list items", "rule": "rules", "limit": "rules"}  # are missed
 _SOURCE_CHARACTERS = 500  # as when the line was first shown
@@ -61,6 +62,7 @@ class Life:
         self.memory = BackedMemory(home.path / FILE, embed)  # first: it may refuse a newer file
         self.record = Record(home.path, wall)
         self.problems: deque[str] = deque(self.record.notices, maxlen=8)  # for the loop to pass on
+        self.requests: deque[str] = deque(maxlen=_MOST_REQUESTS)  # the moments of the latest
         self.turn: str | None = None  # the moment of the user's latest turn
         self.erasures = 0  # how often the owner has set about forgetting
         self._run = run
@@ -161,6 +163,11 @@ class Life:
         with self.carefully():
             if self.remembers and self.turn and not self.off_record:
                 self.memory.facts.mark_asked(self.turn)
+
+    def requested(self) -> None:
+        """The latest turn set or changed something. It stays a source, but facts from it would go stale."""
+        if self.turn:
+            self.requests.append(self.turn)
 
     def recalled(self, memories: list[Recollection]) -> None:
         if memories:

@@ -23,8 +23,8 @@ __all__ = ["Cancel", "Chat"]
 PATIENCE_SECONDS = 30.0  # of silence from the runner, plus the time to read the prompt
 SLOWEST_READING = 80  # characters a second: about 20 tokens, a small CPU with nothing cached
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
-# Too familiar from a program. They are one token in common vocabularies, so nothing else is hit.
-PET_NAMES, PET_NAME_BIAS = (" buddy", " mate", " dear"), -5.0
+# Too familiar, or too like a help desk. Each is one token in common vocabularies, so nothing else is hit.
+SHUNNED, SHUNNED_BIAS = (" buddy", " mate", " dear", " assist"), -5.0
 _CAPITALISED = r'root ::= " " [^a-z \t\r\n] [^\x00]*'  # a model that once begins in lower case copies that
 RUNNING_ON = ["\n[", "\n<", "\nsay:"]  # how a small model goes on after its answer, as if to the next turn
 _REASONING_FIELDS = ("reasoning", "reasoning_content")
@@ -178,7 +178,7 @@ class Chat:
             elif opening == "say:" and self.runner.kind == "embedded":
                 body["grammar"] = _CAPITALISED
             body["repeat_penalty"] = 1.0 if request.grammar else REPEAT_PENALTY  # a call copies words
-            body["logit_bias"] = [[name, PET_NAME_BIAS] for name in PET_NAMES]
+            body["logit_bias"] = [[word, SHUNNED_BIAS] for word in SHUNNED]
             body["logit_bias"] += [["do", request.deed_bias]] * bool(request.deed_bias)
             if request.prefix and "thought:" not in request.grammar + request.opening:
                 body["stop"] = RUNNING_ON

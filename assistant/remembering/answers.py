@@ -47,6 +47,7 @@ _OF_THE_PAST = {"before", "used", "previous", "previously", "old", "once", "orig
 class Answer:
     line: str
     sources: tuple[Recollection, ...] = ()
+    sure: bool = True  # else it only quotes, or does not know
 
     @property
     def outside(self) -> bool:
@@ -67,6 +68,7 @@ def request(question: str, sources: list[Source], today: date) -> Request:
 def checked(reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
     everything = " ".join(map(_listed, sources))
     line = "".join(sentences(reply.strip().removeprefix("say:"))[:1]).strip()
+    line = line.replace("You mentioned that", "You said that")
     line = grounding.without_added_signs(line, everything)
     telling = {each: _told(line, question, f"{each.before} {each.dated()}") for each in sources}
     if {*words(folded(question))} & _OF_THE_PAST:
@@ -96,11 +98,13 @@ def _closest(question: str, sources: list[Source]) -> Source | None:
 def _quoted(best: Source | None, now: datetime) -> Answer:
     """It claims nothing, so it is safe whether or not the source holds the answer."""
     if not best:
-        return Answer(UNKNOWN)
+        return Answer(UNKNOWN, sure=False)
     told = {"user": "you told me", "inference": "I worked out", "outside": "an unchecked source said"}
     said = " … ".join(filter(None, [best.before, best.dated(keep=True)])).rstrip(".")
     when = day_name(best.said.time.astimezone(now.tzinfo).date(), now.date())
-    return Answer(f"The closest I have is what {told[best.said.trust]} {when}: “{said}”.", (best.said,))
+    return Answer(
+        f"The closest I have is what {told[best.said.trust]} {when}: “{said}”.", (best.said,), sure=False
+    )
 
 
 def _of_another(question: str, source: Source) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from assistant.memory.facts import USER
 from assistant.models.request import Request
@@ -35,6 +36,7 @@ _EXAMPLES = {
     "Message: hello its jo here": "Your name is Jo. [you, name]",
     "Message: might sell the van i dont know": "You might sell your van. [you, vehicle]",
 }
+_OF_THE_EXAMPLES = stems("omar bees dana guitar piano nokia van")
 _MOST_FACTS = 3  # of one passage
 _MOST_TOKENS = 100
 _GRAMMAR = rf"""root ::= "None" | fact ("\n" fact){{0,{_MOST_FACTS - 1}}}
@@ -93,12 +95,18 @@ def _borne_out(fact: str, said: str, before: str) -> bool:
     talk, claimed = f"{before} {said}", stems(fact) - _FRAME
     if grounding.invents(fact, talk) or grounding.mistakes_who(fact, talk):
         return False
+    if (claimed & _OF_THE_EXAMPLES) - stems(talk) or _owned(fact, "your") & _owned(said, "his", "her"):
+        return False
     # It must add something to the turn before, which has had facts of its own.
     own = grounding.shared(fact, said) - stems(before) - _FRAME
     theirs = grounding.shared(fact, talk) - _FRAME
     exact = bool(names(fact)) or any(map(str.isdigit, fact))
     close = len(claimed - theirs) <= max(len(theirs), _NEW_WORDS * exact)
     return bool(own) and close and grounding.as_sure(fact, said)
+
+
+def _owned(text: str, *owners: str) -> set[str]:
+    return {after for word, after in pairwise(words(folded(text))) if word in owners}
 
 
 def _same_days(fact: str, said: str, day: date) -> bool:

@@ -52,6 +52,8 @@ class Learner:
         if not turn:
             self._look_at = self._now + _LULL
             return
+        if turn.moment in self._life.requests:
+            return
         row, earlier = turn.text.split(), turn_before(self._memory, turn)
         before = " ".join(earlier.text.split()[-_PASSAGE:]) if earlier else ""
         for start in range(0, len(row), _PASSAGE)[:_MOST_PASSAGES]:

@@ -80,6 +80,7 @@ def _sequel(memory: Memory, question: str, best: Source) -> _Lead | None:
 def _source(memory: Memory, lead: _Lead, question: str) -> Source:
     said = lead.said
     earlier = turn_before(memory, said) if grounding.leans_back(said.text) else None
+    earlier = None if earlier and memory.facts.was_asked(earlier) else earlier
     before, replaces = (_excerpt(each.text, question) if each else "" for each in (earlier, lead.outdated))
     return Source(said, _excerpt(said.text, question), lead.score, before, replaces, _behind(memory, said))
 

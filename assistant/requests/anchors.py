@@ -13,6 +13,7 @@ from assistant.times.moments import later
 from assistant.times.phrases import spans, times_in
 
 _AHEAD, _JUST_SAID = timedelta(days=DAYS_AHEAD), timedelta(minutes=30)
+_ANY_EVENT = stems("thing one appointment meeting call")  # a title need not have these
 _LENGTH_WORDS, _NAME_WORDS = 4, 4
 _ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins", "i", "we", "it"}
 
@@ -52,6 +53,7 @@ def _in_the_diary(context: Context, name: str, start: datetime, end: datetime) -
     entries = [each for each in context.diary.between(start, end) if each.timed and each.start > now]
     # Speech gives "stand up" for "Standup".
     squeezed = "".join(word for word in name.split() if word not in ("the", "my"))
+    wanted = wanted - _ANY_EVENT or wanted
     named = (
         e for e in entries if wanted <= stems(e.name) or squeezed in ("".join(terms(e.name)), *terms(e.name))
     )

@@ -16,6 +16,7 @@ MOST_CALLS = 6  # in one turn
 _MOST_ITEMS = 20
 _LONGEST = 500  # characters of an argument
 _EDGES = "\"'“”‘’«».,;:!?¿¡()[]…"
+_PRONOUNS = ("it", "that", "this", "them", "those", "these")
 _SAME_START = 4  # letters by which "call" is the user's "calling"
 
 Table = Mapping[str, Action]
@@ -45,6 +46,12 @@ def merged(made: list[Call]) -> list[Call]:
         else:
             calls.append(call)
     return calls
+
+
+def points_back(call: Call) -> bool:
+    """Whether what it is to keep is only a word such as "that"."""
+    kept = (*call.arguments.get("items", ()), call.arguments.get("about", ""), call.arguments.get("text", ""))
+    return any(each.lower() in _PRONOUNS for each in kept)
 
 
 def words_of(text: str) -> list[str]:

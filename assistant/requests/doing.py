@@ -18,7 +18,7 @@ from assistant.requests.actions.talk import undone
 from assistant.requests.actions.today import tick_off
 from assistant.requests.calls import Table
 from assistant.requests.context import Context, Parts
-from assistant.requests.questions import declines, settled
+from assistant.requests.questions import Open, declines, settled
 from assistant.requests.table import (
     Action,
     Call,
@@ -41,6 +41,8 @@ Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
 _BARE = 10  # words of a request that can hardly hold anything else
+_ONLY_ASK = ("calculate", "agenda", "timer", "list_read", "list_has")  # however long they are
+_KEPT_ELSEWHERE = ("remind", "move", "cancel", "list_add", "list_remove", "quiet")  # events
 _BACK_ON = Call("record", {"switch": "on"})
 
 
@@ -58,15 +60,6 @@ class Readback:
     sources: tuple[Recollection, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Open:
-    question: Question
-    id: str
-    at: float
-    said: str  # the turn that it is about
-    line: str
-
-
 class Doer:
     def __init__(self, parts: Parts, elsewhere: Elsewhere, model: ModelQueue, late: Late) -> None:
         self._parts, self._mind, self._elsewhere, self._late = parts, parts.mind, elsewhere, late
@@ -76,7 +69,7 @@ class Doer:
         self._consulted_on = ""  # the last turn that was applied, if the model was consulted for it
         self._turns, self._question_ids = count(), count(1)
         self._turn, self._last_line = 0, ""
-        self._open: _Open | None = None
+        self._open: Open | None = None
         self._slow = 0  # actions that are still running elsewhere
 
     def clear(self) -> None:
@@ -95,9 +88,12 @@ class Doer:
             self.move_on()
 
     @property
+    def open(self) -> Open | None:
+        return self._open if self._open and self._mind.state.now - self._open.at < _ANSWER_WITHIN else None
+
+    @property
     def question(self) -> Question | None:
-        fresh = self._open and self._mind.state.now - self._open.at < _ANSWER_WITHIN
-        return self._open.question if self._open and fresh else None
+        return self.open.question if self.open else None
 
     @property
     def busy(self) -> bool:
@@ -116,15 +112,18 @@ class Doer:
 
     def apply(self, table: Table, made: Sequence[Call], said: str, last_line: str, asked: bool) -> Readback:
         """`asked` says that the open question, if there is one, is the last thing that they heard."""
-        reply, was_open = Readback(), self._open if self.question else None
+        reply, was_open = Readback(), self.open
         self._open, self._turn, self._last_line = None, next(self._turns), last_line
         self._mind.changed("agenda")
         if self._mind.life.off_record and _BACK_ON in made and len(made) > 1:
             self._run(table["record"], _BACK_ON, "", reply)  # the rest would put this turn on the record
             reply.lines.append("Please ask me for the rest again.")
             return reply
-        if len(said.split()) <= _BARE and all(_tells_nothing(table[call.name]) for call in made) and said:
+        bare = len(said.split()) <= _BARE or all(call.name in _ONLY_ASK for call in made)
+        if bare and all(_tells_nothing(table[call.name]) for call in made) and said:
             self._mind.life.only_asked()
+        elif said and all(table[call.name].event in _KEPT_ELSEWHERE and call.name != "note" for call in made):
+            self._mind.life.requested()
         for call in made:
             if was_open and (call.name == "repeat" or (call.name == "yes" and not asked)):
                 self._open, reply.asks = replace(was_open, at=self._mind.state.now), was_open.line
@@ -263,7 +262,7 @@ class Doer:
             did = failed("I haven't done the other one, so ask me for that again afterwards.")
         if did.question:
             number, reply.asks = next(self._question_ids), did.line
-            self._open = _Open(did.question, f"q{number}", self._mind.state.now, said, did.line)
+            self._open = Open(did.question, f"q{number}", self._mind.state.now, said, did.line)
             self._mind.changed("agenda")
         if row.event:
             extra: dict[str, object] = {"id": id} if id else {"undid": [*did.undid]} if did.undid else {}

@@ -57,8 +57,29 @@ SHOWN = {
 }
 
 
+# For a menu with no reminders or lists on it, which leaves room to show how to talk.
+SHORT_INSTRUCTION = """\
+Most messages are talk or questions. Answer those with "say:" and your words.
+Only when they plainly ask for one of those actions, write "do:" and the call.
+Words do nothing, so never say that you did or will do something. Of their life you know only what they told \
+you, so never guess at it."""
+SHOWN_BESIDE_TOPICS = {
+    "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
+    "morning its freezing isnt it": "say: Morning! That calls for something hot to drink.",
+    "tell the hotel I arrive on the 9th": "do: contact()",
+    "ugh that went badly i feel awful": "say: Oh no, I'm sorry. What was the worst of it?",
+    "what is my uncle called": "do: recall()",
+    "sorry its nine not eight": "say: Nine it is. Thanks for putting me right.",
+    "3 mins on the clock\n[The program replied: Okay, your timer will go off in 3 minutes.]\n"
+    "is it less or fewer for things you can count": "say: Fewer. Less is for things that you can't count.",
+    "will it rain later": "do: look_up()",
+    "what if it all goes wrong": "say: It's natural to worry. Which part are you most unsure of?",
+    "right im off see you": "say: See you later.",
+}
+
+
 def menu(rows: Sequence[Action]) -> str:
-    return "\n".join(filter(None, ["Actions:", *map(_entry, rows), "Examples:", *map(_examples, rows)]))
+    return "\n".join(filter(None, ["Actions:", *map(entry, rows), "Examples:", *map(_examples, rows)]))
 
 
 def grammar(rows: Iterable[Action], said: str, start: str = EITHER, must_choose: bool = False) -> str:
@@ -109,7 +130,7 @@ def manual(rows: Iterable[Action]) -> str:
     return "\n".join(lines)
 
 
-def _entry(row: Action) -> str:
+def entry(row: Action) -> str:
     shown = ("|".join(p.choices) if p.choices else "*" * p.many + p.name for p in row.parameters)
     return f"{row.name}({', '.join(shown)}): {row.about}"
 

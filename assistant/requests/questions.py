@@ -1,6 +1,6 @@
 """Whether a turn's call is the answer to the question that an earlier action asked."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from assistant.requests.calls import Table
@@ -9,6 +9,17 @@ from assistant.text.wording import stems
 from assistant.times import phrases
 
 _BARE_TIMES = ("remind", "move")  # what a model makes of an answer such as "oh, five I guess"
+
+
+@dataclass(frozen=True)
+class Open:
+    """A question that has been asked."""
+
+    question: Question
+    id: str
+    at: float
+    said: str  # the turn that it is about
+    line: str
 
 
 def settled(table: Table, question: Question, call: Call, now: datetime) -> Call | None:

@@ -9,17 +9,21 @@ from typing import Any
 
 from assistant.day.day import Day
 from assistant.life.life import Life
-from assistant.requests import calls, menu, routing
+from assistant.requests import calls, leads, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
-from assistant.requests.questions import wants_a_time
+from assistant.requests.intents import Intents
+from assistant.requests.leads import Lead, Leads
+from assistant.requests.named import asks_of_an_event
+from assistant.requests.questions import Open, wants_a_time
 from assistant.requests.recalling import Recalling
 from assistant.requests.shortlist import Shortlist, Shortlister
-from assistant.requests.sifting import sifted
+from assistant.requests.sifting import distinct, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.safety.crisis import Crises
 from assistant.times import phrases
+from assistant.work.arithmetic import numbers_in
 from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
@@ -29,6 +33,11 @@ _CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MOST_READ = 1500  # characters at the end of each
 _MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
 _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
+# Actions that take the whole turn, so that the model has nothing to copy out, and the chance that each needs.
+_BY_LIKENESS = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
+_RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
+_LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
+_SURELY_ROUTED, _AGREES, _TELLS = 0.9, 0.5, 0.5  # chances
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -36,11 +45,12 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 class Reader:
     def __init__(self, life: Life, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
-        embed = life.embed
+        self._life, embed = life, life.embed
         self._crises, self._jobs, self._added = Crises(embed), jobs, added
-        self._shortlist = lru_cache(maxsize=2)(Shortlister(embed))  # for a draft, and then for its turn
+        self._intents = intents = Intents(embed)
+        self._shortlist = lru_cache(maxsize=2)(Shortlister(intents))  # for a draft, and then for its turn
         self._recalling = lru_cache(maxsize=2)(Recalling(life))
-        self._day, self._route, self._rehearsal = day, routing.Router(life, day), day.rehearsal
+        self._day, self._route, self._rehearsal = day, routing.Router(life, day, intents), day.rehearsal
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
         self._reading = ""  # the turns that are being read, as one
@@ -51,7 +61,7 @@ class Reader:
         self._reading = ""
         self._shortlist.cache_clear()
         self._recalling.cache_clear()
-        self._route.clear()
+        self._intents.clear()
         self._templates[1].clear()
 
     def hear(self, text: str) -> None:
@@ -70,7 +80,7 @@ class Reader:
         found = self._shortlist(draft[-_MOST_READ:] or self._reading)
         if found.has_action and "yes" not in found.ruled_out:  # it may agree to anything that was offered
             return Shortlist()
-        lately = {name for names in self._acted for name in names}
+        lately = self._lately
         # "I've got an interview at two" is no second reminder.
         if found.lead <= _PLAIN_TALK and len((draft or self._reading).split()) > _A_FRAGMENT:
             lately = set()
@@ -84,9 +94,48 @@ class Reader:
         return replace(found, ruled_out=found.ruled_out - follow - {"yes"})
 
     @property
+    def knows_intents(self) -> bool:
+        return self._life.embed is not None
+
+    def leads(self, open: Open | None, offer: str, draft: str = "") -> Leads:
+        """The topics that are to read the turn. `offer` is what the model has just asked, if anything."""
+        said = draft[-_MOST_READ:] or self._reading
+        chances, before = self._intents.chances(said), [*self._recent][-1 if draft else -2 :][:1]
+        if offer and not open and chances["yes"] >= _AGREES:
+            said = offer
+            chances = self._intents.chances(said)
+        found = leads.found(said, chances, self._shortlist(said).scores, self._lately)
+        found = found or leads.afterthought(said, self._intents.chances)
+        if not open:
+            found = [each for each in found if max(each.offered, key=chances.__getitem__) != "yes"]
+        elif not any(each.likely for each in found) or len(said.split()) <= _A_FRAGMENT:
+            answer = leads.answering(open.question.call, open.question.missing, open.said, said, chances)
+            found = [answer] if answer else found
+        return Leads(found, "".join(before) if before != [said] else "")
+
+    def beside_topics(self, draft: str = "") -> Shortlist:
+        """The shortlist for a conversation whose menu leaves the topics' actions out."""
+        found = self._shortlist(draft[-_MOST_READ:] or self._reading)
+        if max(found.scores, key=found.scores.__getitem__) in topics.OF_ACTION:
+            return replace(found, lead=min(found.lead, _PLAIN_TALK), has_action=False)
+        return found
+
+    def from_topic(self, reply: str, lead: Lead) -> list[Call]:
+        return distinct(self.table, self.from_reply(reply), whole_only=not lead.likely)
+
+    @property
+    def _lately(self) -> set[str]:
+        return {name for names in self._acted for name in names}
+
+    @property
     def lead(self) -> float:
         """How much more like a request than talk the turn is, from about -1 to 1."""
         return self._shortlist(self._reading).lead
+
+    @property
+    def only_tells(self) -> bool:
+        chances = self._intents.chances(self._reading)
+        return chances["talk"] + chances["remember"] >= _TELLS
 
     @property
     def chatter(self) -> bool:
@@ -124,16 +173,36 @@ class Reader:
         if routed:
             # Being stopped is so much a part of rehearsing that asking for it hardly stands out.
             stop_me = self.table[routed.name].event == "rehearsal" and not found.ruled_out >= _CUT_INS
-            return [] if stop_me or (asks_for_more and self._route.has_a_rival(text)) else [routed]
+            rival = asks_for_more and self._route.has_a_rival(text)
+            sure = (
+                self._intents.chances(text).get(routed.name, 0) >= _SURELY_ROUTED and not found.beside_memory
+            )
+            return [] if stop_me or (rival and not sure) else [routed]
         if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
             may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
             return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
-        return [Call(name)] if (name := self.recalls(text)) else []
+        return [Call(name)] if (name := self._by_likeness(text) or self.recalls(text)) else []
+
+    def _by_likeness(self, text: str) -> str:
+        chances, deeds = self._intents.chances(text), self._shortlist(text).scores
+        name = next((name for name, least in _BY_LIKENESS.items() if chances.get(name, 0) >= least), "")
+        if name == "calculate" and not numbers_in(text):
+            return ""
+        return "" if any(score >= _MAY_ASK for other, score in deeds.items() if other != name) else name
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""
         text = text[-_MOST_READ:]
-        return "" if self._shortlist(text).beside_memory else self._recalling(text)
+        if not (chances := self._intents.chances(text)):
+            return ""
+        # "When is my dentist" is both, and the memory's answer looks in the diary first.
+        of_an_event = max(chances, key=chances.__getitem__) == "agenda" and asks_of_an_event(text)
+        if self._shortlist(text).beside_memory and not of_an_event:
+            return ""
+        if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):
+            return ""
+        sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
+        return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
 
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
@@ -159,11 +228,6 @@ class Reader:
         tools = [each for each in made.values() if each["tool"] in self._jobs.tools]
         actions = "\n".join(line for line, each in made.items() if each not in tools)
         return self.from_reply(actions), next(iter(tools), None)
-
-    def written(self, made: Sequence[Call]) -> str:
-        """As the model would have put them. It is shown no action that its menu lacks."""
-        table = self.table
-        return "\n".join(calls.written(table, call) for call in made if table[call.name].about)
 
     @property
     def recent(self) -> str:

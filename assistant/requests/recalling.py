@@ -1,17 +1,20 @@
 """Whether a turn is a question for the memory. Left to itself, a small model would make up the answer."""
 
+from pathlib import Path
+
 from assistant.life.life import Life
 from assistant.memory.facts import USER
 from assistant.memory.store import Memory
 from assistant.remembering.grounding import may_ask
 from assistant.remembering.sources import tells
-from assistant.requests.shortlist import EXAMPLES
 from assistant.safety.crisis import EVERYDAY
+from assistant.safety.lexicon import Lexicon
 from assistant.safety.likeness import Likeness
 from assistant.text.wording import folded, seeks_advice, stems
 from assistant.times.dating import days_in
 from perception.words import words
 
+_EXAMPLES = Lexicon(Path(__file__).with_name("examples.txt"))
 _ACTIONS = ("recall", "recap", "describe")
 # A turn's likeness to those actions' examples is about 1 for a copy of one, and 0 for any other talk.
 _SURE = 0.72
@@ -32,7 +35,7 @@ class Recalling:
 
     def __init__(self, life: Life) -> None:
         self._life = life
-        examples = {name: turns + EVERYDAY.entries.get(name, []) for name, turns in EXAMPLES.entries.items()}
+        examples = {name: turns + EVERYDAY.entries.get(name, []) for name, turns in _EXAMPLES.entries.items()}
         # "When is my bill due" may well be something that they have said, unlike the weather.
         examples["look_up"] = [turn for turn in examples["look_up"] if not _personal(turn)]
         self._likeness = Likeness(life.embed, examples, _ACTIONS) if life.embed else None

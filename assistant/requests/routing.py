@@ -4,19 +4,13 @@ Among fifty actions a small model misses these, or copies one task of three. So 
 turn that is like them gets a question to the model of its own.
 """
 
-from functools import lru_cache
-from pathlib import Path
-
 from assistant.day.day import Day
 from assistant.life.life import Life
 from assistant.requests import stints
-from assistant.requests.shortlist import EXAMPLES
+from assistant.requests.intents import Intents
 from assistant.requests.table import Call
-from assistant.safety.lexicon import Lexicon
-from assistant.safety.likeness import Likeness
 from assistant.text.wording import asks
 
-_EXAMPLES = Lexicon(Path(__file__).with_name("day_examples.txt"))
 # What each must score, where a copy of an example has about 1 and talk has 0. Where the turn must also hold a
 # length, or come during a rehearsal, less will do.
 _LEAST = {
@@ -27,7 +21,7 @@ _LEAST = {
     "listen": 0.4,
     "feedback": 0.2,
 }
-_OTHERS = [name for name in EXAMPLES.entries if name not in ("talk", "rehearsal")]
+ROUTED = frozenset(_LEAST)
 _CLEARLY, _FOR_A_SESSION = (
     0.6,
     1.4,
@@ -46,22 +40,13 @@ ANSWER = Call("rehearse")
 class Router:
     """Call it with a turn for the call that it asks for, or for None."""
 
-    def __init__(self, life: Life, day: Day) -> None:
-        self._life, self._day = life, day
-        examples = {name: EXAMPLES.entries[name] for name in _OTHERS} | _EXAMPLES.entries
-        examples["talk"] = [*examples["talk"], *EXAMPLES.entries["talk"]]
-        likeness = Likeness(life.embed, examples, [*_LEAST, *_OTHERS]) if life.embed else None
-        self._likeness = likeness and lru_cache(maxsize=2)(likeness)  # for a draft, and then for its turn
-
-    def clear(self) -> None:
-        if self._likeness:
-            self._likeness.cache_clear()
+    def __init__(self, life: Life, day: Day, intents: Intents) -> None:
+        self._life, self._day, self._intents = life, day, intents
 
     def __call__(self, text: str) -> Call | None:
-        if not self._likeness:
+        if not (found := self._intents(text)):
             return None
-        found = self._likeness(text)
-        scores, rival = dict(zip(_LEAST, found, strict=False)), max(found[len(_LEAST) :])
+        scores, rival = {name: found[name] for name in _LEAST}, self._rival(text)
         # The two kinds of rehearsal are much alike, and would otherwise split the vote.
         scores[max("interview", "listen", key=scores.__getitem__)] = scores["interview"] + scores["listen"]
         for name in sorted(scores, key=scores.__getitem__, reverse=True):
@@ -72,7 +57,11 @@ class Router:
 
     def has_a_rival(self, text: str) -> bool:
         """Whether the turn may ask for something on the menu as well."""
-        return bool(self._likeness and max(self._likeness(text)[len(_LEAST) :]) >= _A_RIVAL)
+        return self._rival(text) >= _A_RIVAL
+
+    def _rival(self, text: str) -> float:
+        scores = self._intents(text)
+        return max((scores[name] for name in scores.keys() - {*ROUTED, "talk", "rehearsal"}), default=0)
 
     def _fits(self, name: str, text: str) -> bool:
         rehearsal = self._day.rehearsal

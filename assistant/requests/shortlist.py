@@ -4,20 +4,16 @@ A small model picks badly among fifty actions, and well among five. The shortlis
 model still says whether there is one, which it is, and with what words.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
-from assistant.memory.recollection import Embed
-from assistant.safety.lexicon import Lexicon
-from assistant.safety.likeness import Likeness
+from assistant.requests.intents import EXAMPLES, Intents, Scores
+from assistant.requests.routing import ROUTED
 from assistant.text.wording import sentences
 
-EXAMPLES = Lexicon(Path(__file__).with_name("examples.txt"))
-_LOOSE = Lexicon(Path(__file__).with_name("loose_examples.txt"))
-_HEADINGS = [*EXAMPLES.entries]
+_HEADINGS = [name for name in EXAMPLES if name not in ROUTED]
 _NO_DEED = np.isin(_HEADINGS, ["talk", "contact", "transact", "control", "look_up"])
 # A score is about 1 for a copy of an example. To stay on the list, an action needs:
 _BESIDE_TALK = 0.35  # this share of what the headings with no deed score together,
@@ -25,6 +21,7 @@ _BESIDE_BEST = 0.55  # and this share of the best action's score,
 _CLEAR = 0.3  # unless it has this much, as a second request in the same turn may.
 _TALK = -0.2  # at or below this lead, the turn is clearly talk
 _SURE = 0.45  # a lead this large, either way, is seldom wrong
+_TELLS, _SURELY_TELLS = ("talk", "remember"), 0.8  # so it is too, with this chance of these headings
 _RECALLING = np.isin(_HEADINGS, ["recall", "recap", "describe"])
 _PART, _STEP = 8, 4  # words; speech may hold two requests and no full stop
 _LEANING = 10  # words
@@ -40,6 +37,9 @@ class Shortlist:
     has_action: bool = False  # it lists one, and is not clearly talk: a call must then be from the list
     beside_memory: bool = False  # some part of it surely asks for a deed, and not for a memory
     chatter: bool = False  # it is clearly talk, and too long to lean on an earlier turn as "and butter" does
+    scores: Scores = field(
+        default_factory=dict
+    )  # of each deed, in whichever part of the turn is most like it
 
     @property
     def sure(self) -> bool:
@@ -47,16 +47,17 @@ class Shortlist:
 
 
 class Shortlister:
-    def __init__(self, embed: Embed | None) -> None:
-        examples = {name: [*EXAMPLES.entries[name], *_LOOSE.entries.get(name, ())] for name in _HEADINGS}
-        self._likeness = Likeness(embed, examples, _HEADINGS) if embed else None
+    def __init__(self, intents: Intents) -> None:
+        self._intents = intents
 
     def __call__(self, text: str) -> Shortlist:
-        if not self._likeness:
+        if not self._intents(text):
             return Shortlist()
         wholes = [*dict.fromkeys([text, *sentences(text)[-_MOST_PARTS:]])]
         pieces = [piece for sentence in sentences(text) for piece in _pieces(sentence)][-_MOST_PARTS:]
-        scores = np.array([self._likeness(each) for each in (*wholes, *pieces)])
+        scores = np.array(
+            [[each[name] for name in _HEADINGS] for each in map(self._intents, (*wholes, *pieces))]
+        )
         best, no_deed = scores[:, ~_NO_DEED].max(axis=1), scores[:, _NO_DEED].sum(axis=1)
         counts = best >= np.maximum(_CLEAR, no_deed)  # a part of the turn counts only if it clearly asks
         counts[0] = True
@@ -67,8 +68,10 @@ class Shortlister:
         # A piece is left out of this, since it may have lost the "my wife" of "my wife stops me when…".
         lead = float((best - no_deed)[: len(wholes)][counts[: len(wholes)]].max())
         beside_memory = bool((scores[counts][:, ~_RECALLING & ~_NO_DEED] >= _SURE).any())
-        chatter = lead <= _TALK and not beside_memory and len(text.split()) > _LEANING
-        return Shortlist(ruled_out, lead, has_action and lead > _TALK, beside_memory, chatter)
+        talk = lead <= _TALK or sum(map(self._intents.chances(text).__getitem__, _TELLS)) >= _SURELY_TELLS
+        chatter = talk and not beside_memory and len(text.split()) > _LEANING
+        deeds = dict(compress(zip(_HEADINGS, scores[counts].max(axis=0).tolist(), strict=True), ~_NO_DEED))
+        return Shortlist(ruled_out, lead, has_action and lead > _TALK, beside_memory, chatter, deeds)
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from assistant.requests.calls import Table, grounded
 from assistant.requests.table import UNSURE, Call
+from assistant.text.wording import stems
 from assistant.times import phrases
 
 _AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
 _ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
 _IMPOSSIBLE = ("contact", "transact", "control")
 _SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
+_CHANGES = ("move", "extend", "shorten")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,31 @@ def sifted(
     return [each.call for each in checked if not any(_replaces(other, each) for other in sound)]
 
 
+def distinct(table: Table, made: list[Call], whole_only: bool) -> list[Call]:
+    """Without second readings of the same words. With `whole_only`, without a reminder that has no time."""
+    kept: list[Call] = []
+    for call in made:
+        others = [each for each in kept if each.name != call.name]
+        again = call.name in _SCHEDULES and any(
+            _subject(table, call) & _subject(table, each) for each in others if each.name in _CHANGES
+        )
+        answered = call.name == "answer" and any(each.name in _ONLY_TELL for each in others)
+        timeless = call.name in _SCHEDULES and not phrases.mentions_time(_time(call))
+        if not (again or answered or (whole_only and timeless)):
+            kept.append(call)
+    return kept
+
+
+def _subject(table: Table, call: Call) -> set[str]:
+    return stems(
+        " ".join(str(call.arguments.get(p.name, "")) for p in table[call.name].parameters if p.theirs)
+    )
+
+
+def _time(call: Call) -> str:
+    return str(call.arguments.get("when") or call.arguments.get("length") or "")
+
+
 def _checked(table: Table, written: Call, said: str) -> _Checked:
     call = grounded(table[written.name], written, said)
     return _Checked(call, len(call.arguments) < len(written.arguments) or UNSURE in call.arguments.values())
@@ -47,7 +74,7 @@ def _checked(table: Table, written: Call, said: str) -> _Checked:
 
 def _lacks_its_time(checked: _Checked) -> bool:
     """The model gave a time, but made it up or took other words for one, as it does with a mere question."""
-    time = checked.call.arguments.get("when") or checked.call.arguments.get("length")
+    time = _time(checked.call)
     return not phrases.mentions_time(time) if time else checked.invented
 
 

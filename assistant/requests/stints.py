@@ -1,6 +1,7 @@
 """How long a focus session lasts and how often to check in, as in "for 40 minutes, poke me every 15"."""
 
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from assistant.requests.calls import words_of
 from assistant.text.wording import folded
@@ -11,13 +12,17 @@ from assistant.times.said import read as read_phrase
 
 _LONGEST = timedelta(hours=12)
 _MOST_READ = 80  # of their latest words
+_CORRECTING = {"no", "wait", "sorry", "actually", "hang", "on", "make", "it", "that", "i", "mean"}
 _HALFWAY = ("halfway", "half way", "half-way", "midway", "middle", "half time")
 
 
 def read(said: str, now: datetime) -> tuple[datetime, float] | None:
     """When it ends, and the seconds between check-ins or 0. It is None if the turn gives no end."""
     row = words_of(folded(said))[-_MOST_READ:]
-    times = [" ".join(row[start:end]) for start, end in spans(row)]
+    found = [*spans(row)]
+    # In "an hour no fifty minutes", the second takes the place of the first.
+    undone = {one for one, after in pairwise(found) if set() < {*row[one[1] : after[0]]} <= _CORRECTING}
+    times = [" ".join(row[start:end]) for start, end in found if (start, end) not in undone]
     ends = [end for each in (*times, *{"pomodoro"} & {*row}) if (end := _end(each, now))]
     if not ends:
         return None

@@ -2,6 +2,7 @@
 
 from assistant.times import phrases
 
+_LINKS = ("to", "till", "of", "after", "past")
 _SEARCHED = 40  # of their latest words
 
 
@@ -31,6 +32,8 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
         for before in range(min(extra, start) + 1)
         if end + extra - before <= len(theirs)
     )
+    # In "at ten to ring him", the "to" is no part of the time.
+    wider = (each for each in wider if each.split()[-1] not in _LINKS)
     whole = next(
         (e for e in wider if phrases.is_time(e) and phrases.figures(e) == phrases.figures(time)), time
     )

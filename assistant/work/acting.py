@@ -9,7 +9,7 @@ from assistant.work import arguments, arithmetic, naming, planning, table_answer
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.prediction import MALFORMED
 from assistant.work.quarantine import MOST_QUOTED, ask, briefly, quote, request
-from assistant.work.readback import confirmed, source, stated
+from assistant.work.readback import confirmed, in_money, source, stated
 from assistant.work.steps import SOURCES, WRITERS, Call, Fields, JobContext, Result, Steps, Stuck
 
 _ANSWER = "Answer from the text in one or two plain sentences. If the answer is not there, say so."
@@ -79,7 +79,10 @@ class Actor:
 
     def _line(self, call: Call, result: Result) -> str:
         if call.tool == "calculate":
-            return stated(arithmetic.spoken(str(call.arguments.get("expression"))), result.text)
+            formula = str(call.arguments.get("expression"))
+            return stated(arithmetic.spoken(formula), result.text) + in_money(
+                self._words, formula, result.text
+            )
         if call.tool in WRITERS:
             return confirmed(call)
         if call.tool == "look" and self._brief:

@@ -68,7 +68,9 @@ _WRITTEN = [turn for problem, _, sum_ in _PROBLEMS for turn in (problem, f'{{"ex
 
 def digits(words: str) -> str:
     """Number words as digits, with no thousands separators."""
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(words))
+    return re.sub(
+        r"(?<=\d)(?:,(?=\d{3}\b)|( and a half))", lambda found: ".5" * bool(found[1]), numbers(words)
+    )
 
 
 def numbers_in(text: str) -> set[float]:

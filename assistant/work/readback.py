@@ -3,9 +3,12 @@
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from assistant.text.wording import folded
 from assistant.work.quarantine import briefly
 from assistant.work.steps import Call
 
+_COINS = {"pence": "pounds", "cents": "dollars or euros"}
+_NOTES = {"pound", "pounds", "quid", "dollar", "dollars", "bucks", "euro", "euros"}
 _SOURCES = {
     "search": "a web search",
     "look": "the camera",
@@ -20,6 +23,16 @@ def stated(about: str, value: str) -> str:
     if decimals.isdigit() and len(decimals) > 4 and "," not in value and abs(float(value)) >= 0.01:
         value = f"about {round(float(value), 4)}"
     return f"{about[:1].upper()}{about[1:]} is {value}."
+
+
+def in_money(words: str, formula: str, value: str) -> str:
+    """Nobody wants a price as 168000 pence. It is said only where no other unit can have come in."""
+    row = folded(words).replace("per cent", "").split()
+    small = next((each for each in _COINS if each in row), "")
+    mixed = not _NOTES.isdisjoint(row) or {*"$£€"} & {*words} or "/" in formula or "0." in formula
+    if not small or mixed or not value.replace(".", "", 1).isdecimal() or float(value) < 100:
+        return ""
+    return f" In {small}, that makes {float(value) / 100:,.2f} {_COINS[small]}.".replace(".00 ", " ")
 
 
 def confirmed(call: Call) -> str:

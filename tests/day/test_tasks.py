@@ -67,17 +67,18 @@ def test_rambling_talk_cannot_change_the_list(asker):
 @pytest.mark.parametrize(
     ("found", "then"),
     [
-        (planned("the roofer's visit", "at three"), "I've noted the roofer's visit at 3:00 pm."),
-        ("at three | other", tact.NOT_DONE),
+        (planned("the roofer's visit", "at three"), " I've noted the roofer's visit at 3:00 pm."),
+        ("at three | other", ""),
     ],
 )
 def test_a_claim_to_have_noted_a_plan_waits_until_it_is_known_to_be_true(asker, found, then):
     asker.model.plans["roofer"] = found
     turn = "the roofer is coming round at three to look at the chimney and i hope its cheap"
-    assert asker.ask(turn, "say: Good news. I'll remind you then.") == f"Good news. {then}"
+    assert asker.ask(turn, "say: Good news. I'll remind you then.") == f"Good news.{then}"
 
 
-def test_a_promise_after_a_likely_request_has_the_turn_read_again(asker):
+def test_a_promise_after_a_likely_request_has_the_turn_read_again(embed):
+    asker = Asker(embed=embed, steerable=True, language="de")  # where the whole menu is in view
     written = (
         "say: Ten past two it is! I'll remind you then.",
         'do: remind("ten two", "drain the beans")',

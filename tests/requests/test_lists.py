@@ -1,3 +1,4 @@
+import pytest
 from asker import Asker
 
 from assistant.messages import Steer
@@ -101,3 +102,28 @@ def test_an_item_given_as_the_list_is_taken_off_after_a_yes():
     assert line == "Shall I take oats off your shopping list?"
     story.ask("Yes.")
     assert story.lists == {"shopping": ["jam"]}
+
+
+@pytest.mark.parametrize(
+    ("written", "left"),
+    [("all but jam", ["jam"]), ("all but soap", ["tea", "jam", "rice"]), ("last one", ["tea", "jam"])],
+)
+def test_items_are_taken_off_by_exception_or_by_place(written, left):
+    story = Asker()
+    story.ask("need tea jam rice", 'do: list_add("shopping", "tea", "jam", "rice")')
+    story.ask("right lose some of those", f'do: list_remove("", "{written}")')
+    assert story.lists == {"shopping": left}
+
+
+def test_what_they_except_stays_even_if_the_model_names_only_that():
+    story = Asker()
+    story.ask("need tea jam rice", 'do: list_add("shopping", "tea", "jam", "rice")')
+    story.ask("got the lot except for the jam", 'do: list_remove("", "jam")')
+    assert story.lists == {"shopping": ["jam"]}
+
+
+def test_a_list_keeps_the_small_words_inside_its_name_and_gets_no_name_of_the_models():
+    story = Asker()
+    story.ask("new list gifts for the kids a kite", 'do: list_add("gifts for the kids", "a kite")')
+    story.ask("and a drum too", 'do: list_add("toys", "a drum")')
+    assert story.lists == {"gifts for the kids": ["a kite", "a drum"]}

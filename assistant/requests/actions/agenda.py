@@ -1,20 +1,22 @@
 """Saying what is coming: events, reminders and things to do."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from assistant.day import focus, reminders, tasks
 from assistant.day.lists import TO_DO
-from assistant.requests.actions.memories import with_plans
+from assistant.requests import named
+from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
-from assistant.requests.table import Did, When, action, done
+from assistant.requests.table import Did, Outcome, When, action, done
 from assistant.text.wording import joined, stems
-from assistant.times import phrases
 from assistant.times.moments import spoken
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
 _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
+
+_Span = tuple[datetime, datetime] | None
 
 
 @action(
@@ -34,15 +36,21 @@ _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
     ],
     needs="tools",
 )
-def agenda(context: Context, day: When) -> Did:
+def agenda(context: Context, day: When) -> Outcome:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
-    told = _coming(context, day)
+    if one := named.when_it_is(context):
+        return one
+    span = named.day_asked(context, day)
+    unlisted = named.asks_of_an_event(context.said) and not (span or _ONLY_WHAT_IS_SET & stems(context.said))
+    if unlisted and (recalled := from_memory(context, CLOSE)):  # they may have only mentioned it
+        return recalled
+    told = _coming(context, day, span)
     unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
-    return replace(told, line=told.line + _to_do(context, day) + unsure)
+    return replace(told, line=told.line + _to_do(context, span) + unsure)
 
 
-def _to_do(context: Context, day: str) -> str:
-    span, left = phrases.period(day, context.now), tasks.of_today(context.lists, context.now)
+def _to_do(context: Context, span: _Span) -> str:
+    left = tasks.of_today(context.lists, context.now)
     today = not span or span[0].date() <= context.now.date()
     wanted = today and left and not _ONLY_WHAT_IS_SET & stems(context.said)
     session = context.focus.running if today else None
@@ -50,10 +58,11 @@ def _to_do(context: Context, day: str) -> str:
     return line + (f" Still on today's list: {tasks.named(left)}." if wanted else "")
 
 
-def _coming(context: Context, day: str) -> Did:
-    now, span = context.now, phrases.period(day, context.now)
+def _coming(context: Context, day: str, span: _Span) -> Did:
+    now = context.now
     start, end = span or (now, now + _NEXT_WITHIN)
-    entries = [] if _ONLY_WHAT_IS_SET & stems(context.said) else context.diary.between(max(start, now), end)
+    only_set = _ONLY_WHAT_IS_SET & stems(context.said) and not span
+    entries = [] if only_set else context.diary.between(max(start, now), end)
     entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
     if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this
         context.mind.preferences.briefed_on = now.date()
@@ -62,8 +71,8 @@ def _coming(context: Context, day: str) -> Did:
     alarms = [each for each in alarms if not span or start <= each.due < end]
     if not (entries or alarms):
         return with_plans(context, day, _nothing(context, bool(span)), empty=not context.reminders.waiting)
-    named = entries[: _LISTED if span else _NEXT]
-    events = [each.told(now, with_day=not span or end - start > timedelta(hours=25)) for each in named]
+    first = entries[: _LISTED if span else _NEXT]
+    events = [each.told(now, with_day=not span or end - start > timedelta(hours=25)) for each in first]
     events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
     lines = [f"You have {joined(events)}."] * bool(events)
     lines += [
@@ -72,11 +81,13 @@ def _coming(context: Context, day: str) -> Did:
     ]
     lines += ["The rest are on the page."] * (len(alarms) > _LISTED)
     text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
-    told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in named))
-    return told if any(each.plan for each in named) else with_plans(context, day, told, empty=False)
+    told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
+    return told if any(each.plan for each in first) else with_plans(context, day, told, empty=False)
 
 
 def _nothing(context: Context, then: bool) -> Did:
+    if then and context.diary.has_calendars:
+        return done("Nothing is on then", "There is nothing on your calendar then, and no reminders.")
     if then and context.reminders.waiting:
         return done("Nothing is set for then", "You have no reminders for then.")
     # "What's left" may mean the list. Today's share of it is told in any case.

@@ -1,12 +1,15 @@
 """Lists and notes."""
 
-from assistant.day.lists import MOST_ITEMS, NOTES, TO_DO, title
+from assistant.day.lists import MOST_ITEMS, NOTES, TO_DO, USUAL, title
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Outcome, Question, Words, action, asked, done, failed
 from assistant.text.person import yours
-from assistant.text.wording import folded, joined
+from assistant.text.wording import folded, joined, stems
 
 _READ_ALOUD = 15  # items; the page has them all
+_ALL_BUT = "all but "  # as the model is shown to write it
+_EXCEPT = (" except ", " apart from ", " other than ", " everything but ", " all but ")
+_PLACES = {"first one": 0, "last one": -1}
 
 
 @action(
@@ -64,6 +67,13 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
             offer = Question(Call("list_remove", {"list": item.list, "items": (item.text,)}))
             return asked(f"Shall I take {yours(item.text)} off your {title(item.list)}?", offer)
         return failed(f"You have no {title(name)}.")
+    if items and items[0].lower().startswith(_ALL_BUT):
+        return _keep_only(context, name or lists.usual(), [items[0][len(_ALL_BUT) :], *items[1:]])
+    if items and _excepted(items[0], context.said):  # the model gave what is to stay
+        return _keep_only(context, name or lists.usual(), [*items])
+    listed = lists.items(name or lists.usual()) if name or lists.usual() else []
+    if len(items) == 1 and listed and (place := _PLACES.get(folded(items[0]))) is not None:
+        return _take_off(context, listed[place].value.list, (listed[place].value.text,))
     if {*map(str.lower, items)} <= {"all", "everything"}:
         if not (name := name or lists.usual()):
             return _which(context, Call("list_remove", {"items": items}))
@@ -72,6 +82,23 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
         lists.delete(name)
         return done(f"Cleared your {title(name)}", f"Okay, I've cleared your {title(name)}.")
     return _take_off(context, name, items)
+
+
+def _excepted(item: str, said: str) -> bool:
+    before, named, _ = folded(said).partition(folded(item))
+    return bool(named) and f" {before}".removesuffix("the ").removesuffix("for ").endswith(_EXCEPT)
+
+
+def _keep_only(context: Context, name: str, items: list[str]) -> Did:
+    lists = context.lists
+    if not name:
+        return failed("I can't tell which list you mean, so I've changed nothing.")
+    if missing := [item for item in items if not lists.matching(item, name)]:
+        return failed(f"I can't find {joined(missing, 'or')} on your {title(name)}, so I've changed nothing.")
+    kept = [each for item in items for each in lists.matching(item, name)]
+    lists.remove(*(each for each in lists.items(name) if each not in kept))
+    what = f"everything but {joined([each.value.text for each in kept])} off your {title(name)}"
+    return done(f"Took {what}", f"Okay, I've taken {what}.")
 
 
 def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
@@ -139,6 +166,11 @@ def list_has(context: Context, list: str, item: Words) -> Outcome:
 def _add(context: Context, said: str, items: tuple[str, ...]) -> Did:
     lists = context.lists
     name = lists.named(said)
+    theirs = not stems(said).isdisjoint(stems(context.said)) or name in (*lists.names, *USUAL)
+    if (
+        items and stems(context.said) and not theirs and said.isascii() and lists.usual()
+    ):  # the model's own name
+        name = ""
     if not name and not items:
         return asked("Which list, and what should go on it?", Question(Call("list_add"), "list"))
     if not (name := name or lists.usual() or ("" if lists.names else TO_DO)):

@@ -5,6 +5,7 @@ from functools import partial
 
 from assistant.remembering import answers, grounding, overviews, sources
 from assistant.remembering.answers import Answer
+from assistant.requests import named
 from assistant.requests.context import Context
 from assistant.requests.table import Consult, Did, Hint, Outcome, action
 from assistant.text.wording import sentences
@@ -17,7 +18,9 @@ _NOT_STORED = Hint("Answer only from this conversation. If it is not there, say 
 @action(event="", examples={"which gym did I join again": "", "remember I said I'd been to Peru": ""})
 def recall(context: Context) -> Outcome:
     """Answers a question about their own life, people or things from what they once told it."""
-    return from_memory(context) or _unknown(context)
+    return (
+        named.when_it_is(context) or from_memory(context) or named.on_that_day(context) or _unknown(context)
+    )
 
 
 @action(event="", examples={"what were we on about last tuesday": ""})
@@ -70,7 +73,8 @@ def told(context: Context, answer: Answer) -> Did:
 
 
 def _checked(context: Context, question: str, found: list[sources.Source], reply: str) -> Did:
-    return told(context, answers.checked(reply, question, found, context.now))
+    answer = answers.checked(reply, question, found, context.now)
+    return (not answer.sure and named.on_that_day(context)) or told(context, answer)
 
 
 def _may_recall(context: Context) -> bool:

@@ -58,7 +58,7 @@ def tick_off(context: Context, *ids: str) -> Did:
         return done("Ended the focus session", ending)
     context.lists.remove(*ticked)
     context.focus.ticked += [each.value.text for each in ticked]
-    left, what = tasks.of_today(context.lists, context.now), tasks.named(ticked)
+    left, what = context.lists.items(TO_DO), tasks.named(ticked)
     quoted = joined([f"“{yours(each.value.text)}”" for each in ticked])
     rest = f"That leaves {tasks.named(left)}." if left else "That clears today's list."
     return done(f"Ticked off {what}", f"I've ticked off {quoted}. {rest} {ending}".strip())

@@ -1,0 +1,90 @@
+"""Answers a question about when one event or reminder is, such as "what time is the vet thing"."""
+
+from datetime import datetime, timedelta
+
+from assistant.day import reminders
+from assistant.day.calendars import DAYS_AHEAD
+from assistant.day.diary import Entry
+from assistant.requests.context import Context
+from assistant.requests.table import Did, done
+from assistant.text.wording import folded, stems
+from assistant.times import phrases
+from assistant.times.dating import days_in
+from assistant.times.moments import when
+from perception.words import words
+
+_ASKS_WHEN = {"when", "when's", "whens", "time", "long", "long's", "longs", "longer", "day", "date"}
+_NO_NAME = stems("time long longer day date left today tomorrow tonight morning afternoon evening next thing")
+_REMINDERS = stems("reminder timer alarm")
+_MOST_READ = 60  # words
+_COUNTED_DOWN, _A_DAY = timedelta(hours=12), timedelta(hours=23)
+_GREETINGS = ("morning", "afternoon", "evening")
+
+
+def asks_of_an_event(said: str) -> bool:
+    return _asks_when(said) and _asked(said).isdisjoint(_REMINDERS)
+
+
+def _asks_when(said: str) -> bool:
+    """Whether they ask for the time of something that they name."""
+    return not _ASKS_WHEN.isdisjoint(words(folded(said))[:_MOST_READ]) and bool(_asked(said))
+
+
+def when_it_is(context: Context) -> Did | None:
+    """None unless they ask when something is, and it is in the diary or among the reminders."""
+    row, now = words(folded(context.said))[:_MOST_READ], context.now
+    if not _asks_when(context.said):
+        return None
+    start, end = day_asked(context, "") or (now, now + timedelta(days=DAYS_AHEAD))
+    asked, entry = _asked(context.said), _entry(context, max(start, now), end)
+    alarms = [each.value for each in context.reminders.waiting if start <= each.value.due < end]
+    # An event comes before a reminder about it, unless they ask for the reminder.
+    if entry and not asked & _REMINDERS:
+        return _event(entry, now, counts_down="long" in row)
+    alarm = max(alarms, key=lambda each: _fit(asked, each.reminder.subject), default=None)
+    if not (alarm and _fit(asked, alarm.reminder.subject)):
+        return None
+    line = f"Your {reminders.name(alarm.reminder)} is due {reminders.timing(alarm, now)}."
+    return done(line.rstrip("."), line)
+
+
+def on_that_day(context: Context) -> Did | None:
+    """For "is it today that I see Jo": the event that they name, on whichever day it really is."""
+    now = context.now
+    entry = day_asked(context, "") and _entry(context, now, now + timedelta(days=DAYS_AHEAD))
+    return _event(entry, now, counts_down=False) if entry else None
+
+
+def day_asked(context: Context, day: str) -> tuple[datetime, datetime] | None:
+    """The model's `day`, unless it left out the one that they named, or took a greeting for it."""
+    row, now = words(folded(context.said))[:_MOST_READ], context.now
+    spans = filter(None, (phrases.period(each, now) for each in (*phrases.times_in(row), *row)))
+    named = next((span for span in spans if span[1] > now and span[1] - span[0] >= _A_DAY), None)
+    given = None if day in _GREETINGS and [day] == row[:1] else phrases.period(day, now)
+    if given and named and given[1] <= named[0] and not days_in(day, now.date()):
+        return named
+    return given or named
+
+
+def _asked(said: str) -> set[str]:
+    return stems(" ".join(said.split()[:_MOST_READ])) - _NO_NAME
+
+
+def _entry(context: Context, start: datetime, end: datetime) -> Entry | None:
+    """The soonest of those that fit best."""
+    asked = _asked(context.said)
+    entries = [each for each in context.diary.between(start, end) if _fit(asked, each.title)]
+    return max(entries, key=lambda each: _fit(asked, each.title), default=None)
+
+
+def _fit(asked: set[str], title: str) -> int:
+    """How many of a title's words they used."""
+    return len(asked & stems(title))
+
+
+def _event(entry: Entry, now: datetime, counts_down: bool) -> Did:
+    line, wait = f"You have {entry.told(now, with_day=True)}.", entry.start - now
+    if counts_down and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
+        line += f" That's in {phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))}."
+    text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
+    return Did("done", text, line, outside=not entry.plan)

@@ -1,0 +1,64 @@
+"""The topics, such as lists, each of which has a short prompt that reads a turn for its actions alone.
+
+A small model does far better with a few actions and many examples than with the whole menu. It sees only
+words that were said aloud here, so nothing from a calendar or a file can steer it.
+"""
+
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assistant.models.request import Request
+from assistant.remembering import asking
+from assistant.requests import menu
+from assistant.requests.actions import BUILT_IN
+from assistant.requests.calls import LABEL
+from assistant.requests.intents import Scores
+from assistant.requests.table import Action, When, Words
+from assistant.times import phrases
+
+_TASK = """\
+You turn what a person says into calls about {about}. Write one line for each such thing that they ask for. \
+Copy times and subjects in their own words, and leave empty what they did not say. If they correct \
+themselves, take the last version. If they ask for none of this, call none().
+{actions}"""
+_MOST_TOKENS = 160
+_ALWAYS = ("answer", "crisis")
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    about: str
+    actions: list[str]
+    examples: dict[str, str]
+    follows_up: bool = False  # its actions are akin, and one often leads to the next
+
+    def chance(self, chances: Scores) -> float:
+        return sum(chances.get(name, 0) for name in self.actions)
+
+    def request(self, said: str, offered: Collection[str] = (), may_be_talk: bool = True) -> Request:
+        """The grammar allows only the actions that are `offered`."""
+        rows = [BUILT_IN[name] for name in (*self.actions, *_ALWAYS)]
+        task = _TASK.format(about=self.about, actions="\n".join(map(menu.entry, rows)))
+        examples = {
+            turn: "\n".join(f"{LABEL} {call}" for call in calls.splitlines())
+            for turn, calls in self.examples.items()
+        }
+        rows = [row for row in rows if row.name in (*offered, *_ALWAYS)]
+        if phrases.mentions_time(said):  # else it may be in a language that the model has to translate
+            rows = [*map(_copying_times, rows)]
+        start = menu.DEEDS + f' | "{LABEL} none()"' * may_be_talk
+        grammar = menu.grammar(rows, said, start, must_choose=True)
+        return replace(asking.request(task, examples, said, _MOST_TOKENS, grammar), background=False)
+
+
+_WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+TOPICS = [Topic(**each) for each in _WRITTEN.values()]
+OF_ACTION = {name: topic for topic in TOPICS for name in topic.actions}
+
+
+def _copying_times(row: Action) -> Action:
+    """Left free, the model may write "quarter past" for "quarter to"."""
+    parameters = (replace(each, type=Words) if each.type is When else each for each in row.parameters)
+    return replace(row, parameters=tuple(parameters))

@@ -1,0 +1,48 @@
+"""Questions about when one thing is."""
+
+import pytest
+from asker import Asker
+from ics import calendar, event
+
+
+@pytest.fixture
+def story(tmp_path):
+    events = (
+        event("Standup", ":20270104T100000Z", ":20270104T101500Z"),
+        event("Vet with Rex", ":20270104T150000Z", ":20270104T153000Z"),
+        event("Book club", ":20270105T190000Z", ":20270105T200000Z"),
+    )
+    (tmp_path / "a.ics").write_text(calendar(*events))
+    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
+    story.until(60)
+    return story
+
+
+@pytest.mark.parametrize(
+    ("words", "written", "said"),
+    [
+        ("what time is the vet thing", "agenda()", "You have “Vet with Rex” at 3:00 pm."),
+        ("morning when is book club again", 'agenda("morning")', "You have “Book club” at 7:00 pm tomorrow."),
+        ("when is the vet", "recall()", "You have “Vet with Rex” at 3:00 pm."),
+        ("is it today i have book club", "recall()", "You have “Book club” at 7:00 pm tomorrow."),
+        ("how long till standup", "agenda()", "You have “Standup” at 10:00 am. That's in 59 minutes."),
+        ("so am i busy tomorrow or not", "agenda()", "You have “Book club” at 7:00 pm."),
+        (
+            "so am i busy on friday",
+            'agenda("friday")',
+            "There is nothing on your calendar then, and no reminders.",
+        ),
+        ("who is my vet", "recall()", "I don't know. I don't remember you telling me that."),
+    ],
+)
+def test_it_tells_only_what_was_asked(story, words, written, said):
+    assert story.ask(words, *[f"do: {written}"] * 2) == said
+
+
+def test_a_timer_is_found_among_the_reminders(story):
+    story.ask("Remind me at 5 pm to call Jo.")
+    story.ask("Set a 10 minute timer for the rice.")
+    assert (
+        story.ask("how longs the rice got", "do: agenda()")
+        == "Your rice timer is due in 9 minutes 40 seconds."
+    )

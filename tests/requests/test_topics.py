@@ -1,0 +1,114 @@
+"""Reading by topics, with the real embedder: which prompts a turn gets, and what comes of their replies."""
+
+import pytest
+from asker import Asker
+
+from assistant.initiative import tact
+from assistant.requests import calls
+from assistant.requests.actions import BUILT_IN
+from assistant.requests.topics import OF_ACTION, TOPICS
+
+NUDGE = "that took ages anyway poke me at four about the gutters"
+READ = 'do: remind("at four", "the gutters")'
+
+
+@pytest.fixture
+def story(embed):
+    return Asker(embed=embed, steerable=True)
+
+
+def read_by(story):
+    """For each call, the first action of its topic, or else the conversation."""
+    names = {topic.request("x").messages[0]["content"]: topic.actions[0] for topic in TOPICS}
+    return [names.get(each.messages[0]["content"], "conversation") for each in story.readings]
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.actions[0])
+def test_every_example_is_a_call_of_its_topic_in_the_speakers_words(topic):
+    for said, written in topic.examples.items():
+        made = calls.parsed(BUILT_IN, written)
+        assert len(made) == (written != "none()") * len(written.splitlines()), said
+        for call in made:
+            assert call.name in (*topic.actions, "answer", "crisis")
+            assert calls.grounded(BUILT_IN[call.name], call, said).arguments.keys() == call.arguments.keys()
+
+
+def test_a_request_costs_one_short_call_that_sees_only_the_turn(story):
+    story.ask("my knee is sore again today", "say: Ouch.")
+    assert story.ask(NUDGE, READ) == "Okay, I'll remind you about the gutters at 4:00 pm."
+    assert read_by(story) == ["conversation", "remind"]
+    request = story.readings[-1]
+    assert [each["content"] for each in request.messages[request.examples :]] == [NUDGE]
+
+
+def test_talk_costs_one_call_whose_menu_has_no_deed_but_can_still_call_for_help(story):
+    assert story.ask("my physio was really kind to me", "say: Good.") == "Good."
+    [request] = story.readings
+    assert not [name for name in OF_ACTION if f"\n{name}(" in request.messages[0]["content"]]
+    assert '"crisis("' in request.grammar
+
+
+def test_a_turn_that_its_topic_turns_down_is_answered_as_talk(story):
+    assert story.ask("i might put some things on a list later", "do: none()", "say: Wise.") == "Wise."
+    assert (read_by(story), story.did) == (["list_add", "conversation"], [])
+
+
+def test_two_topics_each_read_their_part(story):
+    story.model.stream = lambda request, cancel, stream=story.model.stream: (
+        ['do: list_add("shopping", "soap")'] if "their lists" in str(request) else stream(request, cancel)
+    )
+    story.ask("poke me at four about the gutters and stick soap on the shopping list", READ)
+    assert (story.set, story.lists) == ({"Reminder about the gutters": "04 16:00:00"}, {"shopping": ["soap"]})
+
+
+def test_that_is_read_again_with_the_turn_before(story):
+    story.ask("the gutters are overflowing", "say: Oh dear.")
+    story.ask("poke me about that at four would you", 'do: remind("at four", "that")', READ)
+    assert story.readings[-1].messages[-1]["content"].startswith("the gutters are overflowing poke me")
+    assert story.set == {"Reminder about “the gutters”": "04 16:00:00"}
+
+
+def test_a_loose_answer_is_read_with_the_request_that_lacked_it(story):
+    story.ask("i need reminding about the gutters", 'do: remind("", "the gutters")')
+    story.ask("oh i dunno four i suppose", 'do: remind("four", "the gutters")')
+    assert story.set == {"Reminder about the gutters": "04 16:00:00"}
+
+
+def test_a_yes_to_its_own_offer_is_read_as_that_request(story):
+    story.ask("the gutters man is free at four", "say: Shall I remind you about the gutters at four?")
+    story.ask("yes please that would be great", READ)
+    assert story.set == {"Reminder about “the gutters”": "04 16:00:00"}
+
+
+def test_a_promise_in_answer_to_talk_is_neither_spoken_nor_denied(story):
+    assert story.ask("my gran is ninety and still swims", "say: I've noted that down.") == tact.HEARD
+    assert story.ask("she is a marvel honestly", "say: She is. I'll remind you to call her.") == "She is."
+
+
+def test_a_promise_in_answer_to_a_request_is_denied(story):
+    said = story.ask("nudge me about it all at some point", "do: none()", "say: I'll remind you.")
+    assert (said, story.set) == (tact.NOT_DONE, {})
+
+
+def test_an_order_is_refused_without_the_model(story):
+    assert "can't pay, order or book" in story.ask("can you order me a pizza for tonight")
+    assert story.readings == []
+
+
+def test_the_to_after_a_time_is_no_part_of_it(story):
+    story.ask("he never answers anyway nudge me at ten to phone him", 'do: remind("at ten", "phone him")')
+    assert story.set == {"Reminder to phone him": "04 10:00:00"}
+
+
+def test_a_request_gives_no_fact_that_a_change_would_leave_stale(story):
+    story.ask(NUDGE, READ)
+    story.ask("my aunt keeps goats in wales", "say: Lovely.")
+    story.until(story.stage.now + 60)
+    read = [e.messages[-1]["content"] for e in story.model.requests if "keep notes" in str(e.messages[0])]
+    assert read == ["Message: my aunt keeps goats in wales"]
+
+
+def test_another_language_keeps_the_whole_menu(embed):
+    story = Asker(embed=embed, steerable=True, language="de")
+    story.ask(NUDGE, READ)
+    assert read_by(story) == ["conversation"]
