@@ -16,6 +16,7 @@ from assistant.requests.doing import Doer
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.reading import Reader
 from assistant.requests.table import Call
+from assistant.requests.topics import OF_ACTION
 from assistant.text.wording import asks, sentences
 from assistant.times import phrases
 from assistant.work.jobs import Jobs
@@ -106,11 +107,11 @@ class Answering:
             self._carry_out(made)
             if earlier and not crisis and not self._forgot:
                 self._take_up(earlier)
-                talk.owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
+                owed = replace(talk.owed or Owed(now), more=True, reads="alone", question=self._said)
+                talk.owed = self._with_leads(owed)
             return
         self._take_up([*earlier, _Unread(turn, spoken)])
-        self._leads = self._briefing.leads()
-        talk.owed = replace(talk.owed, lead=next(iter(self._leads.waiting), None))
+        talk.owed = self._with_leads(talk.owed)
         if drafted and not (line or earlier):
             talk.release_draft()
         elif not self._cutting_in:
@@ -168,6 +169,10 @@ class Answering:
         self._unread, self._said = unread, " ".join(each.turn.text for each in unread)
         self._reader.take_up(self._said)
 
+    def _with_leads(self, owed: Owed) -> Owed:
+        self._leads = self._briefing.leads()
+        return replace(owed, lead=next(iter(self._leads.waiting), None))
+
     def _may_read_again(self, current: Utterance) -> bool:
         """Once: a model that claims a deed, at once or after a likely request, has shown what was asked."""
         owed, reader = self._talk.owed, self._reader
@@ -206,6 +211,8 @@ class Answering:
             made, tool = self._reader.from_native(written)
         else:
             made, tool = self._reader.from_reply(written, pushed=owed.reads == "again"), None
+        if self._briefing.by_topics:  # it may copy a call from the history that is not on its menu
+            made = [call for call in made if call.name not in OF_ACTION]
         if made and self._briefing.tainted and owed.reads in _IN_VIEW:
             return self._read_again("alone")  # outside content was in view, so that reading cannot count
         if tool and (

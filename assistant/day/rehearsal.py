@@ -41,7 +41,11 @@ class Rehearsal:
     @property
     def answered(self) -> bool:
         """There is something recent to give feedback on."""
-        return any(each.text for each in self._answers) and self._state.now - self._heard_at < _STILL_RECENT
+        return self.recent and any(each.text for each in self._answers)
+
+    @property
+    def recent(self) -> bool:
+        return bool(self._answers) and self._state.now - self._heard_at < _STILL_RECENT
 
     @property
     def asking(self) -> bool:

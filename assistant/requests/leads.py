@@ -6,20 +6,25 @@ from dataclasses import dataclass, field, replace
 from assistant.models.request import Request
 from assistant.requests import calls
 from assistant.requests.intents import Scores
+from assistant.requests.questions import Open
 from assistant.requests.table import Call
 from assistant.requests.topics import OF_ACTION, TOPICS, Topic
-from assistant.text.wording import asks
+from assistant.text.wording import asks, folded
+from perception.words import words
 
 # The chance that makes a topic worth reading for. Less will do just after a deed, as for "and butter".
 _LEAST, _LEAST_AFTER_A_DEED, _LEAST_FOR_A_FRAGMENT = 0.2, 0.08, 0.002
-_LEAST_FOR_A_YES = 0.03  # while a question is open
+_LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question, and to an offer
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
 _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it may be a second request
-_A_FRAGMENT, _AN_ANSWER = 5, 12  # words
+_A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
 _AN_AFTERTHOUGHT = (2, 3, 4, 5)  # words
-_ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.8  # what one may ask for, and the chance that it needs
+_ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
 _MOST_TOPICS = 2
+_NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
+_RESERVATIONS = {"but", "not", "no", "wait", "keep", "except", "only", "dont", "don't"}  # in a yes
+_OFFERS = ("shall i ", "should i ", "want me to ", "do you want me to ", "would you like ")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Lead:
     offered: tuple[str, ...]
     chance: float
     in_a_part: bool = False  # some part of the words clearly asks for one of its actions
+    needs: str = ""  # an argument without which a call does not count
 
     @property
     def likely(self) -> bool:
@@ -90,11 +96,31 @@ def afterthought(said: str, chances_of: Callable[[str], Scores]) -> list[Lead]:
     return []
 
 
-def answering(waiting: Call, missing: str, asked_about: str, said: str, chances: Scores) -> Lead | None:
-    """For words that may settle a question. A detail is read together with the request that lacked it."""
-    if len(said.split()) > _AN_ANSWER:
-        return None
-    if not missing:
-        return Lead(OF_ACTION["yes"], said, ("yes",), 0) if chances["yes"] >= _LEAST_FOR_A_YES else None
-    topic = OF_ACTION.get(waiting.name)
-    return Lead(topic, f"{asked_about} {said}", (waiting.name,), 0) if topic else None
+def answering(open: Open, said: str, chances: Scores, own: list[Lead]) -> list[Lead]:
+    """For words that may settle a question, or else be a request of their `own`.
+
+    A detail is read together with the request that lacked it.
+    """
+    waiting, missing, row = open.question.call, open.question.missing, words(folded(said))
+    asks_for = {max(each.offered, key=chances.__getitem__) for each in own if each.likely}
+    if len(row) > _AN_ANSWER or (asks_for - {"yes"} and len(row) > _A_FRAGMENT) or asks_for & _NO_ANSWERS:
+        return without_yes(own, chances)
+    if missing and (topic := OF_ACTION.get(waiting.name)):
+        return [Lead(topic, f"{open.said} {said}", (waiting.name,), 0, needs=missing)]
+    least = _LEAST_FOR_ERASING if waiting.name == "erase" else _LEAST_FOR_A_YES
+    if chances["yes"] >= least and _RESERVATIONS.isdisjoint(row):
+        return [Lead(OF_ACTION["yes"], said, ("yes",), 0)]
+    return without_yes(own, chances)
+
+
+def without_yes(leads: list[Lead], chances: Scores) -> list[Lead]:
+    others = (each for each in leads if max(each.offered, key=chances.__getitem__) != "yes")
+    return [replace(each, offered=tuple(name for name in each.offered if name != "yes")) for each in others]
+
+
+def agreed_to(line: str, said: str, chances_of: Callable[[str], Scores]) -> list[Lead]:
+    """For a plain yes to the model's own offer, which is then read as the request."""
+    plain = len(said.split()) <= _A_PLAIN_YES and _RESERVATIONS.isdisjoint(words(folded(said)))
+    if not (plain and folded(line).startswith(_OFFERS) and chances_of(said)["yes"] >= _AGREES):
+        return []
+    return [replace(each, chance=min(each.chance, _LIKELY)) for each in found(line, chances_of(line), {}, ())]

@@ -30,8 +30,11 @@ def _asks_when(said: str) -> bool:
     return not _ASKS_WHEN.isdisjoint(words(folded(said))[:_MOST_READ]) and bool(_asked(said))
 
 
-def when_it_is(context: Context) -> Did | None:
-    """None unless they ask when something is, and it is in the diary or among the reminders."""
+def when_it_is(context: Context, exactly: bool = False) -> Did | None:
+    """None unless they ask when something is, and it is in the diary or among the reminders.
+
+    With `exactly`, one word in common will not do, since "my sister's birthday" is not "Lunch with sister".
+    """
     row, now = words(folded(context.said))[:_MOST_READ], context.now
     if not _asks_when(context.said):
         return None
@@ -39,20 +42,25 @@ def when_it_is(context: Context) -> Did | None:
     asked, entry = _asked(context.said), _entry(context, max(start, now), end)
     alarms = [each.value for each in context.reminders.waiting if start <= each.value.due < end]
     # An event comes before a reminder about it, unless they ask for the reminder.
+    if entry and exactly and 2 * _fit(asked, entry.title) <= len(asked):
+        return None
     if entry and not asked & _REMINDERS:
         return _event(entry, now, counts_down="long" in row)
     alarm = max(alarms, key=lambda each: _fit(asked, each.reminder.subject), default=None)
-    if not (alarm and _fit(asked, alarm.reminder.subject)):
+    shared = _fit(asked, alarm.reminder.subject) if alarm else 0
+    if not alarm or 2 * shared <= len(asked) * exactly:
         return None
     line = f"Your {reminders.name(alarm.reminder)} is due {reminders.timing(alarm, now)}."
     return done(line.rstrip("."), line)
 
 
-def on_that_day(context: Context) -> Did | None:
-    """For "is it today that I see Jo": the event that they name, on whichever day it really is."""
-    now = context.now
-    entry = day_asked(context, "") and _entry(context, now, now + timedelta(days=DAYS_AHEAD))
-    return _event(entry, now, counts_down=False) if entry else None
+def closest(context: Context) -> Did | None:
+    """For a question about a day or a time that the memory cannot answer: an event that they may mean."""
+    now, timely = context.now, _asks_when(context.said) or day_asked(context, "")
+    if not (entry := timely and _entry(context, now, now + timedelta(days=DAYS_AHEAD))):
+        return None
+    line = f"The closest I have is {entry.told(now, with_day=True)}."
+    return Did("done", line, line, outside=not entry.plan)
 
 
 def day_asked(context: Context, day: str) -> tuple[datetime, datetime] | None:

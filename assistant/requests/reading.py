@@ -21,7 +21,7 @@ from assistant.requests.shortlist import Shortlist, Shortlister
 from assistant.requests.sifting import distinct, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
-from assistant.safety.crisis import Crises
+from assistant.safety.crisis import Crises, hints_at_danger
 from assistant.times import phrases
 from assistant.work.arithmetic import numbers_in
 from assistant.work.jobs import Jobs
@@ -37,7 +37,7 @@ _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
 _BY_LIKENESS = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
-_SURELY_ROUTED, _AGREES, _TELLS = 0.9, 0.5, 0.5  # chances
+_SURELY_ROUTED, _TELLS = 0.9, 0.5  # chances
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -101,16 +101,12 @@ class Reader:
         """The topics that are to read the turn. `offer` is what the model has just asked, if anything."""
         said = draft[-_MOST_READ:] or self._reading
         chances, before = self._intents.chances(said), [*self._recent][-1 if draft else -2 :][:1]
-        if offer and not open and chances["yes"] >= _AGREES:
-            said = offer
-            chances = self._intents.chances(said)
         found = leads.found(said, chances, self._shortlist(said).scores, self._lately)
+        if open:
+            found = leads.answering(open, said, chances, found)
+        else:
+            found = leads.without_yes(found, chances) or leads.agreed_to(offer, said, self._intents.chances)
         found = found or leads.afterthought(said, self._intents.chances)
-        if not open:
-            found = [each for each in found if max(each.offered, key=chances.__getitem__) != "yes"]
-        elif not any(each.likely for each in found) or len(said.split()) <= _A_FRAGMENT:
-            answer = leads.answering(open.question.call, open.question.missing, open.said, said, chances)
-            found = [answer] if answer else found
         return Leads(found, "".join(before) if before != [said] else "")
 
     def beside_topics(self, draft: str = "") -> Shortlist:
@@ -121,7 +117,10 @@ class Reader:
         return found
 
     def from_topic(self, reply: str, lead: Lead) -> list[Call]:
-        return distinct(self.table, self.from_reply(reply), whole_only=not lead.likely)
+        made = distinct(self.table, self.from_reply(reply), lead.said, in_doubt=not lead.likely)
+        return [
+            call for call in made if not lead.needs or lead.needs in call.arguments or call.name == "crisis"
+        ]
 
     @property
     def _lately(self) -> set[str]:
@@ -186,8 +185,10 @@ class Reader:
     def _by_likeness(self, text: str) -> str:
         chances, deeds = self._intents.chances(text), self._shortlist(text).scores
         name = next((name for name, least in _BY_LIKENESS.items() if chances.get(name, 0) >= least), "")
-        if name == "calculate" and not numbers_in(text):
-            return ""
+        if name == "calculate":
+            name *= bool(numbers_in(text))
+        elif hints_at_danger(text) or (name != "remember" and self.table.keys() - BUILT_IN.keys()):
+            return ""  # the model may see a crisis in it, or a plugin or a tool that can do it
         return "" if any(score >= _MAY_ASK for other, score in deeds.items() if other != name) else name
 
     def recalls(self, text: str) -> str:
@@ -197,6 +198,7 @@ class Reader:
             return ""
         # "When is my dentist" is both, and the memory's answer looks in the diary first.
         of_an_event = max(chances, key=chances.__getitem__) == "agenda" and asks_of_an_event(text)
+        of_an_event &= not self._day.diary.has_calendars
         if self._shortlist(text).beside_memory and not of_an_event:
             return ""
         if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):

@@ -26,7 +26,7 @@ _CLEARLY, _FOR_A_SESSION = (
     0.6,
     1.4,
 )  # a score at which one only has to lead the menu's best; a factor below it
-_A_RIVAL = 0.2
+_A_RIVAL, _ASKED_AGAIN = 0.2, 0.4
 _AN_ASIDE = 20  # words; in a rehearsal, more is an answer
 # The calls from the menu that are poorer readings of the same request.
 _REPLACES = {
@@ -66,7 +66,8 @@ class Router:
     def _fits(self, name: str, text: str) -> bool:
         rehearsal = self._day.rehearsal
         if name == "feedback":
-            return (rehearsal.on or rehearsal.answered) and is_aside(text)
+            again = rehearsal.recent and self._intents(text)[name] >= _ASKED_AGAIN
+            return (rehearsal.on or rehearsal.answered or again) and is_aside(text)
         if name == "end_session":
             return self._day.focus.running is not None and not rehearsal.on
         if name == "focus_session":

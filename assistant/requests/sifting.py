@@ -42,17 +42,21 @@ def sifted(
     return [each.call for each in checked if not any(_replaces(other, each) for other in sound)]
 
 
-def distinct(table: Table, made: list[Call], whole_only: bool) -> list[Call]:
-    """Without second readings of the same words. With `whole_only`, without a reminder that has no time."""
+def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[Call]:
+    """Without second readings of the same words. `in_doubt` says that the turn may well be only talk."""
     kept: list[Call] = []
     for call in made:
-        others = [each for each in kept if each.name != call.name]
-        again = call.name in _SCHEDULES and any(
-            _subject(table, call) & _subject(table, each) for each in others if each.name in _CHANGES
+        own = _subject(table, call)
+        changed = [_subject(table, each) for each in kept if each.name in _CHANGES]
+        again = call.name in _SCHEDULES and any(set() < own <= each for each in changed)
+        restated = (
+            call.name == "answer"
+            and any(e.name in _ONLY_TELL for e in kept)
+            and len(own) > len(stems(said)) / 2
         )
-        answered = call.name == "answer" and any(each.name in _ONLY_TELL for each in others)
         timeless = call.name in _SCHEDULES and not phrases.mentions_time(_time(call))
-        if not (again or answered or (whole_only and timeless)):
+        sweeping = call.name == "list_remove" and {"all", "everything"} & {*call.arguments.get("items", ())}
+        if not (again or restated or (in_doubt and (timeless or sweeping))):
             kept.append(call)
     return kept
 

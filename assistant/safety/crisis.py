@@ -60,6 +60,10 @@ class Crises:
         return None
 
 
+def hints_at_danger(text: str) -> bool:
+    return bool(_hints(plain(text)))
+
+
 def _names(kind: Kind, sentence: str) -> bool:
     for found in _PHRASES[kind].finditer(sentence):
         before = sentence[max(0, found.start() - _NEAR) : found.start()]

@@ -32,7 +32,7 @@ def in_money(words: str, formula: str, value: str) -> str:
     mixed = not _NOTES.isdisjoint(row) or {*"$£€"} & {*words} or "/" in formula or "0." in formula
     if not small or mixed or not value.replace(".", "", 1).isdecimal() or float(value) < 100:
         return ""
-    return f" In {small}, that makes {float(value) / 100:,.2f} {_COINS[small]}.".replace(".00 ", " ")
+    return f" As {small}, that is {float(value) / 100:,.2f} {_COINS[small]}.".replace(".00 ", " ")
 
 
 def confirmed(call: Call) -> str:

@@ -115,10 +115,12 @@ def test_items_are_taken_off_by_exception_or_by_place(written, left):
     assert story.lists == {"shopping": left}
 
 
-def test_what_they_except_stays_even_if_the_model_names_only_that():
+def test_what_they_except_is_asked_about_if_the_model_names_only_that():
     story = Asker()
     story.ask("need tea jam rice", 'do: list_add("shopping", "tea", "jam", "rice")')
-    story.ask("got the lot except for the jam", 'do: list_remove("", "jam")')
+    asked = story.ask("got the lot except for the jam", 'do: list_remove("", "jam")')
+    assert (asked, len(story.lists["shopping"])) == ("Shall I take off everything but jam?", 3)
+    story.ask("yes")
     assert story.lists == {"shopping": ["jam"]}
 
 

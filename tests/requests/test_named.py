@@ -24,7 +24,12 @@ def story(tmp_path):
         ("what time is the vet thing", "agenda()", "You have “Vet with Rex” at 3:00 pm."),
         ("morning when is book club again", 'agenda("morning")', "You have “Book club” at 7:00 pm tomorrow."),
         ("when is the vet", "recall()", "You have “Vet with Rex” at 3:00 pm."),
-        ("is it today i have book club", "recall()", "You have “Book club” at 7:00 pm tomorrow."),
+        (
+            "is it today i have book club",
+            "recall()",
+            "The closest I have is “Book club” at 7:00 pm tomorrow.",
+        ),
+        ("when is rex's birthday", "recall()", "The closest I have is “Vet with Rex” at 3:00 pm."),
         ("how long till standup", "agenda()", "You have “Standup” at 10:00 am. That's in 59 minutes."),
         ("so am i busy tomorrow or not", "agenda()", "You have “Book club” at 7:00 pm."),
         (

@@ -112,3 +112,27 @@ def test_another_language_keeps_the_whole_menu(embed):
     story = Asker(embed=embed, steerable=True, language="de")
     story.ask(NUDGE, READ)
     assert read_by(story) == ["conversation"]
+
+
+def test_a_yes_with_a_reservation_erases_nothing(story):
+    story.ask("my cousin ulric owes me money", "say: Oh.")
+    story.ask("Forget what I told you about Ulric.")
+    story.ask("yes but keep the bit about the money", "do: yes()")
+    assert story.holds("ulric owes")
+
+
+def test_a_yes_to_a_question_that_is_no_offer_does_nothing(story):
+    story.ask("Add rice to my shopping list.")
+    story.ask("back from the market", "say: Did you clear your shopping list?")
+    story.ask("yes i did", 'do: list_remove("shopping", "all")')
+    assert story.lists == {"shopping": ["rice"]}
+
+
+def test_words_that_give_no_answer_are_not_asked_the_question_again(story):
+    story.ask("i need reminding about the gutters", 'do: remind("", "the gutters")')
+    assert story.ask("oh look a squirrel", 'do: remind("", "the gutters")', "say: Where?") == "Where?"
+
+
+def test_a_question_at_the_end_of_some_talk_is_read_by_itself(story):
+    story.ask("morning it rained all night and the cat is soaked whats on", "do: agenda()")
+    assert story.did == [("agenda", "done")]

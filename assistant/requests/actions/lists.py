@@ -69,8 +69,9 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
         return failed(f"You have no {title(name)}.")
     if items and items[0].lower().startswith(_ALL_BUT):
         return _keep_only(context, name or lists.usual(), [items[0][len(_ALL_BUT) :], *items[1:]])
-    if items and _excepted(items[0], context.said):  # the model gave what is to stay
-        return _keep_only(context, name or lists.usual(), [*items])
+    if items and _excepted(items[0], context.said):  # these may be what is to stay, or what is to go
+        rest = Call("list_remove", {"list": name, "items": (_ALL_BUT + items[0], *items[1:])})
+        return asked(f"Shall I take off everything but {joined([*items])}?", Question(rest))
     listed = lists.items(name or lists.usual()) if name or lists.usual() else []
     if len(items) == 1 and listed and (place := _PLACES.get(folded(items[0]))) is not None:
         return _take_off(context, listed[place].value.list, (listed[place].value.text,))
@@ -79,6 +80,8 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
             return _which(context, Call("list_remove", {"items": items}))
         if not items:
             return asked("What should I take off it?", Question(Call("list_remove", {"list": name}), "items"))
+        if any(each in f" {folded(context.said)} " for each in _EXCEPT):
+            return failed("I couldn't tell what is to stay, so I've changed nothing.")
         lists.delete(name)
         return done(f"Cleared your {title(name)}", f"Okay, I've cleared your {title(name)}.")
     return _take_off(context, name, items)

@@ -18,9 +18,8 @@ _NOT_STORED = Hint("Answer only from this conversation. If it is not there, say 
 @action(event="", examples={"which gym did I join again": "", "remember I said I'd been to Peru": ""})
 def recall(context: Context) -> Outcome:
     """Answers a question about their own life, people or things from what they once told it."""
-    return (
-        named.when_it_is(context) or from_memory(context) or named.on_that_day(context) or _unknown(context)
-    )
+    listed = named.when_it_is(context, exactly=True)
+    return listed or from_memory(context) or named.closest(context) or _unknown(context)
 
 
 @action(event="", examples={"what were we on about last tuesday": ""})
@@ -74,7 +73,7 @@ def told(context: Context, answer: Answer) -> Did:
 
 def _checked(context: Context, question: str, found: list[sources.Source], reply: str) -> Did:
     answer = answers.checked(reply, question, found, context.now)
-    return (not answer.sure and named.on_that_day(context)) or told(context, answer)
+    return (not answer.sure and named.closest(context)) or told(context, answer)
 
 
 def _may_recall(context: Context) -> bool:

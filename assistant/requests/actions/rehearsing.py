@@ -43,6 +43,8 @@ def interview(context: Context) -> Did:
 
 @action(event="rehearsal")
 def feedback(context: Context) -> Did:
+    if not (context.rehearsal.on or context.rehearsal.answered):
+        return done("Gave feedback", "I can only measure length, fillers and pauses, so I can't judge that.")
     measured = context.rehearsal.feedback() or "We'll stop there. I have no answer to measure."
     return done("Gave feedback", f"{measured} {_drop_cut_ins(context)}".strip())
 
