@@ -1,4 +1,4 @@
-"""The one place that reads a turn into calls: by the crisis check, a template, or the model's reply."""
+"""The one place that reads a turn into calls: by a check, a template, likeness or the model's reply."""
 
 import json
 from collections import deque
@@ -14,30 +14,22 @@ from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.intents import Intents
 from assistant.requests.leads import Lead, Leads
-from assistant.requests.named import asks_of_an_event
 from assistant.requests.questions import Open, wants_a_time
-from assistant.requests.recalling import Recalling
+from assistant.requests.shortcuts import Shortcuts
 from assistant.requests.shortlist import Shortlist, Shortlister
 from assistant.requests.sifting import distinct, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
-from assistant.safety.crisis import Crises, hints_at_danger
+from assistant.safety.crisis import Crises
 from assistant.times import phrases
-from assistant.work.arithmetic import numbers_in
 from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
 _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
-_CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MOST_READ = 1500  # characters at the end of each
-_MAY_ASK = 0.35  # the shortlist's lead from which the model reads a turn that is also routed
 _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
-# Actions that take the whole turn, so that the model has nothing to copy out, and the chance that each needs.
-_BY_LIKENESS = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
-_RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
-_LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
-_SURELY_ROUTED, _TELLS = 0.9, 0.5  # chances
+_TELLS = 0.5  # the chance from which a turn only tells something
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -45,12 +37,12 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 class Reader:
     def __init__(self, life: Life, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
-        self._life, embed = life, life.embed
-        self._crises, self._jobs, self._added = Crises(embed), jobs, added
-        self._intents = intents = Intents(embed)
+        self._crises, self._jobs, self._added = Crises(life.embed), jobs, added
+        self._day, self._rehearsal, self.knows_intents = day, day.rehearsal, life.embed is not None
+        self._intents = intents = Intents(life.embed)
         self._shortlist = lru_cache(maxsize=2)(Shortlister(intents))  # for a draft, and then for its turn
-        self._recalling = lru_cache(maxsize=2)(Recalling(life))
-        self._day, self._route, self._rehearsal = day, routing.Router(life, day, intents), day.rehearsal
+        self._shortcuts = Shortcuts(life, day, intents, self._shortlist)
+        self._route = self._shortcuts.route
         self._templates = (0, Templates(BUILT_IN.values()))
         self._recent: deque[str] = deque(maxlen=_RECENT_TURNS)
         self._reading = ""  # the turns that are being read, as one
@@ -60,7 +52,7 @@ class Reader:
         self._recent.clear()
         self._reading = ""
         self._shortlist.cache_clear()
-        self._recalling.cache_clear()
+        self._shortcuts.clear()
         self._intents.clear()
         self._templates[1].clear()
 
@@ -73,7 +65,7 @@ class Reader:
     def answered(self, made: Sequence[Call]) -> None:
         """What was being read has led to these calls, or to none."""
         self._acted.append([call.name for call in made])
-        self._recalling.cache_clear()  # the same words may find a memory next time
+        self._shortcuts.clear()  # the same words may find a memory next time
 
     def shortlist(self, anything_set: bool, draft: str = "") -> Shortlist:
         """Words that follow up on a deed, such as "and butter", are like nothing by themselves."""
@@ -92,10 +84,6 @@ class Reader:
             events.remove("move")
         follow = {row.name for row in BUILT_IN.values() if row.event in events}
         return replace(found, ruled_out=found.ruled_out - follow - {"yes"})
-
-    @property
-    def knows_intents(self) -> bool:
-        return self._life.embed is not None
 
     def leads(self, open: Open | None, offer: str, draft: str = "") -> Leads:
         """The topics that are to read the turn. `offer` is what the model has just asked, if anything."""
@@ -164,47 +152,12 @@ class Reader:
             return []  # it answers something that the model asked
         if made and len(made) == len(found):
             return made
-        return [] if made else self._apart_from_the_menu(text[-_MOST_READ:])
+        has_plugins = bool(self.table.keys() - BUILT_IN.keys())
+        return [] if made else self._shortcuts(text[-_MOST_READ:], has_plugins)
 
-    def _apart_from_the_menu(self, text: str) -> list[Call]:
-        found, routed = self._shortlist(text), self._route(text)
-        asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
-        if routed:
-            # Being stopped is so much a part of rehearsing that asking for it hardly stands out.
-            stop_me = self.table[routed.name].event == "rehearsal" and not found.ruled_out >= _CUT_INS
-            rival = asks_for_more and self._route.has_a_rival(text)
-            sure = (
-                self._intents.chances(text).get(routed.name, 0) >= _SURELY_ROUTED and not found.beside_memory
-            )
-            return [] if stop_me or (rival and not sure) else [routed]
-        if self._rehearsal.on:  # an answer may well sound like a request, but is seldom short
-            may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
-            return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
-        return [Call(name)] if (name := self._by_likeness(text) or self.recalls(text)) else []
-
-    def _by_likeness(self, text: str) -> str:
-        chances, deeds = self._intents.chances(text), self._shortlist(text).scores
-        name = next((name for name, least in _BY_LIKENESS.items() if chances.get(name, 0) >= least), "")
-        if name == "calculate":
-            name *= bool(numbers_in(text))
-        elif hints_at_danger(text) or (name != "remember" and self.table.keys() - BUILT_IN.keys()):
-            return ""  # the model may see a crisis in it, or a plugin or a tool that can do it
-        return "" if any(score >= _MAY_ASK for other, score in deeds.items() if other != name) else name
-
-    def recalls(self, text: str) -> str:
-        """The action that answers it, if it is clearly a question to the memory."""
-        text = text[-_MOST_READ:]
-        if not (chances := self._intents.chances(text)):
-            return ""
-        # "When is my dentist" is both, and the memory's answer looks in the diary first.
-        of_an_event = max(chances, key=chances.__getitem__) == "agenda" and asks_of_an_event(text)
-        of_an_event &= not self._day.diary.has_calendars
-        if self._shortlist(text).beside_memory and not of_an_event:
-            return ""
-        if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):
-            return ""
-        sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
-        return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
+    def recalls(self, text: str) -> bool:
+        """Whether it is clearly a question to the memory."""
+        return bool(self._shortcuts.recalls(text[-_MOST_READ:]))
 
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""

@@ -1,0 +1,70 @@
+"""The turns whose likeness to examples settles what they ask for, so that no model has to pick an action."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from assistant.day.day import Day
+from assistant.life.life import Life
+from assistant.requests import routing
+from assistant.requests.actions import BUILT_IN
+from assistant.requests.intents import Intents
+from assistant.requests.named import asks_of_an_event
+from assistant.requests.recalling import Recalling
+from assistant.requests.shortlist import Shortlist
+from assistant.requests.table import Call
+from assistant.safety.crisis import hints_at_danger
+from assistant.work.arithmetic import numbers_in
+
+_CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
+_MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hold another request
+# The rest are chances. These actions take the whole turn, so there is nothing for a model to copy out.
+_LEAST = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
+_RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
+_LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
+_SURELY_ROUTED = 0.9
+
+
+class Shortcuts:
+    def __init__(self, life: Life, day: Day, intents: Intents, shortlist: Callable[[str], Shortlist]) -> None:
+        self._life, self._day, self._intents, self._shortlist = life, day, intents, shortlist
+        self._recalling = lru_cache(maxsize=2)(Recalling(life))  # for a draft, and then for its turn
+        self.route = routing.Router(life, day, intents)
+
+    def clear(self) -> None:
+        self._recalling.cache_clear()
+
+    def __call__(self, text: str, has_plugins: bool) -> list[Call]:
+        found, routed = self._shortlist(text), self.route(text)
+        asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
+        if routed:
+            # Being stopped is so much a part of rehearsing that asking for it hardly stands out.
+            stop_me = BUILT_IN[routed.name].event == "rehearsal" and not found.ruled_out >= _CUT_INS
+            rival = asks_for_more and self.route.has_a_rival(text)
+            sure = self._intents.chances(text)[routed.name] >= _SURELY_ROUTED and not found.beside_memory
+            return [] if stop_me or (rival and not sure) else [routed]
+        if self._day.rehearsal.on:  # an answer may well sound like a request, but is seldom short
+            may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
+            return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
+        return [Call(name)] if (name := self._whole_turn(text, has_plugins) or self.recalls(text)) else []
+
+    def recalls(self, text: str) -> str:
+        """The action that answers it, if it is clearly a question to the memory."""
+        if not (chances := self._intents.chances(text)):
+            return ""
+        # With no calendar, only the memory can answer "when is my dentist".
+        of_an_event = max(chances, key=chances.__getitem__) == "agenda" and asks_of_an_event(text)
+        if self._shortlist(text).beside_memory and (self._day.diary.has_calendars or not of_an_event):
+            return ""
+        if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):
+            return ""
+        sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
+        return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
+
+    def _whole_turn(self, text: str, has_plugins: bool) -> str:
+        chances, deeds = self._intents.chances(text), self._shortlist(text).scores
+        name = next((name for name, least in _LEAST.items() if chances.get(name, 0) >= least), "")
+        if name == "calculate":
+            name = name if numbers_in(text) else ""
+        elif hints_at_danger(text) or (has_plugins and name != "remember"):
+            return ""  # the model may see a crisis in it, or a plugin or a tool that can do it
+        return "" if any(score >= _MAY_ASK for other, score in deeds.items() if other != name) else name
