@@ -28,6 +28,7 @@ class Meeting:
     title: str  # outside content
     all_day: bool
     busy: bool
+    place: str = ""  # outside content too
 
 
 class Calendar:
@@ -111,11 +112,13 @@ def _too_frequent(event: Any) -> bool:
 def _meeting(event: Any, now: datetime) -> Meeting:
     first = event["DTSTART"].dt
     all_day, start, end = not isinstance(first, datetime), _local(first, now), _local(event["DTEND"].dt, now)
-    title = (
-        " ".join(defuse(str(event.get("SUMMARY", ""))[: 2 * _TITLE]).split())[:_TITLE] or "An untitled event"
-    )
+    title, place = _words(event.get("SUMMARY", "")) or "An untitled event", _words(event.get("LOCATION", ""))
     free = all_day or end - start > _LONGEST_MEETING or str(event.get("TRANSP")).upper() == "TRANSPARENT"
-    return Meeting(start, max(end, wall(first, 24, now)) if all_day else end, title, all_day, not free)
+    return Meeting(start, max(end, wall(first, 24, now)) if all_day else end, title, all_day, not free, place)
+
+
+def _words(field: object) -> str:
+    return " ".join(defuse(str(field)[: 2 * _TITLE]).split())[:_TITLE]
 
 
 def _local(moment: date, now: datetime) -> datetime:

@@ -57,9 +57,15 @@ def measured(answers: list[Answer]) -> Try:
     )
 
 
-def feedback(answers: list[Answer], last: Try | None) -> str:
+def feedback(answers: list[Answer], last: Try | None, may_be_short: bool = False) -> str:
+    """In a talk with one person, unlike an interview, an answer `may_be_short`."""
     now = measured(answers)
-    lines = [_length(answers, now), _fillers(answers), _pauses(answers), _to_work_on(answers, now)]
+    lines = [
+        _length(answers, now),
+        _fillers(answers),
+        _pauses(answers),
+        _to_work_on(answers, now, may_be_short),
+    ]
     lines += [_compared(now, last) if last else "", "I measure only delivery, and can't judge what you said."]
     return " ".join(filter(None, lines))
 
@@ -84,10 +90,10 @@ def _pauses(answers: list[Answer]) -> str:
     return "".join(f"You paused once, for {seconds:.0f} seconds." for seconds in pauses)
 
 
-def _to_work_on(answers: list[Answer], now: Try) -> str:
+def _to_work_on(answers: list[Answer], now: Try, may_be_short: bool) -> str:
     """The one thing that most needs it, with their own words."""
     shortest, longest = min(answers, key=lambda each: each.length), max(answers, key=lambda each: each.length)
-    if shortest.length < _SHORT:
+    if shortest.length < _SHORT and not may_be_short:
         return f"{_quoted(shortest)} is too short to convince. Give an example, and say what came of it."
     if longest.length > _LONG and longest.question:
         return f"{_quoted(longest)} ran to {longest.length} words. Make your point first, and stop sooner."

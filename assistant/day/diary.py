@@ -14,6 +14,7 @@ from assistant.text.wording import stems
 from assistant.times.moments import day_of, spoken, wall, when
 
 _FILE_EVERY, _ADDRESS_EVERY = 60.0, 900.0  # seconds between readings
+ANY_EVENT = stems("thing one appointment meeting call")  # these words do not tell one event from another
 Reading = Callable[[Callable[[], None], Callable[[Future[None]], None]], None]
 
 
@@ -25,6 +26,7 @@ class Entry:
     timed: bool  # else only its day is known
     plan: Kept[Plan] | None = None  # with none, it is from a calendar, and so outside content
     busy: bool = False  # it takes up their time
+    place: str = ""
 
     @property
     def key(self) -> str:
@@ -116,7 +118,7 @@ class Diary:
 
     def _entries(self, meetings: list[Meeting], start: datetime, end: datetime) -> list[Entry]:
         told = [_of_plan(each) for each in self._mind.commitments.of(Plan)]
-        listed = [Entry(m.start, m.end, m.title, not m.all_day, busy=m.busy) for m in meetings]
+        listed = [Entry(m.start, m.end, m.title, not m.all_day, busy=m.busy, place=m.place) for m in meetings]
         within = (e for e in (*told, *listed) if (e.end > start or e.start >= start) and e.start < end)
         return sorted(within, key=lambda each: (each.start, each.name))
 
@@ -135,6 +137,10 @@ def _of_plan(kept: Kept[Plan]) -> Entry:
 
 
 def _merged(entries: list[Entry]) -> list[Entry]:
-    """A meeting that they have also spoken of is there once, in their own words."""
+    """A meeting that they have also spoken of is there once: in their own words, if they gave its time."""
+    listed = {(e.start.date(), stem) for e in entries if not e.plan for stem in stems(e.title)}
+    vague = [e for e in entries if e.plan and not e.timed]
+    known = [e for e in vague if any((e.start.date(), stem) in listed for stem in stems(e.title) - ANY_EVENT)]
+    entries = [e for e in entries if e not in known]
     told = {(each.start, stem) for each in entries if each.plan for stem in stems(each.title)}
     return [e for e in entries if e.plan or told.isdisjoint((e.start, stem) for stem in stems(e.title))]

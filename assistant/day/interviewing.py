@@ -9,9 +9,9 @@ from assistant.remembering import asking
 from assistant.text.wording import sentences, stems
 
 TASK = (
-    "You play the other person in a rehearsal: an interviewer, an audience, or someone whom the speaker "
-    "must have a hard talk with. Ask one short question as that person would, in the language of the "
-    "speaker. Never praise, comment or advise."
+    "You play the other person in a rehearsal: an interviewer, an examiner or an audience. "
+    "Ask one short question as that person would, in the language of the speaker. "
+    "Never praise, comment or advise."
 )
 _FIRST, _FOLLOW, _NEW = "Ask your first question.", "Follow up on that answer.", "Ask about something new."
 _EXAMPLES = {
@@ -23,13 +23,6 @@ _EXAMPLES = {
     "Rehearsal: a teaching interview\nYou asked: How do you handle a noisy class?\n"
     f"They said: um i dunno i just sort of deal with it\n{_FOLLOW}": (
         "Can you take me through one time that you dealt with it, step by step?"
-    ),
-    f"Rehearsal: you be my flatmate shes touchy and im asking her to move out\n{_FIRST}": (
-        "So what did you want to talk to me about?"
-    ),
-    "Rehearsal: play my son im telling him i wont pay his rent\nYou asked: What is this about?\n"
-    f"They said: i love you but i cant keep paying for your flat\n{_FOLLOW}": (
-        "And where am I supposed to find that sort of money?"
     ),
     "Rehearsal: interview for head chef\nYou asked: Why this restaurant? What would you change on the menu?\n"
     f"{_NEW}": "How do you keep food costs down in a slow month?",

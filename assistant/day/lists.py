@@ -39,6 +39,12 @@ class Lists:
         alike = (each for each in self.names if _within(name, each))
         return name if name in self.names else next(alike, name)
 
+    def mentioned(self, said: str) -> str:
+        """The one list that a whole turn names, if there is just one."""
+        text = f" {folded(said).replace('-', ' ').strip('.?!')} "
+        found = [n for n in self.names if any(f" {e} " in text for e in (n, *_SAME_LIST.get(n, ())))]
+        return found[0] if len(found) == 1 else ""
+
     def usual(self) -> str:
         """The list that is meant when none is named."""
         names = self.names

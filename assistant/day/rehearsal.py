@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from assistant.day import delivery, interviewing
+from assistant.day import delivery, interviewing, role_play
 from assistant.day.delivery import LONG_PAUSE, Answer
 from assistant.initiative.commitment_kinds import Rule
 from assistant.initiative.commitments import Kept
@@ -31,7 +31,7 @@ class Rehearsal:
 
     def clear(self) -> None:
         self.stop()
-        self._subject = ""
+        self._subject, self._in_role = "", False
         self._answers: list[Answer] = []
 
     @property
@@ -59,14 +59,15 @@ class Rehearsal:
         cut_ins = [each for each in cut_ins if not any(words in each.said.lower() for words in _FOR_GOOD)]
         return [each for each in cut_ins if 0 <= each.at - self._preferences.rehearsing_from < _RULES_BELONG]
 
-    def begin(self, said: str, asks_first: bool) -> None:
-        """A second try is about the same thing, whatever words ask for it."""
+    def begin(self, said: str, asks_first: bool, in_role: bool = False) -> None:
+        """A second try is about the same thing, whatever words ask for it. `in_role` is for a hard talk."""
         now = self._mind.time.timestamp()
         if now - self._preferences.rehearsing_from >= _RULES_BELONG:
             self._preferences.rehearsing_from, self._subject = now, ""
             self._mind.save()
         self.stop()
         self._subject = max(said, self._subject, key=len) if self._answers else said
+        self._in_role = in_role if self._subject == said else self._in_role
         self._answers, self._state.rehearsing = [], True
         self._ask_at = self._state.now if asks_first else math.inf
 
@@ -95,8 +96,11 @@ class Rehearsal:
         elif state.talking:
             self._cancel()
         elif state.now >= self._ask_at and not self._call:
-            request = interviewing.request(self._subject, self._answers)
-            self._call = self._model.ask(request, Priority.ERRAND, self._ask)
+            if self._in_role and not self._answers:
+                self._ask(role_play.OPENING)
+            else:
+                request = (role_play if self._in_role else interviewing).request(self._subject, self._answers)
+                self._call = self._model.ask(request, Priority.ERRAND, self._written)
 
     def stop(self) -> None:
         """It asks no more. The answers stay, for feedback."""
@@ -110,7 +114,7 @@ class Rehearsal:
         answers = [each for each in self._answers if each.text]
         if not answers:
             return ""
-        line = delivery.feedback(answers, self._preferences.last_try)
+        line = delivery.feedback(answers, self._preferences.last_try, self._in_role)
         self._answers = [Answer("")]
         if not self._mind.life.off_record:
             self._preferences.last_try = delivery.measured(answers)
@@ -122,11 +126,13 @@ class Rehearsal:
         self._mind.save()
         self.clear()
 
-    def _ask(self, reply: Reply) -> None:
-        self._call, self._ask_at = None, math.inf
-        written = "" if reply.error else reply.text
-        self._question = interviewing.question(written, self._subject, self._answers)
-        self._say(self._question)
+    def _written(self, reply: Reply) -> None:
+        checked = role_play.line if self._in_role else interviewing.question
+        self._ask(checked("" if reply.error else reply.text, self._subject, self._answers))
+
+    def _ask(self, question: str) -> None:
+        self._call, self._ask_at, self._question = None, math.inf, question
+        self._say(question)
 
     def _cancel(self) -> None:
         self._model.cancel(self._call)

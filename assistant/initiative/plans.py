@@ -25,6 +25,10 @@ _EXAMPLES = {
         "sweep up today | a chore\n"
         "raymond is calling round at four | a visitor: how raymond's visit went | at four"
     ),
+    "we won five to two and she scored": "won five to two | past",
+    "im supposed to raise it with dana friday": (
+        "raise it with dana friday | an appointment: how your talk with dana went | friday"
+    ),
     "the bank shuts at 4 today": "the bank shuts at 4 | other",
     "we're having drinks with Jo's parents friday at 7": (
         "drinks with Jo's parents friday at 7 | an evening out: how drinks with Jo's parents went | "
@@ -56,8 +60,8 @@ none ::= "past" | "routine" | "a chore" | "unsure" | "denied" | "a question" | "
 _MOST_TOKENS = 80
 _LONGEST_NAME = 5  # words that carry meaning
 # The model may add these to the user's words.
-_JOINING = ("your", "the", "with", "appointment", "visit", "call")
-_GENERAL = stems("appointment meeting session call seeing going having big first new final visit")
+_JOINING = ("your", "the", "with", "appointment", "visit", "call", "talk")
+_GENERAL = stems("appointment meeting session call talk seeing going having big first new final visit")
 _ONLY_A_TIME = stems("day week weekend morning afternoon evening night today tomorrow")
 LASTS = timedelta(hours=1)  # most appointments are over by then
 _MORNING, _OVER_BY = 9, 18  # a thing of the day on "Friday" is between these hours
@@ -113,7 +117,8 @@ def _plan(verdict: str, said: str, now: datetime) -> Plan | None:
     kind, _, rest = verdict.partition(": how ")
     name, _, when = rest.partition(" went | ")
     times = _first_span(when, now, kind == _EVENING_OUT) if questions.theirs(when, said) else None
-    if not times or not _is_name(name, said):
+    lasted = phrases.length(when) and f"for {when}" in said  # that is how long it took, and no start
+    if not times or lasted or not _is_name(name, said):
         return None
     # With no time of day, "email Jo today" is a task, though the model makes a call or a visit of it.
     return None if times[0] == now and stems(name) - stems(said) else Plan(yours(name), *times, said, now)

@@ -23,8 +23,9 @@ __all__ = ["Cancel", "Chat"]
 PATIENCE_SECONDS = 30.0  # of silence from the runner, plus the time to read the prompt
 SLOWEST_READING = 80  # characters a second: about 20 tokens, a small CPU with nothing cached
 REPEAT_PENALTY = 1.05  # keeps a small model out of loops without bending its grammar
-# Too familiar, or too like a help desk. Each is one token in common vocabularies, so nothing else is hit.
-SHUNNED, SHUNNED_BIAS = (" buddy", " mate", " dear", " assist"), -5.0
+# Too familiar, or too like a help desk or a lecture. Each is one token in common vocabularies, so nothing
+# else is hit.
+SHUNNED, SHUNNED_BIAS = (" buddy", " mate", " dear", " assist", " important"), -5.0
 _CAPITALISED = r'root ::= " " [^a-z \t\r\n] [^\x00]*'  # a model that once begins in lower case copies that
 RUNNING_ON = ["\n[", "\n<", "\nsay:"]  # how a small model goes on after its answer, as if to the next turn
 _REASONING_FIELDS = ("reasoning", "reasoning_content")

@@ -35,7 +35,7 @@ _EXAMPLES = {
     ),
 }
 _MOST_TOKENS, _MOST_QUESTION = 48, 400
-_WORTH_QUOTING = 0.42  # a source's score
+_WORTH_QUOTING, _IN_OTHER_WORDS = 0.42, 0.55  # a source's score, with a word of the question or with none
 _FAR_BEHIND = 0.25  # of that score; only a later source may overrule one that is so much closer
 _NEW_WORDS = 0.5  # the largest share of an answer's words that neither they nor their question had
 _FRAME = stems("currently now name named called information conversation earlier date")
@@ -91,7 +91,10 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
 
 
 def _closest(question: str, sources: list[Source]) -> Source | None:
-    fitting = [each for each in sources if each.score >= _WORTH_QUOTING and not _of_another(question, each)]
+    def least(source: Source) -> float:
+        return _WORTH_QUOTING if stems(question) & stems(source.words) else _IN_OTHER_WORDS
+
+    fitting = [each for each in sources if each.score >= least(each) and not _of_another(question, each)]
     return max(fitting, key=lambda each: each.score, default=None)
 
 

@@ -15,6 +15,7 @@ _DISLIKES = {"hate", "hates", "dislike", "dislikes", "avoid", "avoids", "allergi
 _CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
 _CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
+_SECOND_THOUGHTS = {"hang", "hold", "wait", "sorry", "actually", "well"}
 _PLAIN_TO_SEE = who("cat dog neighbour boss")
 _ASKING = {"what", "where", "when", "who", "which", "how"}
 _ASKED = {"did", "do", "does", "was", "were", "am", "have", "much", "many"}
@@ -78,7 +79,7 @@ def leans_back(text: str) -> bool:
     for word in words(folded(text)):
         if word.partition("'")[0] in _PRONOUNS:
             return True
-        if terms(word):
+        if terms(word) and word not in _SECOND_THOUGHTS:
             return False
     return False
 

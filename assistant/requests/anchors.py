@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from assistant.day.calendars import DAYS_AHEAD
+from assistant.day.diary import ANY_EVENT
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context
 from assistant.text.wording import folded, stems, terms
@@ -13,7 +14,6 @@ from assistant.times.moments import later
 from assistant.times.phrases import spans, times_in
 
 _AHEAD, _JUST_SAID = timedelta(days=DAYS_AHEAD), timedelta(minutes=30)
-_ANY_EVENT = stems("thing one appointment meeting call")  # a title need not have these
 _LENGTH_WORDS, _NAME_WORDS = 4, 4
 _ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts", "begins", "i", "we", "it"}
 
@@ -21,7 +21,7 @@ _ENDS_A_NAME = {"to", "and", "so", "about", "that", "please", "remind", "starts"
 @dataclass(frozen=True)
 class Anchored:
     time: phrases.Schedule
-    event: str  # in the user's words
+    event: str  # in the user's words, if they named it
 
 
 def found(context: Context) -> Anchored | None:
@@ -35,17 +35,31 @@ def found(context: Context) -> Anchored | None:
     day_at, day_end = next(spans(rest), (len(rest), len(rest)))
     after = rest[: min(day_at, _NAME_WORDS)]
     name = " ".join(takewhile(lambda word: word not in _ENDS_A_NAME, after))
-    a_reason = lead.startswith("in ") or not terms(name)  # "in 20 minutes before it burns"
-    if a_reason or not (seconds := phrases.length(lead)):
+    if lead.startswith("in ") or not (seconds := phrases.length(lead)):  # "in 20 minutes before it burns"
         return None
-    day = " ".join(rest[day_at:day_end])
-    span = phrases.period(day, now) if day else (now, now + _AHEAD)
-    start = span and (_in_the_diary(context, name, *span) or (None if day else _just_said(context, name)))
+    if terms(name):
+        start = _start_of(context, name, " ".join(rest[day_at:day_end]))
+    elif not (start := _just_told(context)):
+        return None
     if not start:
         raise phrases.Unclear("I can't tell when that is. At what time shall I remind you?")
     if (due := later(start, -seconds)) <= now:
         raise phrases.Unclear("It's already closer than that. At what time shall I remind you?")
-    return Anchored(phrases.Schedule(due), name)
+    return Anchored(phrases.Schedule(due), name if terms(name) else "")
+
+
+def _start_of(context: Context, name: str, day: str) -> datetime | None:
+    span = phrases.period(day, context.now) if day else (context.now, context.now + _AHEAD)
+    return span and (_in_the_diary(context, name, *span) or (None if day else _just_said(context, name)))
+
+
+def _just_told(context: Context) -> datetime | None:
+    """For "an hour before that": the event that it has just read out, if there was only one."""
+    now = context.now
+    ahead = [each for each in context.diary.between(now, now + _AHEAD) if each.timed and each.start > now]
+    named = [each for each in ahead if each.name in context.last_line]
+    told = [each for each in named if f"{each.told(now, with_day=True)}." in context.last_line] or named
+    return told[0].start if len({each.name for each in named}) == 1 else None
 
 
 def _in_the_diary(context: Context, name: str, start: datetime, end: datetime) -> datetime | None:
@@ -53,7 +67,7 @@ def _in_the_diary(context: Context, name: str, start: datetime, end: datetime) -
     entries = [each for each in context.diary.between(start, end) if each.timed and each.start > now]
     # Speech gives "stand up" for "Standup".
     squeezed = "".join(word for word in name.split() if word not in ("the", "my"))
-    wanted = wanted - _ANY_EVENT or wanted
+    wanted = wanted - ANY_EVENT or wanted
     named = (
         e for e in entries if wanted <= stems(e.name) or squeezed in ("".join(terms(e.name)), *terms(e.name))
     )

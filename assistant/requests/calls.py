@@ -49,9 +49,9 @@ def merged(made: list[Call]) -> list[Call]:
 
 
 def points_back(call: Call) -> bool:
-    """Whether what it is to keep is only a word such as "that"."""
+    """Whether what it is to keep is only a word such as "that", or "a box of those"."""
     kept = (*call.arguments.get("items", ()), call.arguments.get("about", ""), call.arguments.get("text", ""))
-    return any(each.lower() in _PRONOUNS for each in kept)
+    return any(each.lower().rpartition(" of ")[2] in _PRONOUNS for each in kept)
 
 
 def words_of(text: str) -> list[str]:

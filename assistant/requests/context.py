@@ -36,6 +36,7 @@ class Context(Parts):
     said: str  # the turn that asks
     last_line: str  # the companion's
     turn_before: str  # the user's, if it too was a question to the memory
+    said_before: str = ""  # the user's last turn, whatever it was
 
     @property
     def now(self) -> datetime:

@@ -1,6 +1,7 @@
 """The one place that applies calls. Each is done, told as a `did` event, and read back from the store."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -70,17 +71,20 @@ class Doer:
         self._turns, self._question_ids = count(), count(1)
         self._turn, self._last_line = 0, ""
         self._open: Open | None = None
+        self._heard: deque[str] = deque(["", ""], maxlen=2)  # the last turn, and this one
         self._slow = 0  # actions that are still running elsewhere
 
     def clear(self) -> None:
         """Lets go of all the user's words."""
         self._drop([*self._consulting])
         self._ticking.clear()
+        self._heard.extend(["", ""])
         self._open, self._last_line, self._consulted_on = None, "", ""
 
     def hear(self, text: str) -> None:
         """Whatever else a turn asks for, it may say that a task is done."""
         self._ticking.hear(text)
+        self._heard.append(text)
 
     def tick(self) -> None:
         self._ticking.tick()
@@ -196,7 +200,11 @@ class Doer:
 
     def _context(self, said: str) -> Context:
         return Context(
-            **vars(self._parts), said=said, last_line=self._last_line, turn_before=self._consulted_on
+            **vars(self._parts),
+            said=said,
+            last_line=self._last_line,
+            turn_before=self._consulted_on,
+            said_before=self._heard[0],
         )
 
     def _run(self, row: Action, call: Call, said: str, reply: Readback) -> None:

@@ -67,13 +67,20 @@ SHOWN_BESIDE_TOPICS = {
     "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
     "morning its freezing isnt it": "say: Morning! That calls for something hot to drink.",
     "tell the hotel I arrive on the 9th": "do: contact()",
+    "waited in all day for the parcel and they left a card": (
+        "say: A whole day of waiting, for a card! That's maddening."
+    ),
     "ugh that went badly i feel awful": "say: Oh no, I'm sorry. What was the worst of it?",
     "what is my uncle called": "do: recall()",
     "sorry its nine not eight": "say: Nine it is. Thanks for putting me right.",
+    "so after all that fuss it was just a loose wire": "say: Just a loose wire! What a relief.",
     "3 mins on the clock\n[The program replied: Okay, your timer will go off in 3 minutes.]\n"
     "is it less or fewer for things you can count": "say: Fewer. Less is for things that you can't count.",
+    "they went on about parking for half an hour": "say: Half an hour on parking? You deserve a medal.",
     "will it rain later": "do: look_up()",
-    "what if it all goes wrong": "say: It's natural to worry. Which part are you most unsure of?",
+    "what if it all goes wrong": "say: No wonder you're nervous. Which part worries you most?",
+    "should i say something or let it go": "say: I'd say something, gently, since it's still on your mind.",
+    "they finally rang back and it was a yes": "say: A yes, after all that waiting! How does it feel?",
     "right im off see you": "say: See you later.",
 }
 

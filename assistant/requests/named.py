@@ -14,11 +14,12 @@ from assistant.times.moments import when
 from perception.words import words
 
 _ASKS_WHEN = {"when", "when's", "whens", "time", "long", "long's", "longs", "longer", "day", "date"}
+_ASKS_WHERE = {"where", "where's", "wheres"}
 _NO_NAME = stems("time long longer day date left today tomorrow tonight morning afternoon evening next thing")
 _REMINDERS = stems("reminder timer alarm")
 _MOST_READ = 60  # words
 _COUNTED_DOWN, _A_DAY = timedelta(hours=12), timedelta(hours=23)
-_GREETINGS = ("morning", "afternoon", "evening")
+GREETINGS = ("morning", "afternoon", "evening")
 
 
 def asks_of_an_event(said: str) -> bool:
@@ -31,12 +32,12 @@ def _asks_when(said: str) -> bool:
 
 
 def when_it_is(context: Context, exactly: bool = False) -> Did | None:
-    """None unless they ask when something is, and it is in the diary or among the reminders.
+    """None unless they ask when or where something is, and it is in the diary or among the reminders.
 
     With `exactly`, one word in common will not do, since "my sister's birthday" is not "Lunch with sister".
     """
     row, now = words(folded(context.said))[:_MOST_READ], context.now
-    if not _asks_when(context.said):
+    if not (_asks_when(context.said) or _ASKS_WHERE & {*row}):
         return None
     start, end = day_asked(context, "") or (now, now + timedelta(days=DAYS_AHEAD))
     asked, entry = _asked(context.said), _entry(context, max(start, now), end)
@@ -44,8 +45,10 @@ def when_it_is(context: Context, exactly: bool = False) -> Did | None:
     # An event comes before a reminder about it, unless they ask for the reminder.
     if entry and exactly and 2 * _fit(asked, entry.title) <= len(asked):
         return None
+    if not (_asks_when(context.said) or (entry and entry.place)):
+        return None
     if entry and not asked & _REMINDERS:
-        return _event(entry, now, counts_down="long" in row)
+        return _event(entry, now, row)
     alarm = max(alarms, key=lambda each: _fit(asked, each.reminder.subject), default=None)
     shared = _fit(asked, alarm.reminder.subject) if alarm else 0
     if not alarm or 2 * shared <= len(asked) * exactly:
@@ -68,7 +71,7 @@ def day_asked(context: Context, day: str) -> tuple[datetime, datetime] | None:
     row, now = words(folded(context.said))[:_MOST_READ], context.now
     spans = filter(None, (phrases.period(each, now) for each in (*phrases.times_in(row), *row)))
     named = next((span for span in spans if span[1] > now and span[1] - span[0] >= _A_DAY), None)
-    given = None if day in _GREETINGS and [day] == row[:1] else phrases.period(day, now)
+    given = None if day in GREETINGS and [day] == row[:1] else phrases.period(day, now)
     if given and named and given[1] <= named[0] and not days_in(day, now.date()):
         return named
     return given or named
@@ -90,9 +93,11 @@ def _fit(asked: set[str], title: str) -> int:
     return len(asked & stems(title))
 
 
-def _event(entry: Entry, now: datetime, counts_down: bool) -> Did:
+def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
     line, wait = f"You have {entry.told(now, with_day=True)}.", entry.start - now
-    if counts_down and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
+    if entry.place and _ASKS_WHERE & {*asked}:
+        line += f" It's at “{entry.place}”."
+    if "long" in asked and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
         line += f" That's in {phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))}."
     text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
     return Did("done", text, line, outside=not entry.plan)

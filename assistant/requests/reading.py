@@ -150,7 +150,7 @@ class Reader:
         made = [call for call in found if call]
         if not question and any(call.name in ("yes", "no") for call in made):
             return []  # it answers something that the model asked
-        if made and len(made) == len(found):
+        if made and len(made) == len(found) and not any(map(calls.points_back, made)):
             return made
         has_plugins = bool(self.table.keys() - BUILT_IN.keys())
         return [] if made else self._shortcuts(text[-_MOST_READ:], has_plugins)

@@ -19,8 +19,10 @@ _LEAST = {
     "end_session": 0.38,
     "interview": 0.4,
     "listen": 0.4,
+    "role_play": 0.4,
     "feedback": 0.2,
 }
+_REHEARSALS = ("interview", "listen", "role_play")
 ROUTED = frozenset(_LEAST)
 _CLEARLY, _FOR_A_SESSION = (
     0.6,
@@ -47,8 +49,8 @@ class Router:
         if not (found := self._intents(text)):
             return None
         scores, rival = {name: found[name] for name in _LEAST}, self._rival(text)
-        # The two kinds of rehearsal are much alike, and would otherwise split the vote.
-        scores[max("interview", "listen", key=scores.__getitem__)] = scores["interview"] + scores["listen"]
+        # The kinds of rehearsal are much alike, and would otherwise split the vote.
+        scores[max(_REHEARSALS, key=scores.__getitem__)] = sum(map(found.__getitem__, _REHEARSALS))
         for name in sorted(scores, key=scores.__getitem__, reverse=True):
             margin = _FOR_A_SESSION if name == "focus_session" and scores[name] < _CLEARLY else 1
             if scores[name] >= max(_LEAST[name], margin * rival) and self._fits(name, text):

@@ -49,6 +49,7 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         own = _subject(table, call)
         changed = [_subject(table, each) for each in kept if each.name in _CHANGES]
         again = call.name in _SCHEDULES and any(set() < own <= each for each in changed)
+        again |= call.name in _SCHEDULES and any(e.name == "move" and _time(e) == _time(call) for e in kept)
         restated = (
             call.name == "answer"
             and any(e.name in _ONLY_TELL for e in kept)

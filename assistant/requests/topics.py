@@ -16,6 +16,7 @@ from assistant.requests.actions import BUILT_IN
 from assistant.requests.calls import LABEL
 from assistant.requests.intents import Scores
 from assistant.requests.table import Action, When, Words
+from assistant.safety.crisis import hints_at_danger
 from assistant.times import phrases
 
 _TASK = """\
@@ -45,7 +46,9 @@ class Topic:
             turn: "\n".join(f"{LABEL} {call}" for call in calls.splitlines())
             for turn, calls in self.examples.items()
         }
-        rows = [row for row in rows if row.name in (*offered, *_ALWAYS)]
+        # A model that is denied the action it wants picks any other, and this one would alarm them.
+        allowed = (*offered, "answer", *["crisis"] * hints_at_danger(said))
+        rows = [row for row in rows if row.name in allowed]
         if phrases.mentions_time(said):  # else it may be in a language that the model has to translate
             rows = [*map(_copying_times, rows)]
         start = menu.DEEDS + f' | "{LABEL} none()"' * may_be_talk

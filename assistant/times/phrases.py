@@ -106,6 +106,12 @@ def is_time(said: str) -> bool:
     return bool(found.found or found.as_length) and not (found.stray or found.revised)
 
 
+def corrects_itself(said: str) -> bool:
+    """Whether the whole phrase is a time that is given twice, as in "at ten no half ten"."""
+    found = _phrase(said, _ANY_DAY)
+    return found.revised and not found.stray
+
+
 def times_in(words: list[str]) -> list[str]:
     return [" ".join(words[start:end]) for start, end in spans(words)]
 

@@ -15,6 +15,7 @@ _WHAT_TIME = "At what time?"
 _PASSED = "That time has passed, so when should it be?"
 _SHORTEST = 10  # seconds between repeats: it takes nearly that long to say one
 _MORNING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
+_ASLEEP, _DAYTIME = range(1, 5), range(5, 21)  # hours
 _DAY_STARTS = 9  # "until Monday" ends at this hour
 
 
@@ -150,6 +151,8 @@ def _by_clock(said: Said, clock: Clock, now: datetime, waking: bool, near: datet
         found = times(dates, choices)
         if waking and len(choices) > 1 and not _is_nap(found[0], now):
             found = times(dates, choices[:1])
+        elif not waking and found[0].hour in _ASLEEP and now.hour in _DAYTIME:  # "at three", said at five
+            found = times(dates, choices[-1:])
     else:
         dates = [day.first, day.first + timedelta(7)] if day.weekly else [day.first]
         last_night = choices[0] >= 24 and said.part and day.first == today and not day.weekly

@@ -31,7 +31,7 @@ class Actor:
     def __init__(self, state: Fields, context: JobContext, brief: bool) -> None:
         """`brief` is for an errand, whose answer the user is waiting for."""
         self._state, self._tools, self._brief = state, context.tools, brief
-        self._name = context.name
+        self._name, self._earlier = context.name, context.last_reply * brief
         self.whole: dict[str, str] = {}  # results in full, by task
         self.recalled: list[str] = []
 
@@ -51,7 +51,7 @@ class Actor:
             return Call(name, given, swayed or (task["outside"] and name not in SOURCES))
         words = self._words if self._brief or name == "calculate" else f"{self._words}\nTask: {task['text']}"
         words = naming.without_names(words) if name == "calculate" else words
-        filled = yield from arguments.for_tool(self._tools[name], words, self._quoted(inputs))
+        filled = yield from arguments.for_tool(self._tools[name], words, self._quoted(inputs), self._earlier)
         return Call(name, filled, task["outside"])
 
     def act(self, task: Fields, call: Call | None, inputs: list[Fields]) -> Steps[Result]:
@@ -110,7 +110,7 @@ class Actor:
         except Stuck as stuck:
             return Result(False, str(stuck))
         thought = "\n".join(line.removeprefix("> ") for line in thought.splitlines())
-        if not (line := briefly(thought, 2 if self._brief else 3)):
+        if not (line := briefly(thought, 1 if self._state["own"] else 2 if self._brief else 3)):
             return Result(False, "I came up with no answer.")
         if task["tool"] == "query":
             _check_no_figures_made(thought if saved else line, self._words, [*map(self.text, inputs)])

@@ -5,10 +5,10 @@ from assistant.work.quarantine import fill, quote, request
 from assistant.work.steps import Fields, Steps, Stuck, Tool
 
 
-def for_tool(tool: Tool, words: str, quoted: str = "") -> Steps[Fields]:
+def for_tool(tool: Tool, words: str, quoted: str = "", earlier: str = "") -> Steps[Fields]:
     """A call whose arguments were filled with `quoted` in view is swayed."""
     if tool.name == "calculate":
-        return {"expression": (yield from arithmetic.expression(words, quoted))}
+        return {"expression": (yield from arithmetic.expression(words, quoted, earlier))}
     if tool.name in ("search", "look"):
         return {"query" if tool.name == "search" else "question": words}
     addresses = naming.urls(words)

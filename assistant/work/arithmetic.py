@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import replace
 
+from assistant.safety.outside import defuse
 from assistant.text.numerals import numbers
 from assistant.work.quarantine import ask, fill, request, shape
 from assistant.work.steps import Steps, Stuck
@@ -39,12 +40,14 @@ _SPOKEN = (
 )  # fmt: skip
 _IMPLIED = {  # numbers that a problem may need without stating them
     r"%|per ?cent": "1 100", "half|halve|twice|double|pair|couple|both|square|each way": "2",
-    "third|triple|cube": "3", "quarter": "4", "dozen|month|year|inch": "12", "week": "7 52", "day": "24 365",
+    "a half": "0.5 1.5", "quarter": "4 0.25",
+    "third|triple|cube": "3", "dozen|month|year|inch": "12", "week": "7 52", "day": "24 365",
     "hour|minute": "60 3600", "cent|pence": "100",
     r"kilo|gram|lit[re]{2}|met[re]{2}|\b(?:k[gm]|ml)\b": "100 1000", "circle": "2 3.14159",
     "fahrenheit|celsius": "1.8 32 5 9", r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609",
     "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
 }  # fmt: skip
+_MOST_EARLIER = 200  # characters
 _OPERATIONS = "+", "-", "*", "/", "sqrt"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _STEP = re.compile(
@@ -61,6 +64,12 @@ _PROBLEMS = (  # each with its working and its expression
      "90 * (1 + 10 / 100) / 4"),
     ("I bake 30 buns a day and eat 4. How many do I keep in a week?",
      "Kept a day is 30 - 4 = 26. Kept a week is 26 * 7 = 182.", "(30 - 4) * 7"),
+    ("it takes 3 eggs for 8 people how many for 20",
+     "For one is 3 / 8 = 0.375. For all is 0.375 * 20 = 7.5.", "3 / 8 * 20"),
+    ("Earlier: the fare has been 16 for ages\nif it goes to 19 what percent more is that",
+     "Rise is 19 - 16 = 3. In percent that is 3 / 16 * 100 = 18.75.", "(19 - 16) / 16 * 100"),
+    ("Earlier: The total is 64.\nand with 5 percent on top",
+     "Extra is 64 * 5 / 100 = 3.2. With it is 64 + 3.2 = 67.2.", "64 * (1 + 5 / 100)"),
 )  # fmt: skip
 _WORKED = [turn for problem, working, _ in _PROBLEMS for turn in (problem, working)]
 _WRITTEN = [turn for problem, _, sum_ in _PROBLEMS for turn in (problem, f'{{"expression": "{sum_}"}}')]
@@ -85,8 +94,8 @@ def plain(words: str) -> str | None:
     return _tidy(text)
 
 
-def expression(words: str, quoted: str = "") -> Steps[str]:
-    """The model may use only numbers that are in the words or the quoted text, or implied by a unit.
+def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
+    """The model may use only numbers that are in the words, `quoted` or `earlier`, or implied by a unit.
 
     It works in steps, since a small one forgets brackets. If those use other numbers, it writes one
     expression under a grammar that has no other.
@@ -95,10 +104,10 @@ def expression(words: str, quoted: str = "") -> Steps[str]:
         return found
     words = digits(words)
     stated = {*map(float, _NUMBER.findall(words))}
-    allowed = _NUMBER.findall(f"{words} {digits(quoted)}")
-    allowed += [
-        n for cue, implied in _IMPLIED.items() if re.search(cue, words, re.I) for n in implied.split()
-    ]
+    implied = [n for cue, each in _IMPLIED.items() if re.search(cue, words, re.I) for n in each.split()]
+    if len(stated) < 2 and not quoted and numbers_in(earlier):  # as for "split that in three"
+        words = f"Earlier: {digits(defuse(earlier[-_MOST_EARLIER:]))}\n{words}"
+    allowed = [*_NUMBER.findall(f"{words} {digits(quoted)}"), *implied]
     if not allowed:
         raise Stuck("I need the numbers for that. Say the whole sum.")
     working = yield from ask(replace(request(_WORK, words, 110, quoted, shown=_WORKED), temperature=0.0))
@@ -114,7 +123,12 @@ def expression(words: str, quoted: str = "") -> Steps[str]:
     reply = yield from fill(request(_WRITE, words, 80, quoted, schema, _WRITTEN))
     written = str(reply.get("expression"))
     found = _tidy(written)
-    if not found or not {*map(float, _NUMBER.findall(written))} <= {*map(float, allowed)}:
+    used = {*map(float, _NUMBER.findall(written))}
+    # Short of a number that it needs, the model repeats one, or leaves theirs out.
+    idle = (len(used) < 2 and "sqrt" not in written and "square" not in words) or (
+        len(stated) <= 2 and not (quoted or stated <= used)
+    )
+    if not found or idle or not used <= {*map(float, allowed)}:
         raise Stuck("I couldn't turn that into a sum. Try it in other words.")
     return found
 

@@ -204,7 +204,7 @@ class Jobs:
         mind = self._mind
         said = (tact.screened(each, acted=True) for each in sentences(outcome.text))
         line = " ".join(filter(None, said)) or "I have nothing to report."
-        if outcome.ok and (job.acted or not answers):
+        if outcome.ok and not job.own and (job.acted or not answers):  # a tip of its own answers no question
             mind.life.learnt(line, "outside" if outcome.outside else "inference", job.moment)
         if outcome.ok and (job.kind == "ponder" or (answers and outcome.outside)):  # the model's wording
             line = checks.mended(line, mind.limits) or line

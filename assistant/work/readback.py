@@ -25,6 +25,12 @@ def stated(about: str, value: str) -> str:
     return f"{about[:1].upper()}{about[1:]} is {value}."
 
 
+def result_in(line: str) -> str:
+    """The value at the end of a line from `stated`. It is empty for any other."""
+    value = line.rpartition(" is ")[2].removeprefix("about ").removesuffix(".")
+    return value if value.replace(".", "", 1).isdecimal() else ""
+
+
 def in_money(words: str, formula: str, value: str) -> str:
     """Nobody wants a price as 168000 pence. It is said only where no other unit can have come in."""
     row = folded(words).replace("per cent", "").split()

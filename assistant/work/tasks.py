@@ -117,6 +117,7 @@ class _Graph:
         title = self._state["text"].split()
         about = f"“{' '.join(title[:12]).rstrip('.,?!')}{'…' * bool(title[12:])}”"
         lead = f"I couldn't finish {about}. {why_not}" if why_not else f"About {about}:"
+        lead = "Here's a tip." if self._state["own"] and not why_not else lead
         lines = [why_not if self._errand else lead, *dict.fromkeys(task.get("line") for task in told)]
         outside = any(task.get("outside") for task in self._state["tasks"])
         listed = [

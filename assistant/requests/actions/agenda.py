@@ -61,7 +61,7 @@ def _to_do(context: Context, span: _Span) -> str:
 def _coming(context: Context, day: str, span: _Span) -> Did:
     now = context.now
     start, end = span or (now, now + _NEXT_WITHIN)
-    only_set = _ONLY_WHAT_IS_SET & stems(context.said) and not span
+    only_set = _ONLY_WHAT_IS_SET & stems(context.said) and not (span or day in named.GREETINGS)
     entries = [] if only_set else context.diary.between(max(start, now), end)
     entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
     if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this

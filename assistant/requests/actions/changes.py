@@ -189,6 +189,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         gone = failed("That one is no longer set.")
         return next((each for each in [*waiting, rang] if each and f"{_BY_ID}{each.id}" == which), gone)
     found = _find(context, which)
+    if found.vague and (named := _spoken_of(context)):
+        return named
     if found.vague and (latest := reminders.latest) and latest in found.sure:
         return latest
     over = rang and rang.id not in {each.id for each in waiting}
@@ -210,6 +212,14 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         f" like “{which}”" if which.strip(UNSURE) and not found.vague else " of that kind" if waiting else ""
     )
     return failed(f"I have no reminder or timer{like}, so I've changed nothing.")
+
+
+def _spoken_of(context: Context) -> Kept[Alarm] | None:
+    """The one whose subject is in their words, though the model left it out of the call."""
+    said = stems(context.said)
+    least = 1 if {*IT}.isdisjoint(folded(context.said).split()) else 2  # words; "it" is likely the latest
+    named = [e for e in context.reminders.waiting if len(stems(e.value.reminder.subject) & said) >= least]
+    return named[0] if len(named) == 1 else None
 
 
 def _settled(call: Call, kept: Kept[Alarm]) -> Call:

@@ -68,7 +68,10 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
             return asked(f"Shall I take {yours(item.text)} off your {title(item.list)}?", offer)
         return failed(f"You have no {title(name)}.")
     if items and items[0].lower().startswith(_ALL_BUT):
-        return _keep_only(context, name or lists.usual(), [items[0][len(_ALL_BUT) :], *items[1:]])
+        return _keep_only(context, name, [items[0][len(_ALL_BUT) :], *items[1:]])
+    if len(items) == 1 and not lists.matching(items[0]) and (whole := lists.named(items[0])) in lists.names:
+        clear = Call("list_remove", {"list": whole, "items": ("all",)})
+        return asked(f"Shall I clear your {title(whole)}?", Question(clear))
     if items and _excepted(items[0], context.said):  # these may be what is to stay, or what is to go
         rest = Call("list_remove", {"list": name, "items": (_ALL_BUT + items[0], *items[1:])})
         return asked(f"Shall I take off everything but {joined([*items])}?", Question(rest))
@@ -76,7 +79,7 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
     if len(items) == 1 and listed and (place := _PLACES.get(folded(items[0]))) is not None:
         return _take_off(context, listed[place].value.list, (listed[place].value.text,))
     if {*map(str.lower, items)} <= {"all", "everything"}:
-        if not (name := name or lists.usual()):
+        if not (name := name or lists.mentioned(context.said) or lists.usual()):
             return _which(context, Call("list_remove", {"items": items}))
         if not items:
             return asked("What should I take off it?", Question(Call("list_remove", {"list": name}), "items"))
@@ -94,7 +97,8 @@ def _excepted(item: str, said: str) -> bool:
 
 def _keep_only(context: Context, name: str, items: list[str]) -> Did:
     lists = context.lists
-    if not name:
+    holders = {each.value.list for each in lists.matching(items[0])}
+    if not (name := name or (holders.pop() if len(holders) == 1 else lists.usual())):
         return failed("I can't tell which list you mean, so I've changed nothing.")
     if missing := [item for item in items if not lists.matching(item, name)]:
         return failed(f"I can't find {joined(missing, 'or')} on your {title(name)}, so I've changed nothing.")
@@ -140,7 +144,8 @@ def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
 def list_read(context: Context, list: str) -> Did:
     """Reads out a list or the notes."""
     lists = context.lists
-    name = lists.named(list) or ("" if "lists" in context.said.lower() else lists.usual())
+    name = lists.named(list) or lists.mentioned(context.said)
+    name = name or ("" if "lists" in context.said.lower() else lists.usual())
     if name not in lists.names:
         kept = joined([f"your {title(each)}" for each in lists.names[:_READ_ALOUD]])
         none = f"You have no {title(name) if name else 'lists'}."

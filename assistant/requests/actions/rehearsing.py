@@ -42,6 +42,12 @@ def interview(context: Context) -> Did:
 
 
 @action(event="rehearsal")
+def role_play(context: Context) -> Did:
+    context.rehearsal.begin(context.said, asks_first=True, in_role=True)
+    return done("Began a rehearsal", "Okay, I'm in the part. To stop, ask me how you did.")
+
+
+@action(event="rehearsal")
 def feedback(context: Context) -> Did:
     if not (context.rehearsal.on or context.rehearsal.answered):
         return done("Gave feedback", "I can only measure length, fillers and pauses, so I can't judge that.")

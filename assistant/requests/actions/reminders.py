@@ -58,7 +58,7 @@ def remind(context: Context, when: When, about: Words) -> Did:
 )
 def timer(context: Context, length: When, name: Words) -> Did:
     """Starts a timer."""
-    label = yours(name).removeprefix("the ") if _is_subject(name) else ""
+    label = yours(name).removeprefix("the ").removeprefix("your ") if _is_subject(name) else ""
     if seconds := phrases.length(length):
         return _keep(context, Reminder("timer", label, later(context.now, seconds), seconds=seconds))
     if phrases.mentions_time(length):  # "a timer for 4 pm"
@@ -101,7 +101,9 @@ def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Di
     except phrases.Unclear as unclear:
         again = Call(_SET_BY[reminder.kind], {"when": when, "about": about})
         return asked(str(unclear), Question(again, "when"))
-    if anchored and (not reminder.subject or "“" in reminder.subject):  # no "to" or "about" led to it
+    if (
+        anchored and anchored.event and (not reminder.subject or "“" in reminder.subject)
+    ):  # no "to" or "about" led to it
         reminder = replace(reminder, subject=f"about {yours(anchored.event)}")
     until = time.until or (_last_check_in(context, time) if reminder.kind == "check_in" else None)
     timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=until)
@@ -118,7 +120,9 @@ def _last_check_in(context: Context, time: phrases.Schedule) -> datetime | None:
 
 def _may_be_anchored(context: Context, when: str) -> bool:
     """The model may leave out the "before standup". A time that comes later answers a question about it."""
-    return not (when and phrases.is_time(when)) or f"{folded(when)} before" in folded(context.said)
+    return not (when and phrases.is_time(when)) or f"{folded(when).removesuffix(' before')} before" in folded(
+        context.said
+    )
 
 
 def _keep(context: Context, reminder: Reminder) -> Did:

@@ -1,11 +1,12 @@
 """Requests for a tool, and for work that takes many steps."""
 
+from dataclasses import replace
 from functools import partial
 
 from assistant.requests.context import Context
 from assistant.requests.table import Action, Did, Words, action, done, failed
 from assistant.text.wording import folded
-from assistant.work import arithmetic, planning
+from assistant.work import arithmetic, planning, readback, units
 from assistant.work.steps import Fields, Tool
 
 _FILES = ("read_file",)
@@ -20,8 +21,19 @@ _SHOWN = 120  # characters of a request that are read back
 )
 def calculate(context: Context, sum: str) -> Did | None:
     """Works out a sum whose numbers they gave."""
+    if line := units.converted(context.said):
+        return done("Converted the units", line[0].upper() + line[1:])
     plain = folded(sum) in folded(context.said) and arithmetic.plain(sum)
-    return _errand(context, "calculate", {"expression": plain} if plain else None)
+    return _errand(
+        replace(context, last_line=_figures(context)), "calculate", {"expression": plain} if plain else None
+    )
+
+
+def _figures(context: Context) -> str:
+    """The words that hold the number which "that" would mean. Of a sum, it is the result."""
+    if total := readback.result_in(context.last_line):
+        return f"The total is {total}."
+    return context.last_line if arithmetic.numbers_in(context.last_line) else context.said_before
 
 
 @action(

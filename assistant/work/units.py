@@ -1,0 +1,83 @@
+"""Converts one amount between everyday units. A small model misremembers the factors."""
+
+import re
+from dataclasses import dataclass
+
+from assistant.text.wording import folded
+from assistant.work.arithmetic import digits
+
+
+@dataclass(frozen=True)
+class _Unit:
+    name: str  # as it is read back after any number but 1
+    kind: str
+    size: float  # in metres, grams, millilitres, square metres or degrees Celsius
+    spellings: str
+    zero: float = 0.0  # what it reads at 0 °C
+
+
+_UNITS = (
+    _Unit("millimetres", "length", 0.001, "mm millimetre millimeter"),
+    _Unit("centimetres", "length", 0.01, "cm centimetre centimeter"),
+    _Unit("metres", "length", 1, "metre meter"),
+    _Unit("kilometres", "length", 1000, "km kilometre kilometer"),
+    _Unit("inches", "length", 0.0254, "inch inches"),
+    _Unit("feet", "length", 0.3048, "ft foot feet"),
+    _Unit("yards", "length", 0.9144, "yard"),
+    _Unit("miles", "length", 1609.344, "mile"),
+    _Unit("grams", "weight", 1, "g gram"),
+    _Unit("kilos", "weight", 1000, "kg kilo kilogram"),
+    _Unit("ounces", "weight", 28.349523125, "oz ounce"),
+    _Unit("pounds", "weight", 453.59237, "lb pound"),
+    _Unit("stone", "weight", 6350.29318, "stone"),
+    _Unit("millilitres", "volume", 1, "ml millilitre milliliter"),
+    _Unit("litres", "volume", 1000, "litre liter"),
+    _Unit("US teaspoons", "volume", 4.92892159375, "tsp teaspoon"),
+    _Unit("US tablespoons", "volume", 14.78676478125, "tbsp tablespoon"),
+    _Unit("US fluid ounces", "volume", 29.5735295625, "oz ounce"),
+    _Unit("US cups", "volume", 236.5882365, "cup"),
+    _Unit("US pints", "volume", 473.176473, "pint"),
+    _Unit("US quarts", "volume", 946.352946, "quart"),
+    _Unit("US gallons", "volume", 3785.411784, "gallon"),
+    _Unit("square metres", "area", 1, "square-metre square-meter"),
+    _Unit("square feet", "area", 0.09290304, "square-foot square-feet"),
+    _Unit("acres", "area", 4046.8564224, "acre"),
+    _Unit("hectares", "area", 10_000, "hectare"),
+    _Unit("degrees Celsius", "heat", 1, "c celsius centigrade"),
+    _Unit("degrees Fahrenheit", "heat", 5 / 9, "f fahrenheit", zero=32),
+)
+_WORD = re.compile(r"(?<!\w)-?\d{1,12}(?:\.\d+)?|(?:square-)?[a-z]+")
+_PASSED_OVER = ("degree", "degrees", "fluid")
+_OF_A_SUM = {"half", "third", "thirds", "quarter", "quarters", "double", "twice", "each", "per", "minus"}
+_SINGULAR = {"inches": "inch", "feet": "foot", "degrees": "degree"}
+
+
+def converted(words: str) -> str:
+    """The answer in a sentence. It is empty unless the words hold just one amount and one other unit."""
+    text = folded(digits(words)).replace("square ", "square-")
+    row = [word for word in _WORD.findall(text) if word not in _PASSED_OVER]
+    places = [at for at, word in enumerate(row) if word[-1].isdigit()]
+    places = places or [at for at, word in enumerate(row[:-1]) if word in ("a", "an") and _units(row[at + 1])]
+    if len(places) != 1 or _OF_A_SUM & {*row}:
+        return ""
+    at = places[0]
+    amount = float(row[at]) if row[at][-1].isdigit() else 1.0
+    given, others = _units("".join(row[at + 1 : at + 2])), [*row[at + 2 :], *row[:at]]
+    pairs = ((a, b) for word in others for b in _units(word) for a in given if a.kind == b.kind and a != b)
+    if not (pair := next(pairs, None)):
+        return ""
+    old, new = pair
+    return f"{_amount(amount, old)} is {_amount((amount - old.zero) * old.size / new.size + new.zero, new)}."
+
+
+def _units(word: str) -> list[_Unit]:
+    return [each for each in _UNITS if {word, word.removesuffix("s")} & {*each.spellings.split()}]
+
+
+def _amount(value: float, unit: _Unit) -> str:
+    shown = round(value, 2 if abs(value) >= 1 else 4)
+    name = unit.name
+    if shown == 1:
+        changed = " ".join(_SINGULAR.get(word, word) for word in name.split())
+        name = changed if changed != name else name.removesuffix("s")
+    return f"{'about ' * (abs(shown - value) > 1e-9)}{shown:.12g} {name}"
