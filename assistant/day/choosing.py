@@ -32,6 +32,9 @@ _EMPTY = (
     "one ones thing things in ins set den die das der dem meinen meine mein für "
     "le la les du de des mon ma mes pour el los las del mi mis para"
 )
+_OF_A_CHANGE = stems(
+    "cancel stop move change push put take make add give bring back off time one minute hour"
+)
 
 Choice = Sequence[Kept[Alarm]]
 
@@ -76,6 +79,16 @@ def find(which: str, among: Choice, now: datetime, likeness: Callable[[str, str]
         each for each in among if each.value.reminder.kind in wanted and not each.value.reminder.subject
     ]
     return Found((), likely or unnamed, every)
+
+
+def spoken_of(said: str, among: Choice) -> Kept[Alarm] | None:
+    """The one whose subject is in a whole turn, for when the model left it out of the call."""
+    row = folded(said).split()
+    if any(_among(word, _KINDS["timer"]) for word in row):
+        return None
+    least = 2 if {"it", "that"} & {*row} else 1  # words; "it" is likely to be the latest
+    named = [e for e in among if len(stems(e.value.reminder.subject) & stems(said) - _OF_A_CHANGE) >= least]
+    return named[0] if len(named) == 1 else None
 
 
 def _among(word: str, names: str) -> bool:

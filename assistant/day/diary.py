@@ -14,7 +14,7 @@ from assistant.text.wording import stems
 from assistant.times.moments import day_of, spoken, wall, when
 
 _FILE_EVERY, _ADDRESS_EVERY = 60.0, 900.0  # seconds between readings
-ANY_EVENT = stems("thing one appointment meeting call")  # these words do not tell one event from another
+ANY_EVENT = stems("thing one appointment meeting call talk")  # these words do not tell one event from another
 Reading = Callable[[Callable[[], None], Callable[[Future[None]], None]], None]
 
 
@@ -138,9 +138,12 @@ def _of_plan(kept: Kept[Plan]) -> Entry:
 
 def _merged(entries: list[Entry]) -> list[Entry]:
     """A meeting that they have also spoken of is there once: in their own words, if they gave its time."""
-    listed = {(e.start.date(), stem) for e in entries if not e.plan for stem in stems(e.title)}
-    vague = [e for e in entries if e.plan and not e.timed]
-    known = [e for e in vague if any((e.start.date(), stem) in listed for stem in stems(e.title) - ANY_EVENT)]
-    entries = [e for e in entries if e not in known]
+    listed = [each for each in entries if not each.plan]
+    entries = [e for e in entries if e.timed or not e.plan or not any(_is_about(e, each) for each in listed)]
     told = {(each.start, stem) for each in entries if each.plan for stem in stems(each.title)}
     return [e for e in entries if e.plan or told.isdisjoint((e.start, stem) for stem in stems(e.title))]
+
+
+def _is_about(plan: Entry, meeting: Entry) -> bool:
+    named = stems(plan.title) - ANY_EVENT
+    return plan.start.date() == meeting.start.date() and set() < named <= stems(meeting.title)

@@ -13,6 +13,8 @@ _SAME_LIST = {  # other names for the lists that most people keep
     TO_DO: {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
     NOTES: {"note"},
 }
+_EVERYDAY = ("shop", "to do", "to buy", "task", "note")  # such words seldom mean the list
+_BEFORE_A_NAME = ("the", "our", "for", "to", "on", "off")
 USUAL = tuple(_SAME_LIST)
 
 
@@ -42,7 +44,12 @@ class Lists:
     def mentioned(self, said: str) -> str:
         """The one list that a whole turn names, if there is just one."""
         text = f" {folded(said).replace('-', ' ').strip('.?!')} "
-        found = [n for n in self.names if any(f" {e} " in text for e in (n, *_SAME_LIST.get(n, ())))]
+
+        def is_named(name: str) -> bool:
+            led = name not in _EVERYDAY and any(f" {lead} {name} " in text for lead in _BEFORE_A_NAME)
+            return led or f" {name} list " in text or f" my {name} " in text
+
+        found = [each for each in self.names if any(map(is_named, (each, *_SAME_LIST.get(each, ()))))]
         return found[0] if len(found) == 1 else ""
 
     def usual(self) -> str:

@@ -10,7 +10,7 @@ from assistant.remembering import asking
 from assistant.text.wording import folded, sentences
 
 OPENING = "So, what did you want to talk about?"
-_TASK = (
+TASK = (
     "You are an actor. The speaker is practising a hard talk, and you play the person whom they must face. "
     "Answer their last line as that person would, in their language. Push back a little, in one short "
     "sentence and one short question. Use no names. Never praise or advise."
@@ -41,7 +41,7 @@ def request(scene: str, answers: Sequence[Answer]) -> Request:
     for each in answers[-_LATEST:]:
         lines += [f"You said: {each.question}"] * (each.question not in ("", OPENING))
         lines.append(f"They {'say' if each is answers[-1] else 'said'}: {_cut(each.text)}")
-    return asking.request(_TASK, _EXAMPLES, "\n".join(lines), _MOST_TOKENS, _GRAMMAR)
+    return asking.request(TASK, _EXAMPLES, "\n".join(lines), _MOST_TOKENS, _GRAMMAR)
 
 
 def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:

@@ -117,11 +117,16 @@ def _plan(verdict: str, said: str, now: datetime) -> Plan | None:
     kind, _, rest = verdict.partition(": how ")
     name, _, when = rest.partition(" went | ")
     times = _first_span(when, now, kind == _EVENING_OUT) if questions.theirs(when, said) else None
-    lasted = phrases.length(when) and f"for {when}" in said  # that is how long it took, and no start
-    if not times or lasted or not _is_name(name, said):
+    if not times or _is_no_start(when, said) or not _is_name(name, said):
         return None
     # With no time of day, "email Jo today" is a task, though the model makes a call or a visit of it.
     return None if times[0] == now and stems(name) - stems(said) else Plan(yours(name), *times, said, now)
+
+
+def _is_no_start(when: str, said: str) -> bool:
+    """As in "he talked for ten minutes", and "ten pages a day"."""
+    a_rate = when.startswith(("a ", "an ")) and "in" not in said.partition(when)[0].split()[-2:]
+    return bool(phrases.length(when)) and (f"for {when}" in said or (a_rate and "from" not in said))
 
 
 def _first_span(when: str, now: datetime, evening: bool) -> tuple[datetime, datetime] | None:
@@ -137,6 +142,7 @@ def _is_name(name: str, said: str) -> bool:
     ours, theirs = stems(name), stems(said)
     return (
         bool(ours & theirs - _ONLY_A_TIME)
+        and "is" not in name.split()
         and ours <= theirs | stems(" ".join(_JOINING))
         and len(set(telling)) == len(telling) <= _LONGEST_NAME
     )

@@ -32,6 +32,7 @@ def found(context: Context) -> Anchored | None:
     at, now = len(row) - 1 - row[::-1].index("before"), context.now
     leads = (" ".join(row[start:at]) for start in range(max(at - _LENGTH_WORDS, 0), at))
     lead, rest = next(filter(phrases.is_time, leads), ""), row[at + 1 :]
+    rest = ["the", *rest[1:]] if rest[:1] == ["that"] and _names_an_event(context, rest[1:2]) else rest
     day_at, day_end = next(spans(rest), (len(rest), len(rest)))
     after = rest[: min(day_at, _NAME_WORDS)]
     name = " ".join(takewhile(lambda word: word not in _ENDS_A_NAME, after))
@@ -39,13 +40,27 @@ def found(context: Context) -> Anchored | None:
         return None
     if terms(name):
         start = _start_of(context, name, " ".join(rest[day_at:day_end]))
-    elif not (start := _just_told(context)):
+    elif not (_points_back(rest) and (start := _just_told(context))):
         return None
     if not start:
         raise phrases.Unclear("I can't tell when that is. At what time shall I remind you?")
     if (due := later(start, -seconds)) <= now:
         raise phrases.Unclear("It's already closer than that. At what time shall I remind you?")
     return Anchored(phrases.Schedule(due), name if terms(name) else "")
+
+
+def _points_back(rest: list[str]) -> bool:
+    """By the words after "before". "That flight" and "we eat" are something else."""
+    first = "".join(rest[:1])
+    return first in ("", "to", "so", "and", "please") or (
+        first in ("that", "it", "then") and not terms("".join(rest[1:2]))
+    )
+
+
+def _names_an_event(context: Context, words: list[str]) -> bool:
+    return any(
+        _in_the_diary(context, word, context.now, context.now + _AHEAD) for word in words if terms(word)
+    )
 
 
 def _start_of(context: Context, name: str, day: str) -> datetime | None:

@@ -19,7 +19,7 @@ _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from w
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
 _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it may be a second request
 _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
-_AN_AFTERTHOUGHT = (2, 3, 4, 5)  # words
+_AN_AFTERTHOUGHT = (2, 3, 4, 5, 6)  # words
 _ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
 _MOST_TOPICS = 2
 _NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
@@ -86,14 +86,15 @@ def found(said: str, chances: Scores, deeds: Scores, lately: Collection[str]) ->
     return sorted(leads, key=lambda lead: -lead.chance)[:_MOST_TOPICS]
 
 
-def afterthought(said: str, chances_of: Callable[[str], Scores]) -> list[Lead]:
+def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Scores]) -> list[Lead]:
     """A short question is drowned by the talk before it, as in "it rained all night whats on"."""
     row = said.split()
-    for end in (" ".join(row[-size:]) for size in _AN_AFTERTHOUGHT if len(row) > 2 * size):
+    for end in (" ".join(row[-size:]) for size in _AN_AFTERTHOUGHT if len(row) > size + 2):
         chances = chances_of(end)
         if asks(end) and (name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), "")):
-            return [Lead(OF_ACTION[name], end, (name,), 0)]
-    return []
+            foreseen = any(name in each.offered for each in own)
+            return own if foreseen else [*own, Lead(OF_ACTION[name], end, (name,), 0, in_a_part=True)]
+    return own
 
 
 def answering(open: Open, said: str, chances: Scores, own: list[Lead]) -> list[Lead]:

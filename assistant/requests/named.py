@@ -10,11 +10,26 @@ from assistant.requests.table import Did, done
 from assistant.text.wording import folded, stems
 from assistant.times import phrases
 from assistant.times.dating import days_in
-from assistant.times.moments import when
+from assistant.times.moments import spoken, when
 from perception.words import words
 
-_ASKS_WHEN = {"when", "when's", "whens", "time", "long", "long's", "longs", "longer", "day", "date"}
+_ASKS_WHEN = {
+    "when",
+    "when's",
+    "whens",
+    "time",
+    "time's",
+    "long",
+    "long's",
+    "longs",
+    "longer",
+    "day",
+    "days",
+    "date",
+}
 _ASKS_WHERE = {"where", "where's", "wheres"}
+_ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how long until")
+_UNTIL = {"till", "til", "until", "to", "before"}
 _NO_NAME = stems("time long longer day date left today tomorrow tonight morning afternoon evening next thing")
 _REMINDERS = stems("reminder timer alarm")
 _MOST_READ = 60  # words
@@ -55,6 +70,22 @@ def when_it_is(context: Context, exactly: bool = False) -> Did | None:
         return None
     line = f"Your {reminders.name(alarm.reminder)} is due {reminders.timing(alarm, now)}."
     return done(line.rstrip("."), line)
+
+
+def days_until(context: Context) -> Did | None:
+    """For "how many days till March 18th", which a model miscounts."""
+    said, today = folded(context.said), context.now.date()
+    row = said.split()
+    named = [each for each in days_in(said, today) if each.first > today and each.count == 1]
+    ahead = [each.first for each in named if _UNTIL & {*row[max(each.start - 2, 0) : each.start + 1]}]
+    if len(ahead) != 1 or not any(asks in said for asks in _ASKS_HOW_FAR):
+        return None
+    day, count = ahead[0], (ahead[0] - today).days
+    return done("Counted the days", f"{day:%A} {day.day} {day:%B} is {_days_away(count)}.")
+
+
+def _days_away(count: int) -> str:
+    return "tomorrow" if count == 1 else f"{count} days away"
 
 
 def closest(context: Context) -> Did | None:
@@ -99,5 +130,9 @@ def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
         line += f" It's at “{entry.place}”."
     if "long" in asked and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
         line += f" That's in {phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))}."
+    elif "days" in asked and (count := (entry.start.date() - now.date()).days) > 1:
+        line += f" That's {_days_away(count)}."
+    if "long" in asked and entry.timed and not (entry.plan or {"till", "until", "before"} & {*asked}):
+        line += f" It ends at {spoken(entry.end)}."
     text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
     return Did("done", text, line, outside=not entry.plan)

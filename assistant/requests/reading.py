@@ -94,7 +94,7 @@ class Reader:
             found = leads.answering(open, said, chances, found)
         else:
             found = leads.without_yes(found, chances) or leads.agreed_to(offer, said, self._intents.chances)
-        found = found or leads.afterthought(said, self._intents.chances)
+        found = leads.with_afterthought(found, said, self._intents.chances)
         return Leads(found, "".join(before) if before != [said] else "")
 
     def beside_topics(self, draft: str = "") -> Shortlist:

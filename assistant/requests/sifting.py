@@ -49,7 +49,7 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         own = _subject(table, call)
         changed = [_subject(table, each) for each in kept if each.name in _CHANGES]
         again = call.name in _SCHEDULES and any(set() < own <= each for each in changed)
-        again |= call.name in _SCHEDULES and any(e.name == "move" and _time(e) == _time(call) for e in kept)
+        again |= call.name in _SCHEDULES and any(_borrows_its_time(call, each, said) for each in kept)
         restated = (
             call.name == "answer"
             and any(e.name in _ONLY_TELL for e in kept)
@@ -60,6 +60,14 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         if not (again or restated or (in_doubt and (timeless or sweeping))):
             kept.append(call)
     return kept
+
+
+def _borrows_its_time(call: Call, earlier: Call, said: str) -> bool:
+    """The model follows a move with a reminder, and makes a second reminder of "put it on the list"."""
+    about = str(call.arguments.get("about", "")).lower()
+    for_a_list = about.startswith(("put ", "add ", "stick ")) and about.endswith(" list")
+    unasked = earlier.name == "move" and "remind me" not in said.lower()
+    return _time(call) == _time(earlier) != "" and (for_a_list or unasked)
 
 
 def _subject(table: Table, call: Call) -> set[str]:

@@ -34,7 +34,14 @@ def _with_its_correction(wanted: list[str], theirs: list[str]) -> str:
         n for n in range(2, min(len(rest), _CORRECTION) + 1) if "".join(rest[n : n + 1]) in _AFTER_A_TIME
     )
     longer = (" ".join([*wanted, *rest[:size]]) for size in sizes)
-    return next(filter(phrases.corrects_itself, longer), "")
+    of_a_kind = (
+        each for each in longer if bool(phrases.length(each)) == bool(phrases.length(" ".join(wanted)))
+    )
+    return (
+        ""
+        if rest[:2] == ["no", "one"] and "to" in rest[2:3]
+        else next(filter(phrases.corrects_itself, of_a_kind), "")
+    )
 
 
 def _with_its_day(time: str, theirs: list[str]) -> str:

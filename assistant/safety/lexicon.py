@@ -18,6 +18,10 @@ _ENDS = {"^": "^", "$": "$", "...": _GAP}
 _WHOLE = {"can't": "can not", "cannot": "can not", "won't": "will not", "gonna": "going to"}
 _WHOLE |= {"wanna": "want to", "im": "i am", "ive": "i have", "cant": "can not", "wont": "will not"}
 _WHOLE |= {"dont": "do not", "isnt": "is not", "anymore": "any more"}
+# People leave apostrophes out as they type, and a transcript has them.
+_WHOLE |= {f"{word}s": f"{word} is" for word in "what that there where when who how he she".split()}
+_WHOLE |= {f"{word}nt": f"{word} not" for word in "did does was are have has could would should".split()}
+_WHOLE |= {"theyre": "they are", "youre": "you are", "youve": "you have", "weve": "we have"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'ve": "have", "'m": "am", "'re": "are", "'d": "would", "'s": "is"}
 
 

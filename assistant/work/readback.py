@@ -26,8 +26,8 @@ def stated(about: str, value: str) -> str:
 
 
 def result_in(line: str) -> str:
-    """The value at the end of a line from `stated`. It is empty for any other."""
-    value = line.rpartition(" is ")[2].removeprefix("about ").removesuffix(".")
+    """The value in a line such as `stated` gives. It is empty for any other."""
+    value = line.rpartition(" is ")[2].removeprefix("about ").partition(" ")[0].removesuffix(".")
     return value if value.replace(".", "", 1).isdecimal() else ""
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assistant.text.wording import folded
 from assistant.work.arithmetic import digits
@@ -46,9 +47,10 @@ _UNITS = (
     _Unit("degrees Celsius", "heat", 1, "c celsius centigrade"),
     _Unit("degrees Fahrenheit", "heat", 5 / 9, "f fahrenheit", zero=32),
 )
-_WORD = re.compile(r"(?<!\w)-?\d{1,12}(?:\.\d+)?|(?:square-)?[a-z]+")
+_WORD = re.compile(r"(?<!\w)-?(?:\d{1,12}(?:\.\d+)?|\.\d+)|(?:square-)?[a-z]+")
 _PASSED_OVER = ("degree", "degrees", "fluid")
-_OF_A_SUM = {"half", "third", "thirds", "quarter", "quarters", "double", "twice", "each", "per", "minus"}
+_OF_A_SUM = set("half third thirds quarter quarters double twice each per minus negative point".split())
+_BEFORE_THE_NEW_UNIT = ("in", "to", "into", "as", "many")
 _SINGULAR = {"inches": "inch", "feet": "foot", "degrees": "degree"}
 
 
@@ -62,7 +64,8 @@ def converted(words: str) -> str:
         return ""
     at = places[0]
     amount = float(row[at]) if row[at][-1].isdigit() else 1.0
-    given, others = _units("".join(row[at + 1 : at + 2])), [*row[at + 2 :], *row[:at]]
+    given = _units("".join(row[at + 1 : at + 2]))
+    others = [word for before, word in pairwise(row) if before in _BEFORE_THE_NEW_UNIT]
     pairs = ((a, b) for word in others for b in _units(word) for a in given if a.kind == b.kind and a != b)
     if not (pair := next(pairs, None)):
         return ""

@@ -77,3 +77,11 @@ def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(asker):
 def test_a_question_that_is_taken_from_an_example_is_not_asked(asker):
     asker.model.questions["first"] = "How do you handle a noisy class?"
     assert asker.ask(BEGIN).endswith("most want me to take away?")
+
+
+def test_in_a_hard_talk_it_lets_them_open_and_answers_in_the_part(asker):
+    asker.model.questions = {"They say": "That's sudden, Priya. Why should I agree?"}
+    said = asker.ask("you be my landlady priya so i can practise asking her to fix the boiler")
+    assert said.endswith("So, what did you want to talk about?")
+    assert asker.ask("the boiler has been broken for a month") == "That's sudden. Why should I agree?"
+    assert "too short" not in asker.ask("how did i do")

@@ -51,3 +51,20 @@ def test_a_timer_is_found_among_the_reminders(story):
         story.ask("how longs the rice got", "do: agenda()")
         == "Your rice timer is due in 9 minutes 40 seconds."
     )
+
+
+def test_a_reminder_can_be_set_before_the_event_that_was_just_read_out(story):
+    story.ask("what time is the vet thing", "do: agenda()")
+    assert story.ask("remind me an hour before to find the lead") == (
+        "Okay, I'll remind you to find the lead at 2:00 pm."
+    )
+
+
+def test_it_tells_where_an_event_is(tmp_path):
+    vet = event("Vet with Rex", ":20270104T150000Z", ":20270104T153000Z")
+    (tmp_path / "a.ics").write_text(
+        calendar(vet).replace("SUMMARY", "LOCATION:Mill Lane\r\nSUMMARY"), newline=""
+    )
+    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
+    story.until(60)
+    assert story.ask("where is the vet again", "do: agenda()").endswith("It's at “Mill Lane”.")

@@ -4,12 +4,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from assistant.day import focus, reminders, tasks
+from assistant.day.diary import Entry
 from assistant.day.lists import TO_DO
 from assistant.requests import named
 from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
 from assistant.requests.table import Did, Outcome, When, action, done
 from assistant.text.wording import joined, stems
+from assistant.times.dating import days_in
 from assistant.times.moments import spoken
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
@@ -38,7 +40,7 @@ _Span = tuple[datetime, datetime] | None
 )
 def agenda(context: Context, day: When) -> Outcome:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
-    if one := named.when_it_is(context):
+    if one := named.when_it_is(context) or named.days_until(context):
         return one
     span = named.day_asked(context, day)
     unlisted = named.asks_of_an_event(context.said) and not (span or _ONLY_WHAT_IS_SET & stems(context.said))
@@ -72,7 +74,8 @@ def _coming(context: Context, day: str, span: _Span) -> Did:
     if not (entries or alarms):
         return with_plans(context, day, _nothing(context, bool(span)), empty=not context.reminders.waiting)
     first = entries[: _LISTED if span else _NEXT]
-    events = [each.told(now, with_day=not span or end - start > timedelta(hours=25)) for each in first]
+    with_day = not span or end - start > timedelta(hours=25) or len(days_in(context.said, now.date())) > 1
+    events = [each.told(now, with_day) + _runs_until(each, start) for each in first]
     events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
     lines = [f"You have {joined(events)}."] * bool(events)
     lines += [
@@ -82,7 +85,12 @@ def _coming(context: Context, day: str, span: _Span) -> Did:
     lines += ["The rest are on the page."] * (len(alarms) > _LISTED)
     text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
-    return told if any(each.plan for each in first) else with_plans(context, day, told, empty=False)
+    return told if first else with_plans(context, day, told, empty=False)
+
+
+def _runs_until(entry: Entry, start: datetime) -> str:
+    """Of one that begins before the time that they asked about, and so would seem beside the point."""
+    return f" until {spoken(entry.end)}" if entry.timed and not entry.plan and entry.start < start else ""
 
 
 def _nothing(context: Context, then: bool) -> Did:

@@ -6,6 +6,7 @@ from assistant.day import choosing
 from assistant.day.reminders import name, timing, title
 from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
+from assistant.requests import skipping
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
@@ -33,6 +34,7 @@ from assistant.times.moments import later
 _SNOOZE = 300.0  # seconds, where no length is given
 _A_SESSION = stems("focus session check ins checking pomodoro timer nudge poke")
 _JUST_NOW = 600.0  # seconds
+_MOST_READ = 60  # words
 _NAMED = 4  # reminders in one sentence
 _BY_ID = "#"  # begins a target that code chose, for a yes to settle
 
@@ -126,6 +128,9 @@ def snooze(context: Context, length: When) -> Did:
             offer = Question(_settled(Call("cancel"), named[0]))
             return asked(f"Shall I cancel your {name(named[0].value.reminder)}?", offer)
         return failed("Nothing has just rung, so there is nothing to snooze.")
+    if length and not phrases.mentions_time(length):  # the model gave its name
+        lengths = filter(phrases.length, phrases.times_in(context.said.split()[-_MOST_READ:]))
+        length = When(next(lengths, length))
     try:
         seconds = phrases.length(length) if length else _SNOOZE
         at = later(context.now, seconds) if seconds else phrases.schedule(length, context.now).at
@@ -163,6 +168,8 @@ def cancel(context: Context, which: Which) -> Outcome:
             return kept
         if kept not in context.reminders.waiting:
             return failed(f"Your {name(kept.value.reminder)} has already gone off.")
+        if skipped := skipping.one_day(context, kept):
+            return skipped
         chosen = [kept]
     context.mind.commitments.remove(*(each.id for each in chosen))
     names = [f"your {name(each.value.reminder)}" for each in chosen]
@@ -189,7 +196,7 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         gone = failed("That one is no longer set.")
         return next((each for each in [*waiting, rang] if each and f"{_BY_ID}{each.id}" == which), gone)
     found = _find(context, which)
-    if found.vague and (named := _spoken_of(context)):
+    if not which and (named := choosing.spoken_of(context.said, waiting)):
         return named
     if found.vague and (latest := reminders.latest) and latest in found.sure:
         return latest
@@ -212,14 +219,6 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         f" like “{which}”" if which.strip(UNSURE) and not found.vague else " of that kind" if waiting else ""
     )
     return failed(f"I have no reminder or timer{like}, so I've changed nothing.")
-
-
-def _spoken_of(context: Context) -> Kept[Alarm] | None:
-    """The one whose subject is in their words, though the model left it out of the call."""
-    said = stems(context.said)
-    least = 1 if {*IT}.isdisjoint(folded(context.said).split()) else 2  # words; "it" is likely the latest
-    named = [e for e in context.reminders.waiting if len(stems(e.value.reminder.subject) & said) >= least]
-    return named[0] if len(named) == 1 else None
 
 
 def _settled(call: Call, kept: Kept[Alarm]) -> Call:

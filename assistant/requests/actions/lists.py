@@ -69,9 +69,12 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
         return failed(f"You have no {title(name)}.")
     if items and items[0].lower().startswith(_ALL_BUT):
         return _keep_only(context, name, [items[0][len(_ALL_BUT) :], *items[1:]])
-    if len(items) == 1 and not lists.matching(items[0]) and (whole := lists.named(items[0])) in lists.names:
-        clear = Call("list_remove", {"list": whole, "items": ("all",)})
-        return asked(f"Shall I clear your {title(whole)}?", Question(clear))
+    if (
+        len(items) == 1
+        and not lists.matching(items[0])
+        and (whole := lists.named(items[0].removeprefix("all "))) in lists.names
+    ):
+        return _shall_i_clear(whole)
     if items and _excepted(items[0], context.said):  # these may be what is to stay, or what is to go
         rest = Call("list_remove", {"list": name, "items": (_ALL_BUT + items[0], *items[1:])})
         return asked(f"Shall I take off everything but {joined([*items])}?", Question(rest))
@@ -79,7 +82,9 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
     if len(items) == 1 and listed and (place := _PLACES.get(folded(items[0]))) is not None:
         return _take_off(context, listed[place].value.list, (listed[place].value.text,))
     if {*map(str.lower, items)} <= {"all", "everything"}:
-        if not (name := name or lists.mentioned(context.said) or lists.usual()):
+        if items and not name and (other := lists.mentioned(context.said)) not in ("", lists.usual()):
+            return _shall_i_clear(other)
+        if not (name := name or lists.usual()):
             return _which(context, Call("list_remove", {"items": items}))
         if not items:
             return asked("What should I take off it?", Question(Call("list_remove", {"list": name}), "items"))
@@ -88,6 +93,11 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
         lists.delete(name)
         return done(f"Cleared your {title(name)}", f"Okay, I've cleared your {title(name)}.")
     return _take_off(context, name, items)
+
+
+def _shall_i_clear(name: str) -> Did:
+    clear = Call("list_remove", {"list": name, "items": ("all",)})
+    return asked(f"Shall I clear your {title(name)}?", Question(clear))
 
 
 def _excepted(item: str, said: str) -> bool:
@@ -181,7 +191,7 @@ def _add(context: Context, said: str, items: tuple[str, ...]) -> Did:
         name = ""
     if not name and not items:
         return asked("Which list, and what should go on it?", Question(Call("list_add"), "list"))
-    if not (name := name or lists.usual() or ("" if lists.names else TO_DO)):
+    if not (name := name or lists.mentioned(context.said) or lists.usual() or ("" if lists.names else TO_DO)):
         return _which(context, Call("list_add", {"items": items}))
     if lists.full:
         return failed(f"I haven't added that, because your lists already hold {MOST_ITEMS} things.")

@@ -120,9 +120,9 @@ def _last_check_in(context: Context, time: phrases.Schedule) -> datetime | None:
 
 def _may_be_anchored(context: Context, when: str) -> bool:
     """The model may leave out the "before standup". A time that comes later answers a question about it."""
-    return not (when and phrases.is_time(when)) or f"{folded(when).removesuffix(' before')} before" in folded(
-        context.said
-    )
+    if "before" in when and not phrases.figures(when.partition("before")[2]):  # "an hour before dinner"
+        return True
+    return not (when and phrases.is_time(when)) or f"{folded(when)} before" in folded(context.said)
 
 
 def _keep(context: Context, reminder: Reminder) -> Did:

@@ -13,9 +13,11 @@ from assistant.requests.actions.reminders import too_often
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Consult, Did, Outcome, action, done, failed
 from assistant.text.person import yours
-from assistant.text.wording import joined
+from assistant.text.wording import joined, stems
 from assistant.times.moments import spoken, when
 from assistant.times.phrases import exactly
+
+_THE_REQUEST = stems("focus pomodoro")  # where no task was named, the model gives the request as one
 
 
 @action(event="list_add", needs="tools")
@@ -74,6 +76,7 @@ def focus_session(context: Context) -> Outcome:
 
 def _begin(context: Context, session: Session, moment: str | None, reply: str) -> Did:
     named, listed = listing.found(reply, context.said), context.lists.items(TO_DO)
+    named = [each for each in named if not stems(each) & _THE_REQUEST]
     known = [each for each in named if tasks.meant(each, listed, context.mind.meaning)]
     task = "".join((known or named)[-1:])  # what comes before it is usually over
     until, every = session.until, session.every

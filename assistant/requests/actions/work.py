@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from assistant.requests import named
 from assistant.requests.context import Context
 from assistant.requests.table import Action, Did, Words, action, done, failed
 from assistant.text.wording import folded
@@ -23,6 +24,8 @@ def calculate(context: Context, sum: str) -> Did | None:
     """Works out a sum whose numbers they gave."""
     if line := units.converted(context.said):
         return done("Converted the units", line[0].upper() + line[1:])
+    if days := named.days_until(context):
+        return days
     plain = folded(sum) in folded(context.said) and arithmetic.plain(sum)
     return _errand(
         replace(context, last_line=_figures(context)), "calculate", {"expression": plain} if plain else None
@@ -33,7 +36,7 @@ def _figures(context: Context) -> str:
     """The words that hold the number which "that" would mean. Of a sum, it is the result."""
     if total := readback.result_in(context.last_line):
         return f"The total is {total}."
-    return context.last_line if arithmetic.numbers_in(context.last_line) else context.said_before
+    return context.said_before if arithmetic.numbers_in(context.said_before) else context.last_line
 
 
 @action(
