@@ -21,7 +21,7 @@ _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it ma
 _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
 _AN_AFTERTHOUGHT = (2, 3, 4, 5, 6)  # words
 _ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
-_MOST_TOPICS = 2
+_MOST_TOPICS, _AFTER_ITS_DEED = 2, 1.5  # and a factor on the chance of the topic that was just acted on
 _NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
 _RESERVATIONS = {"but", "not", "no", "wait", "keep", "except", "only", "dont", "don't"}  # in a yes
 _OFFERS = ("shall i ", "should i ", "want me to ", "do you want me to ", "would you like ")
@@ -71,9 +71,7 @@ def found(said: str, chances: Scores, deeds: Scores, lately: Collection[str]) ->
     fragment = len(said.split()) <= _A_FRAGMENT
     leads = []
     for topic in TOPICS:
-        follows = topic.follows_up and any(
-            name in topic.actions and name not in _ONLY_TELL for name in lately
-        )
+        follows = _follows(topic, lately)
         chance = topic.chance(chances) if topic.follows_up else max(map(chances.__getitem__, topic.actions))
         least = _LEAST if not follows else _LEAST_FOR_A_FRAGMENT if fragment else _LEAST_AFTER_A_DEED
         offered = [name for name in topic.actions if deeds.get(name, 0) >= _IN_A_PART]
@@ -83,7 +81,19 @@ def found(said: str, chances: Scores, deeds: Scores, lately: Collection[str]) ->
             offered += [name for name in topic.actions if chances[name] >= share * chance]
         if offered:
             leads.append(Lead(topic, said, tuple(dict.fromkeys(offered)), chance, in_a_part))
-    return sorted(leads, key=lambda lead: -lead.chance)[:_MOST_TOPICS]
+    leads.sort(key=lambda lead: -lead.chance * (_AFTER_ITS_DEED if _follows(lead.topic, lately) else 1))
+    if leads and _follows(leads[0].topic, lately) and _points_back(said):  # so it is one request, and not two
+        leads[1:] = [replace(each, in_a_part=False) for each in leads[1:]]
+    return leads[:_MOST_TOPICS]
+
+
+def _follows(topic: Topic, lately: Collection[str]) -> bool:
+    return topic.follows_up and any(name in topic.actions and name not in _ONLY_TELL for name in lately)
+
+
+def _points_back(said: str) -> bool:
+    row = {*words(folded(said))}
+    return bool(row & {"that", "it"}) and row.isdisjoint({"and", "also", "then", "plus"})
 
 
 def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Scores]) -> list[Lead]:
@@ -91,7 +101,9 @@ def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Sc
     row = said.split()
     for end in (" ".join(row[-size:]) for size in _AN_AFTERTHOUGHT if len(row) > size + 2):
         chances = chances_of(end)
-        if asks(end) and (name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), "")):
+        # Beside a request, only a plain question counts: "my list of things to buy" asks for nothing.
+        is_asked = end.lower().startswith("what") if own else asks(end)
+        if is_asked and (name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), "")):
             foreseen = any(name in each.offered for each in own)
             return own if foreseen else [*own, Lead(OF_ACTION[name], end, (name,), 0, in_a_part=True)]
     return own

@@ -73,4 +73,6 @@ class Shortcuts:
             name = name if numbers_in(text) else ""
         elif hints_at_danger(text) or (has_plugins and name != "remember"):
             return ""  # the model may see a crisis in it, or a plugin or a tool that can do it
-        return "" if any(score >= _MAY_ASK for other, score in deeds.items() if other != name) else name
+        # Any string of numbers is a little like a sum.
+        rivals = deeds.keys() - {name, *["calculate"] * (name == "remember")}
+        return "" if any(deeds[other] >= _MAY_ASK for other in rivals) else name

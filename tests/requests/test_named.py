@@ -68,3 +68,14 @@ def test_it_tells_where_an_event_is(tmp_path):
     story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
     story.until(60)
     assert story.ask("where is the vet again", "do: agenda()").endswith("It's at “Mill Lane”.")
+
+
+def test_an_event_may_be_named_for_a_time_of_day(tmp_path):
+    dinner = event("Dinner with Sam", ":20270104T190000Z", ":20270104T210000Z")
+    (tmp_path / "a.ics").write_text(calendar(dinner))
+    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
+    story.until(60)
+    said = story.ask(
+        "poke me half an hour before that dinner", 'do: remind("half an hour before dinner", "")'
+    )
+    assert said.endswith("at 6:30 pm.")

@@ -163,7 +163,8 @@ def cancel(context: Context, which: Which) -> Outcome:
         names_it = stems(which) <= _A_SESSION | stems(session.value.task)  # as in "stop the check-ins"
         if names_it and not context.reminders.just_rang:
             return ended(context, session)
-    if not (found.every and chosen):
+    alike = len({each.value.reminder.subject for each in chosen}) == 1 and "reminders" in folded(context.said)
+    if not ((found.every or alike) and chosen):
         if isinstance(kept := _one(context, Call("cancel", {"which": which})), Did):
             return kept
         if kept not in context.reminders.waiting:
@@ -173,7 +174,13 @@ def cancel(context: Context, which: Which) -> Outcome:
         chosen = [kept]
     context.mind.commitments.remove(*(each.id for each in chosen))
     names = [f"your {name(each.value.reminder)}" for each in chosen]
-    what = joined(names) if len(names) <= _NAMED else f"all {len(names)}"
+    what = (
+        joined(names)
+        if len(names) <= _NAMED and len({*names}) == len(names)
+        else "both"
+        if len(names) == 2
+        else f"all {len(names)}"
+    )
     return done(f"Cancelled {what}", f"Okay, I've cancelled {what}.")
 
 
