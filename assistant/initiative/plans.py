@@ -116,11 +116,24 @@ def _runs_on(plan: Plan, earlier: Plan) -> bool:
 def _plan(verdict: str, said: str, now: datetime) -> Plan | None:
     kind, _, rest = verdict.partition(": how ")
     name, _, when = rest.partition(" went | ")
-    times = _first_span(when, now, kind == _EVENING_OUT) if questions.theirs(when, said) else None
+    times = (
+        _first_span(_with_its_day(when, said), now, kind == _EVENING_OUT)
+        if questions.theirs(when, said)
+        else None
+    )
     if not times or _is_no_start(when, said) or not _is_name(name, said):
         return None
     # With no time of day, "email Jo today" is a task, though the model makes a call or a visit of it.
     return None if times[0] == now and stems(name) - stems(said) else Plan(yours(name), *times, said, now)
+
+
+def _with_its_day(when: str, said: str) -> str:
+    """The model may copy only "at ten" out of "tomorrow at ten"."""
+    times = phrases.times_in([word.strip(",.;!?") for word in said.split()])
+    holding = [each for each in times if f" {when} " in f" {each} "]
+    if len(holding) != 1 or holding[0].endswith(" to"):
+        return when
+    return holding[0] if phrases.figures(holding[0]) == phrases.figures(when) else when
 
 
 def _is_no_start(when: str, said: str) -> bool:

@@ -107,8 +107,9 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     implied = [n for cue, each in _IMPLIED.items() if re.search(cue, words, re.I) for n in each.split()]
     if len(stated) < 2 and not quoted and numbers_in(earlier):  # as for "split that in three"
         words = f"Earlier: {digits(defuse(earlier[-_MOST_EARLIER:]))}\n{words}"
-    allowed = [*_NUMBER.findall(f"{words} {digits(quoted)}"), *implied]
-    if not allowed:
+    given = _NUMBER.findall(f"{words} {digits(quoted)}")
+    allowed = [*given, *implied]
+    if not given:  # as when the one number was misheard
         raise Stuck("I need the numbers for that. Say the whole sum.")
     working = yield from ask(replace(request(_WORK, words, 110, quoted, shown=_WORKED), temperature=0.0))
     percents = map(float, re.findall(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?:%|per ?cent)", words))

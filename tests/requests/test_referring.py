@@ -1,8 +1,11 @@
 """Requests that lean on what was just said, or that the model copies only in part."""
 
+from datetime import UTC, datetime
+
 import pytest
 from asker import Asker
 
+from assistant.initiative import plans
 from assistant.requests.timing import as_said
 from assistant.requests.topics import OF_ACTION
 
@@ -78,6 +81,26 @@ def test_a_sum_may_use_the_last_result(story):
     story.ask("what's 50 plus 40")
     story.model.dream = lambda request: "Each gets 90 / 4 = 22.5."
     assert story.ask("share that among 4 of us", 'do: calculate("that")') == "90 divided by 4 is 22.5."
+
+
+def test_a_sum_with_no_number_in_it_is_not_made_up(story):
+    story.model.dream = lambda request: "That is 1000 * 100 = 100000."
+    story.ask("what's tralf kilos and pounds", 'do: calculate("tralf kilos")', "say: How many kilos?")
+    assert "100000" not in " ".join(story.texts("say"))
+
+
+@pytest.mark.parametrize(
+    ("said", "when", "starts"),
+    [
+        ("ive got my test tomorrow at ten", "at ten", ["05 10:00"]),
+        ("he went on about my test for ten minutes", "ten minutes", []),
+        ("i do a test a day", "a day", []),
+    ],
+)
+def test_a_plans_time_is_read_with_the_words_around_it(said, when, starts):
+    reply = f"{said} | an appointment: how your test went | {when}"
+    found = plans.found(reply, said, datetime(2027, 1, 4, 18, tzinfo=UTC))
+    assert [f"{each.starts:%d %H:%M}" for each in found] == starts
 
 
 def test_days_are_counted_by_the_calendar(story):
