@@ -32,18 +32,18 @@ def found(context: Context) -> Anchored | None:
     at, now = len(row) - 1 - row[::-1].index("before"), context.now
     leads = (" ".join(row[start:at]) for start in range(max(at - _LENGTH_WORDS, 0), at))
     lead, rest = next(filter(phrases.is_time, leads), ""), row[at + 1 :]
+    if lead.startswith("in ") or not (seconds := phrases.length(lead)):  # "in 20 minutes before it burns"
+        return None
     rest = ["the", *rest[1:]] if rest[:1] == ["that"] and _names_an_event(context, rest[1:2]) else rest
     # "Dinner" is a time of day too.
     days = (
         each
         for each in spans(rest)
-        if not _names_an_event(context, rest[each[0] : each[1]][-1:]) or each[0] > 1
+        if each[0] > 1 or not _names_an_event(context, rest[each[0] : each[1]][-1:])
     )
     day_at, day_end = next(days, (len(rest), len(rest)))
     after = rest[: min(day_at, _NAME_WORDS)]
     name = " ".join(takewhile(lambda word: word not in _ENDS_A_NAME, after))
-    if lead.startswith("in ") or not (seconds := phrases.length(lead)):  # "in 20 minutes before it burns"
-        return None
     if terms(name):
         start = _start_of(context, name, " ".join(rest[day_at:day_end]))
     elif not (_points_back(rest) and (start := _just_told(context))):

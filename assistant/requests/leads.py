@@ -100,10 +100,11 @@ def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Sc
     """A short question is drowned by the talk before it, as in "it rained all night whats on"."""
     row = said.split()
     for end in (" ".join(row[-size:]) for size in _AN_AFTERTHOUGHT if len(row) > size + 2):
-        chances = chances_of(end)
         # Beside a request, only a plain question counts: "my list of things to buy" asks for nothing.
-        is_asked = end.lower().startswith("what") if own else asks(end)
-        if is_asked and (name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), "")):
+        if not (end.lower().startswith("what") if own else asks(end)):
+            continue
+        chances = chances_of(end)
+        if name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), ""):
             foreseen = any(name in each.offered for each in own)
             return own if foreseen else [*own, Lead(OF_ACTION[name], end, (name,), 0, in_a_part=True)]
     return own

@@ -152,8 +152,9 @@ class Reader:
             return []  # it answers something that the model asked
         if made and len(made) == len(found) and not any(map(calls.points_back, made)):
             return made
-        has_plugins = bool(self.table.keys() - BUILT_IN.keys())
-        return [] if made else self._shortcuts(text[-_MOST_READ:], has_plugins)
+        if made:
+            return []
+        return self._shortcuts(text[-_MOST_READ:], has_plugins=bool(self.table.keys() - BUILT_IN.keys()))
 
     def recalls(self, text: str) -> bool:
         """Whether it is clearly a question to the memory."""

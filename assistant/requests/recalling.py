@@ -24,7 +24,7 @@ _OF_THEIR_LIFE, _A_KNOWN_NAME = 0.25, 0.35
 _UNRELATED, _CLOSENESS = 0.17, 1.2  # a cosine, and the weight of what the closest memory has above it
 _FEWER_EXAMPLES, _A_NAMED_DAY = 1.5, 2  # factors, in choosing among the three
 _MOST_WORDS = 24  # a longer turn may tell as much as it asks, so the model reads it
-_FRAGMENT = 9  # words, of a question such as "that herb I hate"
+FRAGMENT = 9  # words, of a question such as "that herb I hate"
 _LOOKED_AT = 5  # memories
 _FIRST_PERSON = {"i", "my", "we", "our", "us", "i'm", "im", "i've", "ive"}
 _ASKING = {"what", "whats", "where", "wheres", "when", "whens", "who", "whos", "how"}
@@ -59,7 +59,7 @@ def _least(text: str) -> float:
     row = words(folded(text))
     if may_ask(text) and not seeks_advice(text):
         return _OWN_QUESTION if _personal(text) else _OTHER_QUESTION
-    fragment = len(row) <= _FRAGMENT and row[:1] in (["that"], ["those"])
+    fragment = len(row) <= FRAGMENT and row[:1] in (["that"], ["those"])
     return _LOOSE_FORM if fragment or not _ASKING.isdisjoint(row) else _SURE
 
 

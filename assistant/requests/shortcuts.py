@@ -9,7 +9,7 @@ from assistant.requests import routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
 from assistant.requests.named import asks_of_an_event
-from assistant.requests.recalling import Recalling
+from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Call
 from assistant.safety.crisis import hints_at_danger
@@ -21,7 +21,6 @@ _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hol
 _LEAST = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
-_A_FRAGMENT = 9  # words, of a question such as "that herb I hate"
 _SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
 
 
@@ -59,9 +58,8 @@ class Shortcuts:
         if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):
             return ""
         of_today = chances["list_read"] + chances["agenda"] * self._day.diary.has_calendars
-        if (
-            chances["talk"] >= _SURELY_TALK and len(text.split()) > _A_FRAGMENT
-        ) or of_today >= _SURELY_RECALLS:
+        only_talk = chances["talk"] >= _SURELY_TALK and len(text.split()) > FRAGMENT
+        if only_talk or of_today >= _SURELY_RECALLS:
             return ""
         sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
         return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")

@@ -174,13 +174,8 @@ def cancel(context: Context, which: Which) -> Outcome:
         chosen = [kept]
     context.mind.commitments.remove(*(each.id for each in chosen))
     names = [f"your {name(each.value.reminder)}" for each in chosen]
-    what = (
-        joined(names)
-        if len(names) <= _NAMED and len({*names}) == len(names)
-        else "both"
-        if len(names) == 2
-        else f"all {len(names)}"
-    )
+    counted = "both" if len(names) == 2 else f"all {len(names)}"
+    what = joined(names) if len({*names}) == len(names) <= _NAMED else counted
     return done(f"Cancelled {what}", f"Okay, I've cancelled {what}.")
 
 
