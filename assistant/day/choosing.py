@@ -109,10 +109,16 @@ def _without_time(words: list[str]) -> tuple[str, list[str]]:
 def _is_at(alarm: Alarm, time: str, now: datetime) -> bool:
     if (seconds := length(time)) and seconds in (alarm.reminder.seconds, alarm.reminder.every):
         return True
-    if read(time, now.date()).cycle and not figures(time):  # "the daily one" may be on weekdays only
-        return bool(alarm.reminder.every or alarm.reminder.days)
+    said, its = read(time, now.date()), alarm.reminder
+    if said.cycle and said.cycle.unit and not (said.day or figures(time)):  # "the monthly one"
+        return bool(its.month_day) and bool(its.month) == (said.cycle.unit == "year")
+    if said.cycle and not (said.by_date or figures(time)):  # "the daily one" may be on weekdays only
+        return bool(its.every or its.days)
     try:
-        if schedule(time, now, near=alarm.due).at == alarm.due.replace(second=0, microsecond=0):
+        found = schedule(time, now, near=alarm.due)
+        if found.month_day:  # by its date, since the next one may have been skipped
+            return (found.month_day, found.month, found.at.hour) == (its.month_day, its.month, alarm.due.hour)
+        if found.at == alarm.due.replace(second=0, microsecond=0):
             return True
     except Unclear:
         pass

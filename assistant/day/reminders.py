@@ -61,9 +61,10 @@ class Reminders:
         self._latest = kept, self._mind.state.now
         return kept
 
-    def change(self, kept: Kept[Alarm], reminder: Reminder) -> Alarm:
+    def change(self, kept: Kept[Alarm], reminder: Reminder, due: datetime | None = None) -> Alarm:
+        """`due` is for the next time alone, and leaves the later ones as they are."""
         assert reminder.at
-        self._commitments.change(kept, alarm := Alarm(reminder, reminder.at))
+        self._commitments.change(kept, alarm := Alarm(reminder, due or reminder.at))
         self._latest = kept, self._mind.state.now
         return alarm
 
@@ -131,8 +132,13 @@ class Reminders:
 
 
 def schedule_of(alarm: Alarm) -> Schedule:
-    reminder = alarm.reminder
-    return Schedule(reminder.at or alarm.due, reminder.every, reminder.days, reminder.until)
+    its = alarm.reminder
+    return Schedule(its.at or alarm.due, its.every, its.days, its.until, its.month_day, its.month)
+
+
+def scheduled(reminder: Reminder, time: Schedule) -> Reminder:
+    """With this schedule in place of all of its own."""
+    return replace(reminder, **vars(time))
 
 
 def name(reminder: Reminder) -> str:

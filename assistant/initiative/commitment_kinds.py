@@ -1,4 +1,4 @@
-"""What the companion can be asked to keep to. These are stored, so their fields must not change."""
+"""What the companion can be asked to keep to. These are stored: fields stay, and new ones need defaults."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -61,8 +61,10 @@ class Reminder:
     at: datetime | None = None  # the first time
     every: float = 0.0  # seconds between repeats, or
     days: tuple[int, ...] = ()  # the weekdays, from Monday as 0, on which it repeats at the same clock time
-    until: datetime | None = None  # when `every` ends
+    until: datetime | None = None  # when the repeats end
     seconds: float = 0.0  # the length of a timer
+    month_day: int = 0  # the day of the month on which it repeats; a shorter month has it on its last
+    month: int = 0  # with `month_day`, the one month of a yearly repeat
 
 
 @dataclass(frozen=True)

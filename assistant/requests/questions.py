@@ -7,6 +7,7 @@ from assistant.requests.calls import Table
 from assistant.requests.table import IT, Action, Call, Question, When
 from assistant.text.wording import stems
 from assistant.times import phrases
+from assistant.times.resolving import WHAT_TIME
 
 _BARE_TIMES = ("remind", "move")  # what a model makes of an answer such as "oh, five I guess"
 
@@ -66,6 +67,7 @@ def _with_earlier(earlier: str, answer: str, now: datetime) -> str:
         return answer
     try:
         phrases.schedule(both := f"{earlier} {answer}", now)
-    except phrases.Unclear:
-        return answer
+    except phrases.Unclear as unclear:
+        # "Every year" and then "June third" still lack an hour, and the answer alone would not repeat.
+        return both if phrases.repeats_by_date(both) and str(unclear) == WHAT_TIME else answer
     return both

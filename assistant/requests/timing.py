@@ -1,11 +1,41 @@
 """Holds the time in a call to the time that the user really said."""
 
+import re
+
 from assistant.times import phrases
+from assistant.times.said import read
+from assistant.times.words import WEEKDAYS, in_english
 
 _LINKS = ("to", "till", "of", "after", "past")
 _SEARCHED = 40  # of their latest words
 _TAKES_BACK, _CORRECTION = (["no"], ["sorry"], ["wait"], ["actually"]), 7  # and the most words of one
 _AFTER_A_TIME = ("", "to", "about", "for", "please")
+_REPEATS = {"every", "each", "month", "monthly", "year", "yearly", "annually"}
+_A_DATE = 4  # words that it adds to a repeat
+
+# These are matched against the time reader's English, in which "Wednesday nights" is "wednesday every night".
+_DAY_WORDS = (*WEEKDAYS, "today", "tomorrow", "weekday", "weekend")
+_DAY_AND_PART = re.compile(
+    rf"(?:(\w+) )?(?:(?:every|on|this|next) )*\b({'|'.join(_DAY_WORDS)}) (?:every |in the |at )?"
+    r"(morning|afternoon|evening|night)\b"
+)
+_REQUEST = r"\b(?:remind\w*|me|{})\b.*?(?=\b(?:because|cause|cos|since)\b|$)"  # from the asking or the time
+_OTHER_USE = (
+    "for",
+    "about",
+    "of",
+    "before",
+    "until",
+    "by",
+    "last",
+    "good",
+    "happy",
+    "it",
+    "its",
+)  # before it
+_PAST_OR_DENIED = {"was", "were", "had", "did", "went", "not", "t", "cant", "dont", "never", "away", "busy"}
+_HOURS = {"morning": (4, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
+_LATE = 22  # "the party is Saturday night, so remind me Saturday at ten" is to get ready for it
 
 
 def as_said(time: str, theirs: list[str]) -> str:
@@ -18,7 +48,7 @@ def as_said(time: str, theirs: list[str]) -> str:
         if whole:
             return whole[-1]
     if numbers <= phrases.figures(" ".join(theirs)) or {*wanted} <= {*theirs}:  # it may have been translated
-        return time if phrases.length(time) else _with_its_day(time, near)
+        return time if phrases.length(time) else _with_its_part(_with_its_day(time, near), near)
     # It rewrote the time, as "12:30" for "half twelve".
     return next((each for each in reversed(phrases.times_in(near)) if phrases.figures(each) & numbers), "")
 
@@ -51,15 +81,43 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
     if not places:
         return time
     start, end = places[-1], places[-1] + len(wanted)
+    repeats = bool(_REPEATS & {*theirs})
     wider = (
         " ".join(theirs[start - before : end + extra - before])
-        for extra in range(phrases.MOST_WORDS - len(wanted), 0, -1)
+        for extra in range(phrases.MOST_WORDS + _A_DATE * repeats - len(wanted), 0, -1)
         for before in range(min(extra, start) + 1)
         if end + extra - before <= len(theirs)
     )
     # In "at ten to ring him", the "to" is no part of the time.
     wider = (each for each in wider if each.split()[-1] not in _LINKS)
-    whole = next(
-        (e for e in wider if phrases.is_time(e) and phrases.figures(e) == phrases.figures(time)), time
-    )
+    whole = next((each for each in wider if phrases.is_time(each) and _is_more_of(time, each)), time)
     return time if phrases.same(whole, time) else whole
+
+
+def _is_more_of(time: str, wider: str) -> bool:
+    """Another number makes another time, unless it is the date in "the first of every month at nine"."""
+    if phrases.figures(wider) == phrases.figures(time):
+        return True
+    part, whole = read(time, phrases.ANY_DAY), read(wider, phrases.ANY_DAY)
+    return whole.by_date and part.clock in (None, whole.clock)
+
+
+def _with_its_part(time: str, theirs: list[str]) -> str:
+    """In "trash goes out Wednesday nights so remind me every Wednesday at seven", seven is in the evening.
+
+    Only a part of the same day counts, and only outside the request, where it could belong to the subject.
+    """
+    said = read(time, phrases.ANY_DAY)
+    if said.part or not said.clock or said.clock.certain or said.clock.hour is None:
+        return time
+    days, row = in_english(time, "en"), in_english(" ".join(theirs), "en")
+    around = re.sub(_REQUEST.format(re.escape(" ".join(days))), ",", " ".join(row))
+    found = _DAY_AND_PART.findall(around)
+    parts = {part for before, day, part in found if day in days and before not in _OTHER_USE}
+    if len(parts) != 1 or _PAST_OR_DENIED & {*around.split()}:
+        return time
+    (part,) = parts
+    (begins, ends), (hours,) = _HOURS[part], said.clock.choices(part)
+    waking = part != "morning" and {"wake", "alarm"} & {*row}  # an evening flight is no reason to sleep in
+    fits = begins <= hours < ends and (hours < _LATE or said.cycle)
+    return f"in the {part} {time}" if fits and not waking else time

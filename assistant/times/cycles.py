@@ -1,9 +1,11 @@
 """Reads how often something repeats from a row of words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from assistant.times.amounts import read_length
 from assistant.times.clocks import PARTS
+from assistant.times.days import read_day
 from assistant.times.moments import DAY
 from assistant.times.words import WEEKDAYS, Words, number
 
@@ -14,13 +16,14 @@ _SHORT = {"sat": "saturday", "sun": "sunday"}  # too common as words for the glo
 
 @dataclass(frozen=True)
 class Cycle:
-    """With neither field, a repeat that a Schedule cannot hold."""
+    """With no field, a repeat that a Schedule cannot hold."""
 
     every: float = 0.0
     days: tuple[int, ...] = ()
+    unit: str = ""  # "month" or "year", which are no fixed number of seconds
 
 
-def read_cycle(words: Words) -> Cycle | None:
+def read_cycle(words: Words, today: date) -> Cycle | None:
     start = words.place
     if words.take("irregular"):
         return Cycle()
@@ -34,6 +37,9 @@ def read_cycle(words: Words) -> Cycle | None:
         return Cycle(days=GROUPS["day"])
     if days := read_weekdays(words):
         return Cycle(days=days)
+    if unit := words.take("month", "year"):
+        return Cycle(unit=unit)
+    after_every = words.place
     doubled = words.take("other")
     if seconds := read_length(words, implied=True):
         if seconds == DAY and not doubled and words.peek(-1) == "day":
@@ -42,8 +48,12 @@ def read_cycle(words: Words) -> Cycle | None:
     if number(words.peek()):
         words.pop()
     words.take("th", "last")
-    if words.take("month", "year", *_NAMES):
+    if not words.ahead("day", "of", "the", "month") and words.take("month", "year", *_NAMES):
         return Cycle()
+    words.place = after_every
+    # "Every 15th" and "every June 3rd". The date is left to be read as a day.
+    if (day := read_day(replace(words), today)) and (day.nth or day.yearly):
+        return Cycle(unit="month" if day.nth else "year")
     words.place = start
     return None
 

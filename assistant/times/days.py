@@ -3,6 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from dateutil.easter import easter
 from dateutil.relativedelta import TH, relativedelta
@@ -13,6 +14,7 @@ MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
     "november", "december",
 )  # fmt: skip
+LAST = 31  # as a day of the month, since a shorter month ends sooner
 _FROM_TODAY = {"yesterday": -1, "today": 0, "tomorrow": 1, "overmorrow": 2}
 _STEPS = {"last": -1, "this": 0, "coming": 0, "next": 1}
 _HOLIDAYS = {  # month and day
@@ -30,11 +32,13 @@ class Day:
     count: int = 1
     weekly: bool = False  # named only by its weekday, so it may as well be a week later
     doubt: str = ""  # the question to ask, if the words name no one day
+    nth: int = 0  # named only by this place in its month, so it may be in any month
+    yearly: bool = False  # named by a date with no year
 
 
 def read_day(words: Words, today: date) -> Day | None:
     start = words.place
-    for reader in (_named, _by_weekday, _calendar_date, _numeric_date, _run_of_days):
+    for reader in (_named, _month_end, _by_weekday, _calendar_date, _numeric_date, _run_of_days):
         if day := reader(words, today):
             return day
         words.place = start
@@ -54,7 +58,23 @@ def _named(words: Words, today: date) -> Day | None:
         dates = [date(year, 11, 1) + relativedelta(weekday=TH(4)) for year in years]
     else:
         return None
-    return Day(next(each for each in dates if each >= today))
+    return Day(next(each for each in dates if each >= today), yearly=name in _HOLIDAYS)
+
+
+def _month_end(words: Words, today: date) -> Day | None:
+    """As in "the last day of the month". A monthly repeat may have only "the last day" or "the end"."""
+    if not (words.take("last") or (_is_monthly(words) and words.take("end"))):
+        return None
+    a_day = words.take("day")
+    if words.ahead("of", "the", "month"):
+        words.place += 3
+    elif not (_is_monthly(words) and (words.ahead("of", "every") or (a_day and words.peek() != "of"))):
+        return None
+    return Day(today + relativedelta(day=LAST), nth=LAST)
+
+
+def _is_monthly(words: Words) -> bool:
+    return ("every", "month") in pairwise(words.row)
 
 
 def _by_weekday(words: Words, today: date) -> Day | None:
@@ -93,16 +113,21 @@ def _calendar_date(words: Words, today: date) -> Day | None:
         nth, ordinal = 22, words.pop()  # "twenty second" is a length anywhere else
     if nth is None or (not ordinal and words.peek() in _NO_DATE):
         return None
+    if ordinal and (_is_monthly(words) or words.ahead("day", "of", "the", "month")):
+        words.take("day")
+    # French, Spanish and German have no "th", as in "le 15 de chaque mois".
+    plain = _is_monthly(words) and (words.peek(-2) in ("the", "on") or words.ahead("of", "every"))
     after_number = words.place
     words.skip("of", "the")
     if not month and not (month := words.take_from(MONTHS)):
         step = words.take("this", "next")
-        if not ordinal:
+        if not (ordinal or plain):
             return None
         if not words.take("month"):
             words.place, step = after_number, ""
         months = [today + relativedelta(months=n) for n in ([_STEPS[step]] if step else range(3))]
-        return _first_ahead([(each.year, each.month, nth) for each in months], today)
+        day = _first_ahead([(each.year, each.month, nth) for each in months], today)
+        return day if step else replace(day, nth=nth)
     if words.peek(-1) != month:
         words.place = after_number
     if whole(words.peek(1), 2000, 2099):
@@ -165,7 +190,7 @@ def _month(first: date) -> Day:
 
 def _on(year: int | None, month: int, nth: int, today: date) -> Day:
     years = [year] if year else range(today.year, today.year + 9)  # far enough for a 29 February
-    return _first_ahead([(each, month, nth) for each in years], today)
+    return replace(_first_ahead([(each, month, nth) for each in years], today), yearly=not year)
 
 
 def _first_ahead(choices: list[tuple[int, int, int]], today: date) -> Day:

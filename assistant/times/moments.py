@@ -43,4 +43,4 @@ def day_of(time: datetime, now: datetime | None) -> str:
     days = (time.date() - now.date()).days if now else 2
     day = {-1: "yesterday", 0: "", 1: "tomorrow"}.get(days, f"on {time:%A}")
     date = f" {time.day} {time:%B}" if abs(days) > 6 else ""
-    return day + date
+    return day + date + (f" {time.year}" if days > 365 else "")  # as after a skipped birthday

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
+from dateutil.relativedelta import relativedelta
+
 from assistant.times.amounts import FRACTIONS, ROUGHLY, UNITS
 from assistant.times.clocks import PARTS
+from assistant.times.cycles import Cycle
 from assistant.times.days import Day
 from assistant.times.moments import DAY, later, wall
 from assistant.times.resolving import ending, resolve
@@ -23,20 +26,42 @@ __all__ = [
 
 MOST_WORDS = 10  # of a time
 _LONGEST_PHRASE = 300  # characters
-_ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
+ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
 _EARLIEST = 7  # hour at which an appointment is taken to be in the morning
 _POMODORO = 25 * 60.0
 _BETWEEN_FIGURES = str.maketrans(":./,-", "     ")
 
 
-def schedule(said: str, now: datetime, *, waking: bool = False, near: datetime | None = None) -> Schedule:
+def schedule(
+    said: str,
+    now: datetime,
+    *,
+    waking: bool = False,
+    near: datetime | None = None,
+    old: Schedule | None = None,
+) -> Schedule:
     """When something is due, or else raises Unclear.
 
     `waking` is for an alarm, which leans to the morning. `near` is the due time of something that is being
-    moved, and supplies what the phrase leaves out.
+    moved, and supplies what the phrase leaves out. `old` is the schedule that it had.
     """
-    found = resolve(_phrase(said, now.date(), moving=near is not None), now, waking=waking, near=near)
-    return found if found.days else replace(found, at=later(now, found.at.timestamp() - now.timestamp()))
+    phrase = _phrase(said, now.date(), moving=near is not None)
+    found = resolve(_as_new_date(phrase, old) if old else phrase, now, waking=waking, near=near)
+    if found.days or found.month_day:  # these go by the face of the clock
+        return found
+    return replace(found, at=later(now, found.at.timestamp() - now.timestamp()))
+
+
+def _as_new_date(said: Said, old: Schedule) -> Said:
+    """Moving a monthly repeat to "the 5th", or a yearly one to "5 June", moves every one of them."""
+    day = said.falls_on
+    if said.cycle or not (old.month_day and day):
+        return said
+    if old.month and day.nth:  # it stays in its month
+        day = Day(day.first + relativedelta(month=old.month, day=day.nth), yearly=True)
+    if not (day.yearly if old.month else day.nth):
+        return said
+    return replace(said, cycle=Cycle(unit="year" if old.month else "month"), day=day, falls_on=day)
 
 
 def appointment(said: str, now: datetime, *, evening: bool, near: datetime | None = None) -> datetime | None:
@@ -63,7 +88,7 @@ def appointment(said: str, now: datetime, *, evening: bool, near: datetime | Non
 
 def length(said: str) -> float | None:
     """Seconds. A bare number is minutes, and a clock time is no length."""
-    found = read(said, _ANY_DAY)
+    found = read(said, ANY_DAY)
     shift = None if found.clock else found.shift
     seconds = found.length or found.lasting or (shift and abs(shift)) or found.as_length
     return seconds or (_POMODORO if "pomodoro" in found.stray else None)
@@ -102,13 +127,19 @@ def period(said: str, now: datetime) -> tuple[datetime, datetime] | None:
 
 def is_time(said: str) -> bool:
     """Whether the whole phrase is one time, length, day or repeat."""
-    found = _phrase(said, _ANY_DAY)
+    found = _phrase(said, ANY_DAY)
     return bool(found.found or found.as_length) and not (found.stray or found.revised)
+
+
+def repeats_by_date(said: str) -> bool:
+    """Whether the whole phrase is a monthly or yearly repeat."""
+    found = _phrase(said, ANY_DAY)
+    return found.by_date and not (found.stray or found.revised)
 
 
 def corrects_itself(said: str) -> bool:
     """Whether the whole phrase is a time that is given twice, as in "at ten no half ten"."""
-    found = _phrase(said, _ANY_DAY)
+    found = _phrase(said, ANY_DAY)
     return found.revised and not found.stray
 
 
@@ -128,12 +159,12 @@ def spans(words: list[str]) -> Iterator[tuple[int, int]]:
 
 def same(said: str, other: str) -> bool:
     """Whether two phrases name the same time."""
-    return _phrase(said, _ANY_DAY) == _phrase(other, _ANY_DAY)
+    return _phrase(said, ANY_DAY) == _phrase(other, ANY_DAY)
 
 
 def mentions_time(text: str) -> bool:
     """Whether a time, length, day or repeat occurs in the text. A number among other words is none."""
-    found = read(text, _ANY_DAY)
+    found = read(text, ANY_DAY)
     return bool(found.found or (found.as_length and not found.stray))
 
 

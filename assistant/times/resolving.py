@@ -3,15 +3,18 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
 
+from dateutil.relativedelta import relativedelta
+
 from assistant.times.clocks import PARTS, Clock
 from assistant.times.cycles import Cycle
-from assistant.times.days import Day
+from assistant.times.days import LAST, Day
 from assistant.times.moments import DAY, later, wall
 from assistant.times.said import Said
 from assistant.times.schedules import Schedule, Unclear, next_on
 
 _WHEN = "When should that be?"
-_WHAT_TIME = "At what time?"
+WHAT_TIME = "At what time?"
+_NO_SUCH_REPEAT = "I can't repeat it like that, so when should it be?"
 _PASSED = "That time has passed, so when should it be?"
 _SHORTEST = 10  # seconds between repeats: it takes nearly that long to say one
 _MORNING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
@@ -21,7 +24,9 @@ _DAY_STARTS = 9  # "until Monday" ends at this hour
 
 def resolve(said: Said, now: datetime, *, waking: bool = False, near: datetime | None = None) -> Schedule:
     if said.stray:
-        raise Unclear("Which time zone is that?" if said.unknown_zone else _WHEN)
+        odd = said.by_date or said.cycle == Cycle()  # "the last working day of every month"
+        question = _NO_SUCH_REPEAT if odd else _WHEN
+        raise Unclear("Which time zone is that?" if said.unknown_zone else question)
     if said.day and said.day.doubt:
         raise Unclear(said.day.doubt)
     said = _settled(said, now)
@@ -74,10 +79,10 @@ def _settled(said: Said, now: datetime) -> Said:
         if clock is None or ((hour < 5 and not clock.certain) if in_hours else said.as_length > 12 * 60):
             return replace(said, clock=None, length=said.as_length)
     if said.as_length and not clock:
-        raise Unclear(_WHAT_TIME)
+        raise Unclear(WHAT_TIME)
     if said.length and not said.length % DAY and (clock or said.part or said.same_time):
         return replace(said, length=None, day=Day(now.date() + timedelta(seconds=said.length)))
-    if said.shift and not said.shift % DAY and said.day:
+    if said.shift and not said.shift % DAY and said.day and not said.by_date:
         return replace(said, shift=None, day=Day(said.day.first + timedelta(seconds=said.shift)))
     return said
 
@@ -97,7 +102,7 @@ def _once(said: Said, now: datetime, waking: bool, near: datetime | None) -> dat
     elif said.part and not shift:
         at = _by_part(said, now, near)
     elif said.day or said.part or said.zone:
-        raise Unclear(_WHAT_TIME if not said.day or said.day.first >= now.date() else _PASSED)
+        raise Unclear(WHAT_TIME if not said.day or said.day.first >= now.date() else _PASSED)
     else:
         at = _by_length(said, now, near)
     if not _ahead(at, now):
@@ -108,7 +113,7 @@ def _once(said: Said, now: datetime, waking: bool, near: datetime | None) -> dat
 def _by_length(said: Said, now: datetime, near: datetime | None) -> datetime:
     seconds = said.shift or said.length or said.lasting
     if not seconds or (seconds < 0 and not near):
-        raise Unclear(_WHAT_TIME if seconds else _WHEN)
+        raise Unclear(WHAT_TIME if seconds else _WHEN)
     if not near or not (said.shift or said.lead in ("more", "of")):
         return later(now, seconds)
     start = near if _ahead(near, now) else now
@@ -124,7 +129,7 @@ def _by_part(said: Said, now: datetime, near: datetime | None) -> datetime:
     if not _ahead(at, now):
         under_way = _ahead(wall(day.first, part.ends, there), now)
         if under_way and (said.day or part.usual >= 12):  # but "in the morning" is then tomorrow's
-            raise Unclear(_WHAT_TIME)
+            raise Unclear(WHAT_TIME)
         if day.weekly or not said.day:
             at = wall(day.first + timedelta(7 if day.weekly else 1), part.usual, there)
     return later(now, at.timestamp() - now.timestamp()) if said.zone else at
@@ -179,7 +184,7 @@ def _is_nap(time: datetime, now: datetime) -> bool:
 def _within_hour(said: Said, clock: Clock, now: datetime, near: datetime | None) -> datetime:
     """The time for "half past" or "quarter to" with no hour."""
     if said.part or said.zone or (said.day and not near):
-        raise Unclear(_WHAT_TIME)
+        raise Unclear(WHAT_TIME)
     start = near or now
     hour = start.hour + bool(near and clock.minutes < 0 and near.minute > 15)  # 3:30 moves on to 3:45
     day = said.day.first if said.day else start.date()
@@ -194,14 +199,16 @@ def _repeating(said: Said, cycle: Cycle, now: datetime, waking: bool, near: date
         cycle = Cycle(days=((said.day.first if said.day else near or now).weekday(),))
     if cycle.days:
         first = _on_days(said, cycle.days, now, waking, near)
+    elif cycle.unit:
+        first = _on_dates(said, cycle.unit == "year", now, waking, near)
     elif cycle.every >= _SHORTEST and not (said.day and said.day.count == 2):
         first = _at_intervals(said, cycle.every, now, waking)
     else:
-        raise Unclear("I can't repeat it like that, so when should it be?")
+        raise Unclear(_NO_SUCH_REPEAT)
     start = first.at if cycle.every and _names_start(said) else now
     until = first.until
     if said.until:
-        whole_days = bool(cycle.days) and not (said.until.clock or said.until.part)
+        whole_days = not cycle.every and not (said.until.clock or said.until.part)
         until = ending(replace(said.until, to_the_end=said.until.to_the_end or whole_days), start)
     elif said.lasting:
         until = later(start, said.lasting)
@@ -217,7 +224,7 @@ def _at_intervals(said: Said, every: float, now: datetime, waking: bool) -> Sche
         return Schedule(_once(said, now, waking, None), every)
     day = said.day or Day(now.date())
     if not said.part and day.first > now.date():
-        raise Unclear(_WHAT_TIME)
+        raise Unclear(WHAT_TIME)
     at = later(now, every)
     if said.part:  # "every hour this afternoon"
         begins = wall(day.first, PARTS[said.part].usual, now)
@@ -228,6 +235,42 @@ def _at_intervals(said: Said, every: float, now: datetime, waking: bool) -> Sche
 def _on_days(
     said: Said, days: tuple[int, ...], now: datetime, waking: bool, near: datetime | None
 ) -> Schedule:
+    days_on, minutes = _time_of_day(said, now, waking, near)
+    days = tuple(sorted((day + days_on) % 7 for day in days))
+    return _first(Schedule(now, days=days), minutes, said.day, now)
+
+
+def _on_dates(said: Said, yearly: bool, now: datetime, waking: bool, near: datetime | None) -> Schedule:
+    day = _date_of_repeat(said, yearly, now.date(), near)
+    days_on, minutes = _time_of_day(said, now, waking, near)
+    month, nth = day.first.month if yearly else 0, day.nth or day.first.day
+    if days_on:
+        moved = date(2001, 1, 1) + relativedelta(month=month or 1, day=nth) + timedelta(days_on)
+        in_every_month = (moved.month == 1 and max(nth, moved.day) <= 28) or {nth, moved.day} == {1, LAST}
+        if not (yearly or in_every_month):  # three days before the 1st has no one number
+            raise Unclear(_NO_SUCH_REPEAT)
+        month, nth = month and moved.month, moved.day
+    recurs = said.day and (said.day.yearly if yearly else said.day.nth)  # or else it is the first one
+    start = said.starts or (None if recurs else said.day)
+    return _first(Schedule(now, month_day=nth, month=month), minutes, start, now)
+
+
+def _date_of_repeat(said: Said, yearly: bool, today: date, near: datetime | None) -> Day:
+    """With no date, a monthly repeat takes today's, as a weekly one does."""
+    named, day = said.falls_on, said.falls_on or said.day
+    if named and not (named.nth or named.yearly or named.count > 7):  # a whole month gets the question
+        soon = named.first in (today, today + timedelta(1)) and named.count == 1
+        if named.weekly or said.revised or not soon:  # "the first Monday of every month", "yearly at Easter"
+            raise Unclear(_NO_SUCH_REPEAT)
+    if not (day or said.revised) and (near or not yearly):  # "monthly 15 at 9" reads as two hours
+        return Day(near.date() if near else today)
+    if not day or day.doubt or day.count > 1 or (yearly and day.nth):
+        raise Unclear((day and day.doubt) or "On which date?")
+    return day
+
+
+def _time_of_day(said: Said, now: datetime, waking: bool, near: datetime | None) -> tuple[int, int]:
+    """Of a repeat: the days that it is off from the named day, and the minutes after midnight."""
     if said.clock and said.clock.hour is not None:
         choices = said.clock.choices(said.part)
         hours = min(choices, key=lambda each: abs(each - near.hour)) if near else _likely(choices, waking)
@@ -236,17 +279,19 @@ def _on_days(
     elif (near or said.same_time) and not (said.clock or said.length):
         hours = (near or now).hour + (near or now).minute / 60
     else:
-        raise Unclear(_WHAT_TIME)
+        raise Unclear(WHAT_TIME)
     minutes = round(hours * 60 + (said.shift or 0) / 60)
     if said.zone:
         noon_there, noon_here = wall(now.date(), 12, now.astimezone(said.zone)), wall(now.date(), 12, now)
         minutes += round((noon_there.timestamp() - noon_here.timestamp()) / 60)
-    days_on, minutes = divmod(minutes, 24 * 60)  # midnight on Friday falls on Saturday
-    days = tuple(sorted((day + days_on) % 7 for day in days))
-    after = max(now, later(wall(said.day.first, 0, now), -1)) if said.day else now
-    due = next_on(days, minutes / 60, after)
+    return divmod(minutes, 24 * 60)  # midnight on Friday falls on Saturday
+
+
+def _first(schedule: Schedule, minutes: int, start: Day | None, now: datetime) -> Schedule:
+    after = max(now, later(wall(start.first, 0, now), -1)) if start else now
+    due = next_on(schedule, minutes / 60, after)
     if due.hour != minutes // 60:
         # The clocks skip that time. This offset keeps both the instant and the face of the clock.
         face = due.replace(hour=minutes // 60, minute=minutes % 60, tzinfo=UTC)
         due = face.replace(tzinfo=timezone(face - due))
-    return Schedule(due, days=days)
+    return replace(schedule, at=due)

@@ -41,6 +41,9 @@ class Said:
     same_time: bool = False  # "this time tomorrow"
     part: str = ""
     day: Day | None = None
+    # A repeat by date may have two days, of which `day` is the one said last.
+    falls_on: Day | None = field(default=None, compare=False)  # "on the 15th"
+    starts: Day | None = field(default=None, compare=False)  # "starting in March"
     zone: tzinfo | None = None
     unknown_zone: bool = False
     to_the_end: bool = False  # "the end of the week"
@@ -54,6 +57,11 @@ class Said:
     stray: list[str] = field(default_factory=list)  # words that were not understood
     revised: bool = False  # something was said twice, or taken back
     found: int = 0  # how many things were understood, apart from bare numbers
+
+    @property
+    def by_date(self) -> bool:
+        """Whether it repeats monthly or yearly."""
+        return bool(self.cycle and self.cycle.unit)
 
 
 def read(text: str, today: date, *, moving: bool = False) -> Said:
@@ -132,10 +140,16 @@ class _Reader:
                 said.stray.append("except")
             said.cycle = Cycle(days=tuple(day for day in old.days if day not in unwanted))
             return True
-        if not (cycle := read_cycle(words)):
+        lost_its_day = words.peek(-1) == "of" and not said.day  # "the last working day of every month"
+        if not (cycle := read_cycle(words, self.today)):
             return False
+        if cycle.unit and lost_its_day:
+            cycle = Cycle()
         if old and not self.correcting:
-            if old.days and (cycle.days == GROUPS["day"] or cycle.every == 7 * DAY):  # "weekday mornings"
+            at_a_part = words.peek() in PARTS
+            if old.unit or cycle.unit:  # "monthly, mornings" can be kept, but not "monthly on Mondays"
+                cycle = old if cycle == old or (cycle.days == GROUPS["day"] and at_a_part) else Cycle()
+            elif old.days and (cycle.days == GROUPS["day"] or cycle.every == 7 * DAY):  # "weekday mornings"
                 cycle = old
             elif (old.days and not cycle.days) or (old.every not in (0, 7 * DAY) and cycle.days):
                 cycle = Cycle()  # "every hour on weekdays"
@@ -145,6 +159,7 @@ class _Reader:
     def _day(self) -> bool:
         words, said = self.words, self.said
         to_the_end = words.peek() == "end"
+        starts = "from" in (words.peek(-1), words.peek(-2)) or words.peek(-3) + words.peek(-2) == "fromon"
         if not (day := read_day(words, self.today) or self._months_ahead()):
             return False
         if said.length and said.length % DAY:
@@ -158,7 +173,9 @@ class _Reader:
         elif said.length:
             said.shift, said.length = None if self.correcting else said.length, None  # "a week on Friday"
         earlier, said.day, said.to_the_end = said.day, day, to_the_end
-        return self._note(again=earlier and earlier.first != day.first)
+        said.falls_on, said.starts = (said.falls_on, day) if starts else (day, said.starts)
+        both = said.by_date and said.falls_on and said.starts
+        return self._note(again=earlier and earlier.first != day.first and not both)
 
     def _months_ahead(self) -> Day | None:
         words, start = self.words, self.words.place

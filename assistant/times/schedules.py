@@ -1,13 +1,18 @@
 """When something is due, and how it repeats."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
 
 from assistant.times.cycles import GROUPS
+from assistant.times.days import LAST, MONTHS
 from assistant.times.moments import DAY, later, wall
 from assistant.times.words import WEEKDAYS
 
 _UNITS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1}
+_ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd"}
 
 
 class Unclear(Exception):
@@ -20,30 +25,48 @@ class Schedule:
     every: float = 0.0  # seconds between repeats
     days: tuple[int, ...] = ()  # or the weekdays on which it repeats, from Monday as 0
     until: datetime | None = None
+    month_day: int = 0  # or the day of the month on which it repeats; a shorter month has it on its last
+    month: int = 0  # with `month_day`, the one month of a yearly repeat
+
+    @property
+    def repeating(self) -> bool:
+        return bool(self.every or self.days or self.month_day)
 
 
 def following(schedule: Schedule, now: datetime) -> datetime | None:
     """The first time after `now` that a repeating schedule is due."""
-    if not (schedule.every or schedule.days):
+    if not schedule.repeating:
         return None
     elapsed = now.timestamp() - schedule.at.timestamp()
     if elapsed < 0 or schedule.every:
         rounds = 0 if elapsed < 0 else elapsed // schedule.every + 1
         due = later(now, rounds * schedule.every - elapsed)
     else:
-        due = next_on(schedule.days, schedule.at.hour + schedule.at.minute / 60, now)
+        due = next_on(schedule, schedule.at.hour + schedule.at.minute / 60, now)
     return None if schedule.until and due.timestamp() > schedule.until.timestamp() + 1 else due
 
 
-def next_on(days: tuple[int, ...], hours: float, after: datetime) -> datetime:
-    """When the clock next shows this on such a day. An hour that the clocks repeat counts once."""
-    dates = (after.date() + timedelta(n) for n in range(8))
-    times = (wall(date, hours, after.replace(fold=0)) for date in dates if date.weekday() in days)
+def next_on(schedule: Schedule, hours: float, after: datetime) -> datetime:
+    """When the clock next shows this on one of its days. An hour that the clocks repeat counts once."""
+    times = (wall(day, hours, after.replace(fold=0)) for day in _days_around(schedule, after.date()))
     return next(time for time in times if time.timestamp() > after.timestamp())
+
+
+def _days_around(schedule: Schedule, today: date) -> Iterable[date]:
+    """In order, and as far as one that is after today. `relativedelta` stops at the end of a short month."""
+    if schedule.month:
+        return (today + relativedelta(years=n, month=schedule.month, day=schedule.month_day) for n in (0, 1))
+    if schedule.month_day:
+        return (today + relativedelta(months=n, day=schedule.month_day) for n in (0, 1))
+    return (day for n in range(8) if (day := today + timedelta(n)).weekday() in schedule.days)
 
 
 def repeats(schedule: Schedule) -> str:
     """How often, as in "every weekday"; empty if only once."""
+    if schedule.month:
+        return f"every year on {schedule.month_day} {MONTHS[schedule.month - 1].title()}"
+    if nth := schedule.month_day:
+        return "every month on the " + ("last day" if nth == LAST else f"{nth}{_ENDINGS.get(nth, 'th')}")
     if schedule.every:
         unit = next((unit for unit, seconds in _UNITS.items() if not schedule.every % seconds), "second")
         count = schedule.every / _UNITS[unit]

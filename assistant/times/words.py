@@ -41,6 +41,10 @@ class Words:
         place = self.place + ahead
         return self.row[place] if 0 <= place < len(self.row) else ""
 
+    def ahead(self, *wanted: str) -> bool:
+        """Whether these come next, in this order."""
+        return all(self.peek(n) == word for n, word in enumerate(wanted))
+
     def take(self, *wanted: str) -> str:
         """The next word if it is one of these, or else nothing."""
         return self.take_from(wanted)

@@ -104,7 +104,7 @@ def test_a_phrase_gives_its_schedule(said, expected):
 
 @pytest.mark.parametrize(
     "said",
-    ["", "later", "in a bit", "at once", "today at 8am", "monthly at 9", "every day", "every second",
+    ["", "later", "in a bit", "at once", "today at 8am", "quarterly at 9", "every day", "every second",
      "every other Tuesday at 9", "every hour between 9 and 5", "every hour on weekdays",
      "every day at 9 and 5", "every morning and evening", "at 5 or 6", "at 5 not 6", "3pm to 5pm", "at 25",
      "at 3 IST", "30 February at 9", "10 minutes earlier", "10 minutes after lunch", "at 5 " * 1000],
@@ -311,7 +311,8 @@ def test_a_time_that_the_clocks_show_twice_is_due_once():
 
 WORDS = (
     "every|day|Friday|at|in|0|9|24|12:30|999999999|weeks|minutes|before|to|night|,|İ|ſat|-|on|until|for|half|"
-    "no|1/0|3/1|0000-00-00|march|h|halb|à|y|UTC|+|except|next|month|the|and|tomorrow|from|a|1.5|pm|٣"
+    "no|1/0|3/1|0000-00-00|march|h|halb|à|y|UTC|+|except|next|month|the|and|tomorrow|from|a|1.5|pm|٣|"
+    "monthly|yearly|31st|last|of|end|feb 29|midnight"
 )
 
 

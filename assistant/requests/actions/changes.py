@@ -1,9 +1,10 @@
 """Moving, extending, snoozing and cancelling what is set. A doubt about which one is a question."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from assistant.day import choosing
-from assistant.day.reminders import name, timing, title
+from assistant.day.reminders import name, schedule_of, scheduled, timing, title
 from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests import skipping
@@ -34,6 +35,7 @@ from assistant.times.moments import later
 _SNOOZE = 300.0  # seconds, where no length is given
 _A_SESSION = stems("focus session check ins checking pomodoro timer nudge poke")
 _JUST_NOW = 600.0  # seconds
+_A_LITTLE_EARLY = timedelta(days=14)  # for a monthly or yearly one
 _MOST_READ = 60  # words
 _NAMED = 4  # reminders in one sentence
 _BY_ID = "#"  # begins a target that code chose, for a yes to settle
@@ -65,13 +67,29 @@ def move(context: Context, which: Which, when: When) -> Outcome:
     if old.kind == "timer" and (seconds := phrases.length(when)):
         return _changed(context, kept, replace(old, at=later(context.now, seconds), seconds=seconds))
     try:
-        time = phrases.schedule(when, context.now, waking=old.kind == "alarm", near=kept.value.due)
+        waking, due = old.kind == "alarm", kept.value.due
+        time = phrases.schedule(when, context.now, waking=waking, near=due, old=schedule_of(kept.value))
     except phrases.Unclear as unclear:
         return asked(str(unclear), Question(_settled(call, kept), "when"))
-    new = replace(old, at=time.at, seconds=0.0)
-    if time.every or time.days:
-        new = replace(new, every=time.every, days=time.days, until=time.until)
-    return too_often(time.every) or _changed(context, kept, new)
+    if not time.repeating:
+        return _moved(context, kept, time.at)
+    if old.month_day and time.month_day:  # a new date does not lift its end
+        time = replace(time, until=time.until or old.until)
+    return too_often(time.every) or _changed(context, kept, scheduled(replace(old, seconds=0.0), time))
+
+
+def _moved(context: Context, kept: Kept[Alarm], at: datetime, seconds: float = 0.0) -> Did:
+    """A monthly or yearly one that goes to another day does so only once."""
+    old, due, series = kept.value.reminder, kept.value.due, schedule_of(kept.value)
+    moved_before = due < series.at
+    new_hour = at.date() == due.date() and not moved_before
+    if new_hour or not (old.month_day and kept in context.reminders.waiting):
+        return _changed(context, kept, replace(old, at=at, seconds=seconds))
+    # Brought forward a little, it must not ring on its own date too. Much earlier, it is an extra one.
+    resumes = phrases.following(series, due) if moved_before or due - at < _A_LITTLE_EARLY else due
+    if not resumes:
+        return _changed(context, kept, scheduled(old, phrases.Schedule(at)))
+    return _told(context, context.reminders.change(kept, replace(old, at=resumes), due=at))
 
 
 @action(
@@ -116,7 +134,7 @@ def _shift(context: Context, how: str, which: str, length: str) -> Outcome:
     old, change = kept.value.reminder, seconds if how == "extend" else -seconds
     if (at := later(max(kept.value.due, context.now), change)) <= context.now:
         return failed(f"Your {name(old)} has less time left than that, so I've changed nothing.")
-    return _changed(context, kept, replace(old, at=at, seconds=old.seconds and old.seconds + change))
+    return _moved(context, kept, at, old.seconds and old.seconds + change)
 
 
 @action(event="move", templates=["snooze [it|that] [[for] {length}]"], needs="tools")
@@ -136,7 +154,7 @@ def snooze(context: Context, length: When) -> Did:
         at = later(context.now, seconds) if seconds else phrases.schedule(length, context.now).at
     except phrases.Unclear:
         return asked("For how long?", Question(Call("snooze"), "length"))
-    once = replace(rang.value.reminder, at=at, every=0.0, days=(), until=None)
+    once = scheduled(rang.value.reminder, phrases.Schedule(at))
     if earlier := context.reminders.snoozed:
         return _changed(context, earlier, once)
     return _told(context, context.reminders.add(once, rang.said, rang.moment).value)

@@ -106,7 +106,7 @@ def _schedule(context: Context, reminder: Reminder, when: str, about: str) -> Di
     ):  # no "to" or "about" led to it
         reminder = replace(reminder, subject=f"about {yours(anchored.event)}")
     until = time.until or (_last_check_in(context, time) if reminder.kind == "check_in" else None)
-    timed = replace(reminder, at=time.at, every=time.every, days=time.days, until=until)
+    timed = reminders.scheduled(reminder, replace(time, until=until))
     return too_often(time.every) or _keep(context, timed)
 
 
