@@ -9,8 +9,9 @@ from assistant.work import arguments, arithmetic, naming, planning, table_answer
 from assistant.work.abilities import CUT_SHORT
 from assistant.work.prediction import MALFORMED
 from assistant.work.quarantine import MOST_QUOTED, ask, briefly, quote, request
-from assistant.work.readback import confirmed, in_money, source, stated
+from assistant.work.readback import confirmed, in_money, source
 from assistant.work.steps import SOURCES, WRITERS, Call, Fields, JobContext, Result, Steps, Stuck
+from assistant.work.sum_wording import worked_out
 
 _ANSWER = "Answer from the text in one or two plain sentences. If the answer is not there, say so."
 _THINK = "Do the task in at most three plain sentences. Give only the result."
@@ -80,9 +81,7 @@ class Actor:
     def _line(self, call: Call, result: Result) -> str:
         if call.tool == "calculate":
             formula = str(call.arguments.get("expression"))
-            return stated(arithmetic.spoken(formula), result.text) + in_money(
-                self._words, formula, result.text
-            )
+            return worked_out(formula, result.text, self._words) + in_money(self._words, formula, result.text)
         if call.tool in WRITERS:
             return confirmed(call)
         if call.tool == "look" and self._brief:

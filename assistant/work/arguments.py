@@ -1,6 +1,6 @@
 """The arguments of a call, where neither the user nor the plan gave them."""
 
-from assistant.work import arithmetic, naming
+from assistant.work import amounts, arithmetic, naming
 from assistant.work.quarantine import fill, quote, request
 from assistant.work.steps import Fields, Steps, Stuck, Tool
 
@@ -29,7 +29,7 @@ def for_tool(tool: Tool, words: str, quoted: str = "", earlier: str = "") -> Ste
 def swayed(tool: Tool, arguments: Fields, words: str) -> bool:
     """A native call was made with the conversation in view, and that may hold outside content."""
     targets = [value for name, value in arguments.items() if name not in ("text", "method", "question")]
-    said = {*_parts(f"{arithmetic.digits(words)} {words} http https")}
+    said = {*_parts(f"{amounts.digits(words)} {words} http https")}
     return not tool.harmless and not {*_parts(" ".join(map(str, targets)))} <= said
 
 

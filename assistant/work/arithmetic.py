@@ -1,15 +1,20 @@
 """From words to an expression: by code where they are plain, and by the model for a word problem."""
 
 import ast
+import math
 import re
 from dataclasses import replace
 
 from assistant.safety.outside import defuse
-from assistant.text.numerals import numbers
-from assistant.work.quarantine import ask, fill, request, shape
+from assistant.work.amounts import amounts, digits, every_fraction
+from assistant.work.quarantine import ask, request
 from assistant.work.steps import Steps, Stuck
 
-_N = r"(-?\d+(?:\.\d+)?)"
+_N = r"(-?\d+(?:\.\d+)?|\(\d+/\d+\))"
+_FRACTION = r"(?<![\d.])(0\.\d+|\(\d+/\d+\))"
+_MEASURE = re.compile(
+    r"(?<=[\d)]) (cup|t(?:able|ea)spoon|ounce|gram|kilo|pound|lit[re]{2}|inch|feet|met[re]{2}|mile)e?s?\b"
+)
 _REWRITES = (
     (r"[$£€]|\b(?:the|pounds?|dollars?|euros?|quid|bucks|please|equals?|exactly|for me)\b", " "),
     (r"[?!=,]|\.(?!\d)", " "),
@@ -22,7 +27,8 @@ _REWRITES = (
     (rf"^ ?{_N} (?:minus|less|-) {_N} ?% ?$", r"\1 * (1 - \2 / 100)"),
     (rf"{_N} ?% (?:of|tip on) {_N}", r"(\1 / 100 * \2)"),
     (rf"square root of {_N}", r"sqrt(\1)"), (rf"cube root of {_N}", r"\1 ** (1 / 3)"),
-    (rf"half of {_N}", r"(\1 / 2)"), (rf"(?:double|twice) {_N}", r"(2 * \1)"),
+    (rf"{_FRACTION} of {_N}", r"(\1 * \2)"), (rf"(?:double|twice) {_N}", r"(2 * \1)"),
+    (rf"{_N} (?:lots|boxes|bags|packs|cases|rows|sets|groups) of {_N}", r"(\1 * \2)"),
     (rf"(?:split|divide|share) {_N} (?:\w+ly )?(?:between|among|by|into)? ?{_N}(?: people| ways)?",
      r"(\1 / \2)"),
     (rf"multiply {_N} (?:by|and|with) {_N}", r"\1 * \2"),
@@ -32,21 +38,24 @@ _REWRITES = (
     (r"times|multiplied by|×|(?<![a-z])x(?![a-z])", "*"), ("divided by|over|÷", "/"),
     ("plus", "+"), ("minus|take away|−", "-"),
 )  # fmt: skip
-_SPOKEN = (
-    (r"sqrt\(([\d.]+)\)", r"the square root of \1"), ("sqrt", "the square root of "),
-    (r"([\d.]+) / 100 \* ", r"\1 percent of "), (r"\*\* ?2(?![\d.])", " squared"),
-    (r"\*\*", " to the power of "), (r"\*", " times "), ("/", " divided by "), (r"\+", " plus "),
-    ("-", " minus "), (r"\s+", " "),
-)  # fmt: skip
 _IMPLIED = {  # numbers that a problem may need without stating them
     r"%|per ?cent": "1 100", "half|halve|twice|double|pair|couple|both|square|each way": "2",
-    "a half": "0.5 1.5", "quarter": "4 0.25",
-    "third|triple|cube": "3", "dozen|month|year|inch": "12", "week": "7 52", "day": "24 365",
-    "hour|minute": "60 3600", "cent|pence": "100",
-    r"kilo|gram|lit[re]{2}|met[re]{2}|\b(?:k[gm]|ml)\b": "100 1000", "circle": "2 3.14159",
-    "fahrenheit|celsius": "1.8 32 5 9", r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609",
+    "half": "1 0.5", "quarter": "1 3 4 0.25 0.75", "third|triple|cube": "1 2 3", "dozen|inch": "12",
+    "cents|pence": "100", r"kilo|gram|lit[re]{2}|met[re]{2}|\b(?:k[gm]|ml)\b": "100 1000",
+    "circle": "2 3.14159", "fahrenheit|celsius": "1.8 32 5 9",
+    r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609",
     "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
 }  # fmt: skip
+_PERIODS = {
+    "second": "60", "minute": "60", "hour": "60 3600", "day|daily|night": "24", "week": "7 52",
+    "month": "12", "year|annual": "12 52 365",
+}  # fmt: skip
+_GOES_ON = re.compile(  # signs that a sum starts from an earlier number
+    r"^(?:and|now|then|so)\b|%|\b(?:that|this|those|them|it(?!['’]s| is)|total|answer|result|rest|each|ways"
+    r"|per ?cent|plus|minus|times|add|take|subtract|multipl\w+|divided?|split|share|double|what about)\b",
+    re.I,
+)
+_LAST_QUESTION = re.compile(r".*\b(?=what['’]?s |what is |how much is )", re.I | re.S)
 _MOST_EARLIER = 200  # characters
 _OPERATIONS = "+", "-", "*", "/", "sqrt"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -55,103 +64,123 @@ _STEP = re.compile(
     r"(-?\d+(?:\.\d+)?)(?![\d.]* ?[-+*/])"
 )
 _WORK = "Solve the problem in short steps, each with one sum."
-_WRITE = "Turn the problem into one arithmetic expression. Do not work it out."
-_PROBLEMS = (  # each with its working and its expression
+_PROBLEMS = (  # each with its working
     ("I had 50 pounds and bought 3 books at 7 each. What is left?",
-     "Books cost 3 * 7 = 21. Left is 50 - 21 = 29.", "50 - 3 * 7"),
+     "Books cost 3 * 7 = 21. Left is 50 - 21 = 29."),
     ("A 90 dollar fee rises 10% and 4 people share it. How much each?",
-     "Rise is 90 * 10 / 100 = 9. New fee is 90 + 9 = 99. Each pays 99 / 4 = 24.75.",
-     "90 * (1 + 10 / 100) / 4"),
+     "Rise is 90 * 10 / 100 = 9. New fee is 90 + 9 = 99. Each pays 99 / 4 = 24.75."),
     ("I bake 30 buns a day and eat 4. How many do I keep in a week?",
-     "Kept a day is 30 - 4 = 26. Kept a week is 26 * 7 = 182.", "(30 - 4) * 7"),
+     "Kept a day is 30 - 4 = 26. Kept a week is 26 * 7 = 182."),
     ("it takes 3 eggs for 8 people how many for 20",
-     "For one is 3 / 8 = 0.375. For all is 0.375 * 20 = 7.5.", "3 / 8 * 20"),
+     "For one is 3 / 8 = 0.375. For all is 0.375 * 20 = 7.5."),
     ("Earlier: the fare has been 16 for ages\nif it goes to 19 what percent more is that",
-     "Rise is 19 - 16 = 3. In percent that is 3 / 16 * 100 = 18.75.", "(19 - 16) / 16 * 100"),
+     "Rise is 19 - 16 = 3. In percent that is 3 / 16 * 100 = 18.75."),
     ("Earlier: The total is 64.\nand with 5 percent on top",
-     "Extra is 64 * 5 / 100 = 3.2. With it is 64 + 3.2 = 67.2.", "64 * (1 + 5 / 100)"),
+     "Extra is 64 * 5 / 100 = 3.2. With it is 64 + 3.2 = 67.2."),
 )  # fmt: skip
-_WORKED = [turn for problem, working, _ in _PROBLEMS for turn in (problem, working)]
-_WRITTEN = [turn for problem, _, sum_ in _PROBLEMS for turn in (problem, f'{{"expression": "{sum_}"}}')]
-
-
-def digits(words: str) -> str:
-    """Number words as digits, with no thousands separators."""
-    return re.sub(
-        r"(?<=\d)(?:,(?=\d{3}\b)|( and a half))", lambda found: ".5" * bool(found[1]), numbers(words)
-    )
+_WORKED = [turn for problem in _PROBLEMS for turn in problem]
 
 
 def numbers_in(text: str) -> set[float]:
-    return {*map(float, _NUMBER.findall(digits(text)))}
+    return {*_figures(digits(text))}
+
+
+def percents_in(text: str) -> set[float]:
+    return {*map(float, re.findall(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?:%|per ?cent)", text))}
 
 
 def plain(words: str) -> str | None:
     """The expression, if the words are nothing but one."""
-    text = digits(words).lower()
+    text = every_fraction(amounts(words)).lower()
+    if len({*_MEASURE.findall(text)}) == 1:  # feet and inches can't just be added
+        text = _MEASURE.sub("", text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
-    return _tidy(text)
+    alone = re.fullmatch(_FRACTION, text.strip()) and not re.search(r"/|divide", words)  # "a third" is no sum
+    return None if alone else _tidy(text)
 
 
 def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     """The model may use only numbers that are in the words, `quoted` or `earlier`, or implied by a unit.
 
-    It works in steps, since a small one forgets brackets. If those use other numbers, it writes one
-    expression under a grammar that has no other.
+    It works in steps, since a small one forgets brackets. It gets no second try: pressed for a sum, it
+    makes one up.
     """
-    if not quoted and (found := plain(words)):
+    words = amounts(words)
+    if not quoted and (found := plain(_LAST_QUESTION.sub("", words, 1))):
         return found
-    words = digits(words)
-    stated = {*map(float, _NUMBER.findall(words))}
-    implied = [n for cue, each in _IMPLIED.items() if re.search(cue, words, re.I) for n in each.split()]
-    if len(stated) < 2 and not quoted and numbers_in(earlier):  # as for "split that in three"
-        words = f"Earlier: {digits(defuse(earlier[-_MOST_EARLIER:]))}\n{words}"
-    given = _NUMBER.findall(f"{words} {digits(quoted)}")
-    allowed = [*given, *implied]
-    if not given:  # as when the one number was misheard
+    words = re.sub(r"\ba 3rd\b", "a third", words)  # or the model takes it for 3
+    stated, problem = _figures(words), words
+    if not quoted and numbers_in(earlier) and _goes_on(words):
+        problem = f"Earlier: {amounts(defuse(earlier[-_MOST_EARLIER:]))}\n{words}"
+    given = _figures(f"{problem} {digits(quoted)}")
+    implied = _implied(words, alone=len(given) == len(stated) == 1)
+    if not given or not (given[1:] or implied or "root" in words):
         raise Stuck("I need the numbers for that. Say the whole sum.")
-    working = yield from ask(replace(request(_WORK, words, 110, quoted, shown=_WORKED), temperature=0.0))
-    percents = map(float, re.findall(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?:%|per ?cent)", words))
-    shares = {round(share / 100, 9) for n in percents for share in (n, 100 + n, 100 - n)}
-    if found := _joined(working, {*map(float, allowed)} | shares):
-        used = {*map(float, _NUMBER.findall(found))}
-        if stated <= used or used & shares:  # or else it stopped short of the answer
-            return found
-    number = f"({'|'.join(n.replace('.', '[.]') for n in dict.fromkeys(allowed))})"
-    term = rf"{'(sqrt)?' * ('root' in words)}[(]{{0,2}}{number}[)]{{0,2}}"
-    schema = shape(expression={"type": "string", "pattern": f"^{term}( ([+*/]|-|[*][*]) {term}){{0,11}}$"})
-    reply = yield from fill(request(_WRITE, words, 80, quoted, schema, _WRITTEN))
-    written = str(reply.get("expression"))
-    found = _tidy(written)
-    used = {*map(float, _NUMBER.findall(written))}
-    # Short of a number that it needs, the model repeats one, or leaves theirs out.
-    idle = (len(used) < 2 and "sqrt" not in written and "square" not in words) or (
-        len(stated) <= 2 and not (quoted or stated <= used)
-    )
-    if not found or idle or not used <= {*map(float, allowed)}:
+    working = yield from ask(replace(request(_WORK, problem, 110, quoted, shown=_WORKED), temperature=0.0))
+    found = _joined(working, {*given, *implied, *_shares(words)})
+    if not found or not _borne_out(found, given, "" if quoted else words):
         raise Stuck("I couldn't turn that into a sum. Try it in other words.")
     return found
 
 
-def spoken(formula: str) -> str:
-    for pattern, replacement in _SPOKEN:
-        formula = re.sub(pattern, replacement, formula)
-    return formula.strip()
+def _figures(text: str) -> list[float]:
+    return [*map(float, _NUMBER.findall(text))]
+
+
+def _goes_on(words: str) -> bool:
+    """Whether it needs an earlier number. In "35 a month, what's that a year", "that" is their own."""
+    before, *after = _NUMBER.split(words)
+    leads = after and not re.search(r"\b(?:that|it|this)\b(?!['’]s| is)", before, re.I)
+    whole = leads and _implied(words, alone=True) and not re.search(r"%|cent|\b(?:me|I) and|and me\b", words)
+    return len(after) < 2 and not whole and bool(_GOES_ON.search(words))
+
+
+def _implied(words: str, alone: bool) -> list[float]:
+    """A number that is `alone` needs two periods to make a sum: "40 days" is none, but "in hours" is."""
+    measures, periods = (
+        [each for cue, each in table.items() if re.search(cue, words, re.I)] for table in (_IMPLIED, _PERIODS)
+    )
+    return _figures(" ".join(measures + ([] if alone and len(periods) < 2 else periods)))
+
+
+def _shares(words: str) -> dict[float, float]:
+    """The factors that may stand for a percent, such as 0.2, 1.2 and 0.8 for 20."""
+    return {round(share / 100, 9): n for n in percents_in(words) for share in (n, 100 + n, 100 - n)}
+
+
+def _borne_out(formula: str, given: list[float], words: str) -> bool:
+    """Short of a number that it needs, the model repeats one, or leaves theirs out."""
+    used = {*_figures(formula)}
+    repeats = len(used) == 1 and given.count(min(used)) < 2
+    if repeats and not re.search("square|root|cube|double|twice", words, re.I):
+        return False
+    used |= {percent for share, percent in _shares(words).items() if share in used}
+    stated = {*_figures(re.sub(r"\d+(?:st|nd|rd|th)\b", "", words))} - {1}  # as in "each one"
+    # A longer story may hold a number that is beside the point, but that is never a percent.
+    enough = stated <= used or (len(stated & used) >= 2 and percents_in(words) <= used)
+    return enough and not used.isdisjoint(given)
 
 
 def _joined(working: str, allowed: set[float]) -> str | None:
     """A model's steps as one expression. Its own results only say which step feeds which."""
+    text = digits(working).translate(str.maketrans("×÷", "*/", "$£€"))
+    text = re.sub(r"(?<=\d)(?: [a-z/]+){1,3}(?= [-+*/=] )", "", text)  # "3 bags * 12 apples = 36"
+    text = re.sub(r"(?<![\d.])([\d.]+)% of (?=\d)", r"\1 / 100 * ", text)
+    text = re.sub(r"(?<=\* )([\d.]+)%", r"(\1 / 100)", text)
+    text = re.sub(r"(?<=\* )([12]/3)\b", r"(\1)", text)  # so that it is read back as a fraction
     steps: dict[float, str] = {}
-    found = None
-    for sum_, value in _STEP.findall(digits(working).translate(str.maketrans("×÷", "*/", "$£€"))):
-        if not {*map(float, _NUMBER.findall(sum_))} <= allowed | steps.keys():
+    found, value, rest = None, 0.0, ""
+    for step in _STEP.finditer(text):
+        if not {*_figures(step[1])} <= allowed | steps.keys():
             return None
-        found = _tidy(_NUMBER.sub(lambda n: steps.get(float(n[0]), n[0]), sum_))
-        if found and float(value) not in allowed:
-            steps[float(value)] = f"({found})"
-    ends = _NUMBER.findall(digits(working))[-1:]
-    return found if found and ends == [value.lstrip("-")] and working.endswith(".") else None
+        found = _tidy(_NUMBER.sub(lambda n: steps.get(float(n[0]), n[0]), step[1]))
+        value, rest = float(step[2]), text[step.end() :]
+        if found and value not in allowed:
+            steps[value] = f"({found})"
+    # A new number after the last step means that it went on in its head, and so this is not the answer.
+    ended = all(n in allowed or math.isclose(n, abs(value), abs_tol=0.99) for n in _figures(rest))
+    return found if ended and working.endswith(".") else None
 
 
 def _tidy(text: str) -> str | None:

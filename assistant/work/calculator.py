@@ -27,13 +27,9 @@ _PERCENT = re.compile(r"(?<![\d.])([\d.]+) ?%(?: ?(of)\b|(?! ?[\w(.]))")
 def calculate(expression: str) -> str:
     if len(expression) > _LONGEST:
         raise Problem(f"That sum is over {_LONGEST} characters, which is too long for me.")
-    text = " ".join(expression.translate(_SIGNS).lower().split()).rstrip("= ")
-    if not re.search(r"[a-z] ?\(|\[", text):  # elsewhere a comma may part two numbers
-        text = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
-    text = _PERCENT.sub(lambda found: f"({found[1]}/100){'*' if found[2] else ''}", text)
     try:
         with localcontext(_EXACT):
-            return _tidy(_evaluator().eval(text, ast.parse(text, mode="eval").body))
+            return _tidy(_evaluator().eval(expression, parsed(expression)))
     except ZeroDivisionError:
         raise Problem("That divides by zero, so it has no answer.") from None
     except (Overflow, OverflowError):
@@ -42,6 +38,14 @@ def calculate(expression: str) -> str:
         raise Problem("That has no answer that I can work out.") from None
     except (InvalidExpression, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
         raise Problem("I could not read that as arithmetic.") from None
+
+
+def parsed(expression: str) -> ast.expr:
+    text = " ".join(expression.translate(_SIGNS).lower().split()).rstrip("= ")
+    if not re.search(r"[a-z] ?\(|\[", text):  # elsewhere a comma may part two numbers
+        text = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
+    text = _PERCENT.sub(lambda found: f"({found[1]}/100){'*' if found[2] else ''}", text)
+    return ast.parse(text, mode="eval").body
 
 
 def _evaluator() -> SimpleEval:

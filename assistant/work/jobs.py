@@ -204,7 +204,8 @@ class Jobs:
         mind = self._mind
         said = (tact.screened(each, acted=True) for each in sentences(outcome.text))
         line = " ".join(filter(None, said)) or "I have nothing to report."
-        if outcome.ok and not job.own and (job.acted or not answers):  # a tip of its own answers no question
+        telling = not job.own and job.tool != "calculate"  # its own tip, or a bare sum, answers no question
+        if outcome.ok and telling and (job.acted or not answers):
             mind.life.learnt(line, "outside" if outcome.outside else "inference", job.moment)
         if outcome.ok and (job.kind == "ponder" or (answers and outcome.outside)):  # the model's wording
             line = checks.mended(line, mind.limits) or line

@@ -28,7 +28,8 @@ def stated(about: str, value: str) -> str:
 def result_in(line: str) -> str:
     """The value in a line such as `stated` gives. It is empty for any other."""
     value = line.rpartition(" is ")[2].removeprefix("about ").partition(" ")[0].removesuffix(".")
-    return value if value.replace(".", "", 1).isdecimal() else ""
+    value = value.replace(",", "")
+    return value if value.removeprefix("-").replace(".", "", 1).isdecimal() else ""
 
 
 def in_money(words: str, formula: str, value: str) -> str:

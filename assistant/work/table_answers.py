@@ -11,6 +11,7 @@ from assistant.work.queries import EQUALS, SUMS, Found, Query
 from assistant.work.query_form import BRIEF, Form
 from assistant.work.readback import stated
 from assistant.work.steps import Call, Fields, Result, Steps, Stuck
+from assistant.work.sum_wording import worked_out
 from assistant.work.tables import Table
 
 _OF_DATES = {"over": "is after", "under": "is before", "at least": "is from", "at most": "is up to"}
@@ -58,7 +59,7 @@ def answer(words: str, files: dict[str, str], saved: bool, given: Fields) -> Ste
     value: Result = yield Call("calculate", {"expression": formula})
     if not value.ok:
         raise Stuck(value.text)
-    return Answer(value.text, f"{result.line} {stated(arithmetic.spoken(formula), value.text)}")
+    return Answer(value.text, f"{result.line} {worked_out(formula, value.text, query.then)}")
 
 
 def _table(files: dict[str, str]) -> Table | None:

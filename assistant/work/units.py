@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 
 from assistant.text.wording import folded
-from assistant.work.arithmetic import digits
+from assistant.work.amounts import amounts, every_fraction
+from assistant.work.sum_wording import fraction
 
 
 @dataclass(frozen=True)
 class _Unit:
     name: str  # as it is read back after any number but 1
     kind: str
-    size: float  # in metres, grams, millilitres, square metres or degrees Celsius
+    size: float  # in metres, grams, millilitres, square metres, seconds or degrees Celsius
     spellings: str
     zero: float = 0.0  # what it reads at 0 °C
 
@@ -40,37 +42,54 @@ _UNITS = (
     _Unit("US pints", "volume", 473.176473, "pint"),
     _Unit("US quarts", "volume", 946.352946, "quart"),
     _Unit("US gallons", "volume", 3785.411784, "gallon"),
+    _Unit("sticks of butter", "volume", 118.29411825, "stick"),
+    _Unit("sticks of butter", "weight", 113.3980925, "stick"),
     _Unit("square metres", "area", 1, "square-metre square-meter"),
     _Unit("square feet", "area", 0.09290304, "square-foot square-feet"),
     _Unit("acres", "area", 4046.8564224, "acre"),
     _Unit("hectares", "area", 10_000, "hectare"),
+    _Unit("seconds", "time", 1, "second"),
+    _Unit("minutes", "time", 60, "minute"),
+    _Unit("hours", "time", 3600, "hour"),
+    _Unit("days", "time", 86_400, "day"),
+    _Unit("weeks", "time", 604_800, "week"),
     _Unit("degrees Celsius", "heat", 1, "c celsius centigrade"),
     _Unit("degrees Fahrenheit", "heat", 5 / 9, "f fahrenheit", zero=32),
 )
-_WORD = re.compile(r"(?<!\w)-?(?:\d{1,12}(?:\.\d+)?|\.\d+)|(?:square-)?[a-z]+")
-_PASSED_OVER = ("degree", "degrees", "fluid")
-_OF_A_SUM = set("half third thirds quarter quarters double twice each per minus negative point".split())
+NAMES = "|".join(sorted({word for each in _UNITS for word in each.spellings.split()}))  # for a template
+_WORD = re.compile(r"(?<!\w)-?(?:\d{1,12}(?:\.\d+|/[1-9]\d?)?|\.\d+)|(?:square-)?[a-z]+")
+_PASSED_OVER = ("degree", "degrees", "fluid", "level", "whole", "us")
+_OF_A_SUM = set("thirds quarters double twice triple times plus each per minus negative point".split())
 _BEFORE_THE_NEW_UNIT = ("in", "to", "into", "as", "many")
-_SINGULAR = {"inches": "inch", "feet": "foot", "degrees": "degree"}
+_ONLY_ASKING = {*_BEFORE_THE_NEW_UNIT, *"how what whats s is are there a an so and ok okay convert".split()}
+_SINGULAR = {"inches": "inch", "feet": "foot", "degrees": "degree", "sticks": "stick"}
 
 
 def converted(words: str) -> str:
     """The answer in a sentence. It is empty unless the words hold just one amount and one other unit."""
-    text = folded(digits(words)).replace("square ", "square-")
+    text = folded(every_fraction(amounts(words))).replace("square ", "square-")
+    text = re.sub(r"(\bmany \D{1,30}) (?:per|to the) ", r"\1 in a ", text)
     row = [word for word in _WORD.findall(text) if word not in _PASSED_OVER]
     places = [at for at, word in enumerate(row) if word[-1].isdigit()]
     places = places or [at for at, word in enumerate(row[:-1]) if word in ("a", "an") and _units(row[at + 1])]
     if len(places) != 1 or _OF_A_SUM & {*row}:
         return ""
     at = places[0]
-    amount = float(row[at]) if row[at][-1].isdigit() else 1.0
-    given = _units("".join(row[at + 1 : at + 2]))
+    amount = float(Fraction(row[at])) if row[at][-1].isdigit() else 1.0
+    given = _units("".join([word for word in row[at + 1 :] if word not in ("of", "a", "an")][:1]))
     others = [word for before, word in pairwise(row) if before in _BEFORE_THE_NEW_UNIT]
     pairs = ((a, b) for word in others for b in _units(word) for a in given if a.kind == b.kind and a != b)
     if not (pair := next(pairs, None)):
         return ""
     old, new = pair
-    return f"{_amount(amount, old)} is {_amount((amount - old.zero) * old.size / new.size + new.zero, new)}."
+    if old.kind == "time" and not all(w in _ONLY_ASKING or w == row[at] or _units(w) for w in row):
+        return ""  # "how many hours do I work in a week"
+    result = _amount((amount - old.zero) * old.size / new.size + new.zero, new)
+    if not old.name.startswith("US "):
+        return f"{_amount(amount, old)} is {result}."
+    part = fraction(amount)  # as a cook says it
+    start = f"{part}{' of' * (part != 'half')} a {old.name[:-1]}" if part else _amount(amount, old)
+    return f"{start} is {result.replace('US ', '')}."
 
 
 def _units(word: str) -> list[_Unit]:
@@ -83,4 +102,4 @@ def _amount(value: float, unit: _Unit) -> str:
     if shown == 1:
         changed = " ".join(_SINGULAR.get(word, word) for word in name.split())
         name = changed if changed != name else name.removesuffix("s")
-    return f"{'about ' * (abs(shown - value) > 1e-9)}{shown:.12g} {name}"
+    return f"{'about ' * (abs(shown - value) > 1e-9)}{shown:,.12g} {name}"

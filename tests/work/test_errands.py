@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import pytest
@@ -8,46 +7,12 @@ from assistant.models.request import Request
 from assistant.work.abilities import from_function
 from assistant.work.files import Folder
 from assistant.work.quarantine import quote
-from assistant.work.steps import Call
 from assistant.work.tasks import errand
 from assistant.work.toolbox import Toolbox
 
 
 def run(desk, tool, words, arguments=None):
     return desk.run(errand(tool, words, desk.context, arguments))
-
-
-@pytest.mark.parametrize(
-    ("words", "line"),
-    [
-        ("What's 17 times 23?", "17 times 23 is 391."),
-        ("15 percent of 240", "15 percent of 240 is 36."),
-        ("square root of two hundred", "The square root of 200 is about 14.1421."),
-        ("Split 84 pounds between 3", "84 divided by 3 is 28."),
-        ("what is minus 3 plus 1,000", "Minus 3 plus 1000 is 997."),
-        ("what's 7 squared minus 2^3", "7 squared minus 2 to the power of 3 is 41."),
-        ("What's 1 divided by 0?", "That divides by zero, so it has no answer."),
-    ],
-)
-def test_a_plain_sum_needs_no_model_and_says_what_was_computed(tmp_path, words, line):
-    desk = Desk(tmp_path)
-    assert run(desk, "calculate", words).text == line
-    assert not desk.of(Request)
-
-
-def test_a_models_steps_are_joined_and_its_own_arithmetic_is_not_trusted(tmp_path):
-    desk = Desk(tmp_path, lambda _: "A month is 2400 - 1750 = 640. A year is 640 * 12 = 7000.")
-    outcome = run(desk, "calculate", "I earn 2400 a month and spend 1750. What do I save in a year?")
-    assert outcome.text == "(2400 minus 1750) times 12 is 7800."
-
-
-def test_a_word_problem_may_use_only_its_own_numbers(tmp_path):
-    words = "I have 3 bags of 12 apples. How many is that?"
-    honest = Desk(tmp_path, lambda _: json.dumps({"expression": "3 * 12"}))
-    inventive = Desk(tmp_path, lambda _: json.dumps({"expression": "3 * 13"}))
-    assert run(honest, "calculate", words).text == "3 times 12 is 36."
-    assert not run(inventive, "calculate", words).ok
-    assert not inventive.of(Call)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,10 @@ _SHOWN = 120  # characters of a request that are read back
 
 @action(
     examples={"what's 15% of 80": '"15% of 80"'},
-    templates=["[what's|whats|what is|how much is|calculate|work out] {sum:sum}"],
+    templates=[
+        "[what's|whats|what is|how much is|calculate|work out] {sum:sum}",
+        f"how many ({units.NAMES})[s] [are|is] [there] in {{sum:plain}} ({units.NAMES})[s]",
+    ],
     needs="tools",
 )
 def calculate(context: Context, sum: str) -> Did | None:
