@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assistant.day import interviewing, listing, progress, role_play
+from assistant.day import coaching, interviewing, listing, progress, role_play
 from assistant.initiative import contradictions, plans, revising
 from assistant.lab.stage import Stage
 from assistant.loop import Options
@@ -54,7 +54,7 @@ class Script:
         looks = {plans.TASK: self.plans, revising.TASK: self.revisions, contradictions.TASK: self.clashes}
         looks |= {extracting.TASK: self.facts, superseding.TASK: self.subjects, answers.TASK: self.recalls}
         looks |= {listing.TASK: self.tasks, progress.TASK: self.progress, interviewing.TASK: self.questions}
-        looks[role_play.TASK] = self.questions
+        looks |= dict.fromkeys((role_play.TASK, role_play.CASTING, coaching.TASK), self.questions)
         if (known := looks.get(request.messages[0]["content"])) is not None:
             said = request.messages[-1]["content"]
             reply = next((found for words, found in known.items() if words in said), "other")

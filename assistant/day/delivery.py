@@ -66,8 +66,7 @@ def feedback(answers: list[Answer], last: Try | None, may_be_short: bool = False
         _pauses(answers),
         _to_work_on(answers, now, may_be_short),
     ]
-    lines += [_compared(now, last) if last else "", "I measure only delivery, and can't judge what you said."]
-    return " ".join(filter(None, lines))
+    return " ".join(filter(None, [*lines, _compared(now, last) if last else ""]))
 
 
 def _length(answers: list[Answer], now: Try) -> str:
@@ -91,7 +90,7 @@ def _pauses(answers: list[Answer]) -> str:
 
 
 def _to_work_on(answers: list[Answer], now: Try, may_be_short: bool) -> str:
-    """The one thing that most needs it, with their own words."""
+    """The one thing that most needs it, if any does, with their own words."""
     shortest, longest = min(answers, key=lambda each: each.length), max(answers, key=lambda each: each.length)
     if shortest.length < _SHORT and not may_be_short:
         return f"{_quoted(shortest)} is too short to convince. Give an example, and say what came of it."
@@ -102,7 +101,7 @@ def _to_work_on(answers: list[Answer], now: Try, may_be_short: bool) -> str:
         return f"{_quoted(worst)} had the most. Try a short silence in their place."
     if now.pace and not _SLOW <= now.pace <= _FAST:
         return f"{_quoted(longest)} would be easier to follow at about 150 words a minute."
-    return f"{_quoted(longest)} shows no fault that I can measure."
+    return ""
 
 
 def _compared(now: Try, last: Try) -> str:

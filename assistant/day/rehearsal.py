@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
-from assistant.day import delivery, interviewing, role_play
+from assistant.day import coaching, delivery, interviewing, role_play
 from assistant.day.delivery import LONG_PAUSE, Answer
 from assistant.initiative.commitment_kinds import Rule
 from assistant.initiative.commitments import Kept
 from assistant.initiative.mind import Mind
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
+from assistant.models.request import Request
 
 _FOR_GOOD = ("always", "from now on", "for good")  # a rule taught with these words outlasts it
 _MOST_ANSWERS, _MOST_CHARACTERS = 40, 20_000  # that are kept, and of one of them
@@ -31,7 +33,7 @@ class Rehearsal:
 
     def clear(self) -> None:
         self.stop()
-        self._subject, self._in_role = "", False
+        self._subject, self._in_role, self._part = "", False, ""
         self._answers: list[Answer] = []
 
     @property
@@ -68,7 +70,7 @@ class Rehearsal:
         self.stop()
         self._subject = max(said, self._subject, key=len) if self._answers else said
         self._in_role = in_role if self._subject == said else self._in_role
-        self._answers, self._state.rehearsing = [], True
+        self._answers, self._part, self._state.rehearsing = [], "", True
         self._ask_at = self._state.now if asks_first else math.inf
 
     def hear(self, text: str) -> None:
@@ -98,15 +100,22 @@ class Rehearsal:
         elif state.now >= self._ask_at and not self._call:
             if self._in_role and not self._answers:
                 self._ask(role_play.OPENING)
+            elif self._in_role and not self._part:
+                self._call = self._model.ask(role_play.casting(self._subject), Priority.ERRAND, self._cast)
             else:
-                request = (role_play if self._in_role else interviewing).request(self._subject, self._answers)
-                self._call = self._model.ask(request, Priority.ERRAND, self._written)
+                self._call = self._model.ask(self._request(), Priority.ERRAND, self._written)
 
     def stop(self) -> None:
         """It asks no more. The answers stay, for feedback."""
         self._cancel()
         self._ask_at = self._stopped_at = math.inf
         self._question, self._state.rehearsing = "", False
+
+    def coach(self) -> tuple[Request, Callable[[str], str]] | None:
+        """A call for the model's opinion of this try, and what makes a line of its reply."""
+        answers = [each for each in self._answers if each.text]
+        request = coaching.request(self._subject, answers)
+        return (request, partial(coaching.opinion, answers=answers)) if request else None
 
     def feedback(self) -> str:
         """Ends this try. It is empty if there was no answer."""
@@ -125,6 +134,14 @@ class Rehearsal:
         self._preferences.rehearsing_from = 0.0
         self._mind.save()
         self.clear()
+
+    def _request(self) -> Request:
+        if self._in_role:
+            return role_play.request(self._part, self._answers)
+        return interviewing.request(self._subject, self._answers)
+
+    def _cast(self, reply: Reply) -> None:
+        self._call, self._part = None, role_play.part("" if reply.error else reply.text)
 
     def _written(self, reply: Reply) -> None:
         checked = role_play.line if self._in_role else interviewing.question

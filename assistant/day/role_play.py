@@ -1,4 +1,8 @@
-"""Asks the model for its next line as the other person in a hard talk that is being rehearsed."""
+"""Asks the model for its next line as the other person in a hard talk that is being rehearsed.
+
+Given only the user's account of the scene, a small model soon takes their side, or their part. So it is
+first cast: it writes who it is and what it wants, and every later line is asked for as in a play.
+"""
 
 from collections.abc import Sequence
 
@@ -8,54 +12,94 @@ from assistant.initiative.meaning import repeats
 from assistant.models.request import Request
 from assistant.remembering import asking
 from assistant.text.wording import folded, sentences
+from perception.words import words
 
 OPENING = "So, what did you want to talk about?"
-TASK = (
-    "You are an actor. The speaker is practising a hard talk, and you play the person whom they must face. "
-    "Answer their last line as that person would, in their language. Push back a little, in one short "
-    "sentence and one short question. Use no names. Never praise or advise."
+CASTING = (
+    "The speaker wants to practise a hard talk. Write what the speaker is after. Then name the other person, "
+    "and write in that person's own voice why they are against it."
 )
-_EXAMPLES = {
-    "Scene: play my son im telling him i wont pay his rent\n"
-    "They say: i love you but i cant keep paying for your flat": (
+_SON = "Son: I need that rent money, and I don't want it to stop."
+_MANAGER = "Manager: I need you here on Fridays, and I don't want to give you the day off."
+_NEIGHBOUR = "Neighbour: My dog is fine, and I don't want to be told what to do with it."
+_ANYONE = "Other person: I don't want to agree to this."
+_CASTS = {
+    "play my son im telling him i wont pay his rent": f"Speaker: I want to stop paying your rent.\n{_SON}",
+    "you be dana my manager shes blunt and i want fridays off": f"Speaker: I want Fridays off.\n{_MANAGER}",
+    "ive got to tell next door his dog cant be left barking pretend youre him": (
+        f"Speaker: I want you to keep your dog quiet.\n{_NEIGHBOUR}"
+    ),
+}
+_CAST = r'root ::= "Speaker: I want " [^.\n]+ ".\n" [A-Z] [a-z ]{1,20} ": " [A-Z] [^.\n]+ "."'
+
+TASK = (
+    "Write the next line of a play, for the person who is named last, in the visitor's language. They stand "
+    "up for what they want, and answer what was just said to them. Write one short sentence and one short "
+    "question."
+)
+_SHOWN = {
+    (_SON, "i love you but i cant keep paying for your flat"): (
         "That's a bit sudden. Where am I supposed to find that sort of money?"
     ),
-    "Scene: you be dana my manager shes blunt and i want fridays off\n"
-    "They said: so dana id like to go down to four days\nYou said: We're short as it is. Who would cover?\n"
-    "They say: omar has offered and id still do the rota": (
-        "Omar has enough on already. What happens when he's off sick?"
+    (_MANAGER, "so dana id like to go down to four days", "We're short as it is.", "omar has offered"): (
+        "Omar has enough on already. What do I do when he's off sick?"
     ),
-    "Scene: be my landlord so i can ask for the deposit back\n"
-    "They said: i want my deposit\nYou said: That carpet was ruined. Why should I pay for it?\n"
-    "They say: ok what if you keep 100 and give me the rest": (
-        "I might live with that. Can you put it in writing?"
+    (_NEIGHBOUR, "he barks all day", "I've never heard him.", "i know you love him im just worried"): (
+        "There's nothing to worry about, he's happy with me. Has someone been complaining?"
+    ),
+    (_SON, "it has to stop", "You can't just cut me off.", "what if i pay half until june"): (
+        "I could just about manage that. What happens if I'm still short in June?"
     ),
 }
 _GRAMMAR = r'root ::= [^a-z \t\r\n] [^.!?\n]+ ". " [^a-z \t\r\n] [^.!?\n]+ "?"'
-_MOST_TOKENS, _MOST_WORDS, _LATEST = 56, 60, 3  # of the reply; of each line that is read; answers in view
+_MOST_TOKENS, _MOST_WORDS, _LATEST = 60, 60, 3  # of the reply; of each line that is read; answers in view
+_ECHO = 5  # words in a row
 _STAND_BY = ("I'm not sure about that. Why now?", "And if I say no?", "So what exactly do you want from me?")
 
 
-def request(scene: str, answers: Sequence[Answer]) -> Request:
-    lines = [f"Scene: {_cut(scene)}"]
-    for each in answers[-_LATEST:]:
-        lines += [f"You said: {each.question}"] * (each.question not in ("", OPENING))
-        lines.append(f"They {'say' if each is answers[-1] else 'said'}: {_cut(each.text)}")
-    return asking.request(TASK, _EXAMPLES, "\n".join(lines), _MOST_TOKENS, _GRAMMAR)
+def casting(scene: str) -> Request:
+    return asking.request(CASTING, _CASTS, _cut(scene), _MOST_TOKENS, _CAST)
+
+
+def part(reply: str) -> str:
+    """Whom it plays and what they want, as in "Son: I need that money."."""
+    last = reply.strip().partition("\n")[2]
+    return last if ": " in last and "\n" not in last else _ANYONE
+
+
+def request(part: str, answers: Sequence[Answer]) -> Request:
+    talk = [line for each in answers[-_LATEST:] for line in (each.question, _cut(each.text))][1:]
+    examples = {_script(*shown): line for shown, line in _SHOWN.items()}
+    return asking.request(TASK, examples, _script(part, *talk), _MOST_TOKENS, _GRAMMAR)
 
 
 def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:
     """The model's, unless it gave none or repeated itself. Even in a role it claims no deed."""
-    kept = [_unnamed(each, scene) for each in sentences(reply)[:2] if tact.screened(each) == each]
+    own = [each for each in sentences(reply)[:2] if not _echoes(each, answers[-1].text)]
+    kept = [_unnamed(each, scene) for each in own if tact.screened(each) == each]
     offered = [" ".join(kept)] * (bool(kept) and kept[-1].endswith(("?", "？")))
     new = (each for each in (*offered, *_STAND_BY) if not any(repeats(each, a.question) for a in answers))
     return next(new, "Is there anything else?")
 
 
+def _script(part: str, *talk: str) -> str:
+    """The visitor has the first and the last line of the talk."""
+    who, _, wish = part.partition(": ")
+    lines = (f"{who if number % 2 else 'Visitor'}: {said}" for number, said in enumerate(talk))
+    return "\n".join([f"{who} (thinking): {wish}", *lines, f"{who}:"])
+
+
+def _echoes(sentence: str, heard: str) -> bool:
+    """The model may say their line back, as if it were its own."""
+    row, theirs = words(folded(sentence)), " ".join(words(folded(heard)))
+    return any(" ".join(row[at : at + _ECHO]) in theirs for at in range(len(row) - _ECHO + 1))
+
+
 def _unnamed(sentence: str, scene: str) -> str:
     """The model is apt to call the speaker by the name of its own part."""
     named = folded(scene).split()
-    parts = [part for part in sentence[:-1].split(", ") if not (part.istitle() and folded(part) in named)]
+    first, *others = sentence[:-1].split(", ")
+    parts = [first] * (folded(first) not in named) + [each for each in others if folded(each) not in named]
     rest = ", ".join(parts)
     return f"{rest[0].upper()}{rest[1:]}{sentence[-1]}" if rest else sentence
 

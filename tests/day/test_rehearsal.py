@@ -39,6 +39,16 @@ def test_a_poor_answer_gets_measured_feedback_and_the_next_try_is_compared(asker
     assert "from 9 to 30 words an answer and from 33 to 0 fillers" in asker.ask("how did i do")
 
 
+@pytest.mark.parametrize(("quote", "spoken"), [("I trained four new starters", True), ("I love it", False)])
+def test_an_opinion_is_given_only_on_words_that_they_said(asker, quote, spoken):
+    asker.model.questions["Practice:"] = f'"{quote}" works, because it is a result. Next time, say how.'
+    asker.ask(BEGIN)
+    asker.ask(FULL)
+    said = asker.ask("how did i do")
+    assert said.startswith(f"I think “{quote}” works") is spoken
+    assert "Your answer had 30 words." in said
+
+
 def test_a_spoken_answer_also_has_its_pace_and_pauses_measured(asker):
     asker.ask(BEGIN)
     asker.says(30, FULL, seconds=9)
@@ -80,7 +90,10 @@ def test_a_question_that_is_taken_from_an_example_is_not_asked(asker):
 
 
 def test_in_a_hard_talk_it_lets_them_open_and_answers_in_the_part(asker):
-    asker.model.questions = {"They say": "That's sudden, Priya. Why should I agree?"}
+    asker.model.questions = {
+        "(thinking): Repairs cost money.\nVisitor: the boiler": "That's sudden, Priya. Why should I agree?",
+        "you be my landlady": "Speaker: I want the boiler fixed.\nLandlady: Repairs cost money.",
+    }
     said = asker.ask("you be my landlady priya so i can practise asking her to fix the boiler")
     assert said.endswith("So, what did you want to talk about?")
     assert asker.ask("the boiler has been broken for a month") == "That's sudden. Why should I agree?"

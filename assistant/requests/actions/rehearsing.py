@@ -4,7 +4,7 @@ from typing import Literal
 
 from assistant.initiative import rules, steering
 from assistant.requests.context import Context
-from assistant.requests.table import Did, action, done
+from assistant.requests.table import Consult, Did, action, done
 
 _LISTED = 5  # rules read aloud
 
@@ -48,11 +48,17 @@ def role_play(context: Context) -> Did:
 
 
 @action(event="rehearsal")
-def feedback(context: Context) -> Did:
-    if not (context.rehearsal.on or context.rehearsal.answered):
-        return done("Gave feedback", "I can only measure length, fillers and pauses, so I can't judge that.")
-    measured = context.rehearsal.feedback() or "We'll stop there. I have no answer to measure."
-    return done("Gave feedback", f"{measured} {_drop_cut_ins(context)}".strip())
+def feedback(context: Context) -> Did | Consult:
+    practice = context.rehearsal
+    if not (practice.on or practice.answered):
+        return done("Gave feedback", "That's all I have on that try. We can go again if you like.")
+    coach = practice.coach()
+    measured = practice.feedback() or "We'll stop there. I have no answer to measure."
+    line = f"{measured} {_drop_cut_ins(context)}".strip()
+    if not coach:
+        return done("Gave feedback", line)
+    request, opinion = coach
+    return Consult(request, lambda reply: done("Gave feedback", f"{opinion(reply)} {line}".strip()), True)
 
 
 @action(event="")
