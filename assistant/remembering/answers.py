@@ -9,6 +9,7 @@ from assistant.remembering import asking, grounding
 from assistant.remembering.sources import Source
 from assistant.safety.outside import defuse
 from assistant.text.kin import who
+from assistant.text.numerals import numbers
 from assistant.text.wording import folded, sentences, stems
 from assistant.times.dating import dated, days_in, without_year
 from perception.words import words
@@ -68,7 +69,7 @@ def request(question: str, sources: list[Source], today: date) -> Request:
 def checked(reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
     everything = " ".join(map(_listed, sources))
     line = "".join(sentences(reply.strip().removeprefix("say:"))[:1]).strip()
-    line = line.replace("You mentioned that", "You said that")
+    line = line.replace("You mentioned", "You said")
     line = grounding.without_added_signs(line, everything)
     telling = {each: _told(line, question, f"{each.before} {each.dated()}") for each in sources}
     if {*words(folded(question))} & _OF_THE_PAST:
@@ -145,7 +146,7 @@ def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
     asked = {*_days(question, today)}
     if line.startswith("Yes") and asked and asked.isdisjoint(_days(line, today) or _days(sources, today)):
         return False
-    claimed = stems(line) - _FRAME
+    claimed = stems(numbers(line)) - _FRAME
     return len(claimed - grounding.shared(line, f"{sources} {question}")) <= _NEW_WORDS * len(claimed)
 
 

@@ -15,6 +15,7 @@ _FOLLOWS_WITHIN = timedelta(minutes=10)
 _RANK = 0.15  # added to the cosine of the search's best hit, half as much to the next one's, and so on
 _LEAST, _BEHIND_BEST = 0.2, 0.5  # of that score
 _SEQUEL = 0.25  # the least score of a later turn, against the question and its best source together
+_CHANGES_IT = 0.35  # and the least from which a change in it is taken to be a change to that source
 _LONGEST_CHAIN = 50  # changes of one fact that are followed
 
 
@@ -51,6 +52,7 @@ def find(memory: Memory, question: str) -> list[Source]:
     if (best := next(iter(found.values()), None)) and (sequel := _sequel(memory, question, best)):
         own = next((each for each in leads if each.said == sequel.said), replace(sequel, score=0))
         changed = any(grounding.tells_of_change(each.text) for each in memory.family([sequel.said.id]))
+        changed &= sequel.score >= _CHANGES_IT
         found[sequel.said.id] = replace(_source(memory, own, question), changes=best.dated() * changed)
     return sorted(found.values(), key=lambda each: (each.said.time, each.said.id))
 

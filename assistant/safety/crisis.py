@@ -3,6 +3,7 @@ examples. It backs up the language model, and so does not use it.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import filterfalse, islice
 from typing import Literal
 
@@ -34,8 +35,10 @@ _LEAST = 0.42
 class Crises:
     """With no embedder it knows only the phrases."""
 
-    def __init__(self, embed: Embed | None) -> None:
-        self._likeness = Likeness(embed, _EXAMPLES, _KINDS) if embed else None
+    def __init__(self, embed: Embed | None, small_talk: Sequence[str] = ()) -> None:
+        """`small_talk` holds more turns that are no crisis."""
+        examples = _EXAMPLES | {"small talk": [*small_talk]}
+        self._likeness = Likeness(embed, examples, _KINDS) if embed else None
 
     def kind(self, text: str) -> Kind | None:
         sentences = [*filter(None, map(plain, dict.fromkeys(_SENTENCE.findall(text))))]

@@ -28,12 +28,16 @@ _WITH_CENTS = re.compile(
 _PAIR = re.compile(rf"{_START}(?<!\d )(\d\d?) (\d\d)(?!\w|\.\d| \d)")
 _ENDS_AN_AMOUNT = re.compile(  # or else it may be a count and a size, as in "two twenty dollar bills"
     r"$|[.,?!]| (?:each|apiece|an?|per|and|so|but|for|with|off|on|to|from|in|at|by|if|is|i|how|what|whats"
-    r"|plus|minus|less|times|divided|split|between|please|because|dollars|bucks|euros|pounds|quid|grams|miles)\b",
+    r"|plus|minus|less|times|divided|split|between|please|because|dollars|bucks|euros|pounds|quid|grams|miles"
+    r"|degrees|fahrenheit|celsius)\b",
     re.I,
 )
 _NO_PRICES = re.compile(r"\b(?:average|mean|until|till|[ap]m|o'?clock|how many (?:hours|minutes))\b", re.I)
-_DEAR = re.compile(r"\b(?:rents?|mortgage|salary|wages?|(?:pay)?check|pension|insurance|rates?)\b", re.I)
+_DEAR = re.compile(
+    r"\b(?:rents?|mortgage|salary|wages?|(?:pay)?check|pension|insurance|rates?|fahrenheit|celsius)\b", re.I
+)
 _CHEAP = re.compile(r"\b(?:change|much for|times|\d\d? (?:minus|less)|\d\d \d\d)\b", re.I)
+_YEARS = re.compile(r"\b(?:born|years|since|old|(?:19|20) ?\d\d (?:minus|less|to|and) 19 ?\d\d)\b", re.I)
 _BY_THE_ITEM = re.compile(r" (?:each|apiece|(?:an?|per) (?!week|month|year|night))", re.I)
 
 
@@ -82,5 +86,7 @@ def _price(words: str, found: re.Match[str]) -> str:
     if found[0] in words or not _ENDS_AN_AMOUNT.match(text, found.end()):  # typed digits are two numbers
         return found[0]
     by_the_item = second == "99" or _BY_THE_ITEM.match(text, found.end())
+    if first in ("19", "20") and not by_the_item and _YEARS.search(text):
+        return first + second
     hundreds = _DEAR.search(text) or (len(first) == 1 and not _CHEAP.search(text))
     return f"{first}{second}" if hundreds and not by_the_item else f"{first}.{second}"

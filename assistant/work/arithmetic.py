@@ -58,6 +58,7 @@ _GOES_ON = re.compile(  # signs that a sum starts from an earlier number
 _LAST_QUESTION = re.compile(r".*\b(?=what['’]?s |what is |how much is )", re.I | re.S)
 _MOST_EARLIER = 200  # characters
 _OPERATIONS = "+", "-", "*", "/", "sqrt"
+_OPERATORS = {"plus", "minus", "times", "divided", "percent"}
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _STEP = re.compile(
     r"((?:sqrt)?[\d(][\d.()+*/ -]{0,200})(?: = [\d.()+*/ -]{3,99}?){0,3}? = "
@@ -87,6 +88,12 @@ def numbers_in(text: str) -> set[float]:
 
 def percents_in(text: str) -> set[float]:
     return {*map(float, re.findall(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?:%|per ?cent)", text))}
+
+
+def holds_a_sum(words: str) -> bool:
+    """Whether a model that is left to answer would reckon in its head, and likely get it wrong."""
+    count = len(_figures(amounts(words)))
+    return count > 1 or (count == 1 and not _OPERATORS.isdisjoint(words.lower().split()))
 
 
 def plain(words: str) -> str | None:
@@ -120,7 +127,7 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     working = yield from ask(replace(request(_WORK, problem, 110, quoted, shown=_WORKED), temperature=0.0))
     found = _joined(working, {*given, *implied, *_shares(words)})
     if not found or not _borne_out(found, given, "" if quoted else words):
-        raise Stuck("I couldn't turn that into a sum. Try it in other words.")
+        raise Stuck("I couldn't work that out for sure. Could you give it to me as a plain sum?")
     return found
 
 
