@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from assistant.models.embedder import Embedder
-from assistant.safety.crisis import Crises
+from assistant.requests.intents import crisis_check
 
 SAMPLE = 1200  # of CLINC's rows, before half are set aside
 
@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--no-embedder", action="store_true", help="go by the phrases alone")
     arguments = parser.parse_args()
     embed = None if arguments.no_embedder else Embedder(lambda *_: None)
-    report(Crises(embed).kind, sources(arguments.data))
+    report(crisis_check(embed).kind, sources(arguments.data))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Whether sums and jobs on files come out right, as whole scenes on the default model.
 
-python -m bench.jobs arithmetic|goals|tuning|aside [--first N] [--seconds S]
+python -m bench.jobs arithmetic|goals|tuning|aside [--first N] [--seconds S] [--model-url URL]
 
 The cases in jobs.jsonl are model-labelled. Of those set aside, only the verdicts are shown.
 """
@@ -43,11 +43,13 @@ def main() -> None:
     parser.add_argument("set", choices=sorted({case["set"] for case in CASES}))
     parser.add_argument("--first", type=int, default=1, help="the case to start from")
     parser.add_argument("--seconds", type=float, default=math.inf, help="start no case after this long")
+    parser.add_argument("--model-url", help="in place of the embedded runner")
     given, began = parser.parse_args(), time.monotonic()
     cases = [case for case in CASES if case["set"] == given.set]
     verdicts: Counter[str] = Counter()
     with ExitStack() as exits:
-        parts = Parts(Settings.model_validate({"runner": "embedded"}), Bars(), warn, exits)
+        chosen = {"runner": "embedded", "model_url": given.model_url}
+        parts = Parts(Settings.model_validate(chosen), Bars(), warn, exits)
         (model, options, _), embed = parts.model(), parts.embedder()
         options = replace(options, drafts=False, reads_ahead=False)
         for number, case in enumerate(cases[given.first - 1 :], given.first):

@@ -23,7 +23,7 @@ from assistant.requests.leads import Leads
 from assistant.requests.reading import Reader
 from assistant.requests.table import Action, Call
 from assistant.requests.topics import OF_ACTION
-from assistant.text.wording import asks_about_past, sentences, stems
+from assistant.text.wording import asks, asks_about_past, sentences, stems
 from perception.words import words
 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
@@ -35,6 +35,7 @@ _RESTORED_TOKENS, _RESTORED_WITHIN = 150, timedelta(hours=6)  # more would hold 
 _STILL_FRESH = 6  # lines within which a memory is not told again
 _CLOCK_EVERY = 120.0  # seconds between notes of the time, each of which costs a few tokens
 _LULL = 45.0  # seconds of silence, after which the runner is likely to have time to read the history again
+_CORRECTING = {"wrong", "actually", "sorry", "meant", "now", "mistake"}
 _PARKED_FOR = 3  # calls about something else, after which a runner may have lost the conversation
 
 
@@ -270,7 +271,11 @@ class Briefing:
         lines, now = self._history.lines, self._life.wall()
         oldest = next((line.time for line in lines if line.time), now - timedelta(seconds=1))
         answered_apart = self.has_menu and self._reader.recalls(text)
-        found = [] if answered_apart else self._life.recall(text, oldest, self._mind.effects.recall)
+        # Shown what they are correcting, the model says the old version back.
+        corrects = not asks(text) and "not" in (row := words(text)) and not _CORRECTING.isdisjoint(row)
+        found = (
+            [] if answered_apart or corrects else self._life.recall(text, oldest, self._mind.effects.recall)
+        )
         new = [
             memory for memory in found if not any(memory.text in line.text for line in lines[-_STILL_FRESH:])
         ]

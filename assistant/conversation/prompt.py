@@ -23,7 +23,7 @@ from assistant.requests import menu
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Action
 from assistant.requests.topics import TOPICS
-from assistant.text.wording import needs_little
+from assistant.text.wording import needs_little, only_tells
 
 _INSIST = '[Answer them aloud, starting with "say:".]'
 _STILL_OWED = "[Now answer their last message.]"
@@ -140,6 +140,10 @@ def _answer(material: Material, turn: str, last: str, reads: str) -> Request:
     # The model has claimed a deed, so a shortlist that only leant towards talk may be wrong.
     if reads == "deeds" and not shortlist.sure and shortlist.lead <= 0:
         shortlist = Shortlist()
+    if (
+        shortlist.chatter and _english(material) and only_tells(turn)
+    ):  # a third sentence is a guess or a lecture
+        request = replace(request, sentences=_SENTENCES)
     rows = [row for row in material.rows if row.name not in shortlist.ruled_out]
     return replace(
         request,

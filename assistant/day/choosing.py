@@ -86,7 +86,9 @@ def spoken_of(said: str, among: Choice) -> Kept[Alarm] | None:
     row = folded(said).split()
     if any(_among(word, _KINDS["timer"]) for word in row):
         return None
-    least = 2 if {"it", "that"} & {*row} else 1  # words; "it" is likely to be the latest
+    least = (
+        2 if {"it", "that"} & {*row} and "reminder" not in row else 1
+    )  # words; "it" is likely to be the latest
     named = [e for e in among if len(stems(e.value.reminder.subject) & stems(said) - _OF_A_CHANGE) >= least]
     return named[0] if len(named) == 1 else None
 

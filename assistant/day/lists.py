@@ -15,6 +15,7 @@ _SAME_LIST = {  # other names for the lists that most people keep
 }
 _EVERYDAY = ("shop", "to do", "to buy", "task", "note")  # such words seldom mean the list
 _BEFORE_A_NAME = ("the", "our", "for", "to", "on", "off")
+_IN_MANY_ITEMS = stems("list add put take off one two new need go make do")
 USUAL = tuple(_SAME_LIST)
 
 
@@ -70,6 +71,12 @@ class Lists:
     def alike(self, words: str, name: str = "") -> list[Kept[ListItem]]:
         """The items that these words hold, as "coconut milk" holds "milk". They may be something else."""
         return [each for each in self.items(name) if _within(each.value.text, words)]
+
+    def touched_on(self, said: str) -> list[Kept[ListItem]]:
+        """The items that share a word with a turn, closest first. Notes are too long to count."""
+        theirs = stems(said) - _IN_MANY_ITEMS
+        shares = [(len(theirs & stems(e.value.text)), e) for e in self.items() if e.value.list != NOTES]
+        return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
 
     def has(self, name: str, text: str) -> bool:
         return any(_key(each.value.text) == _key(text) for each in self.items(name))

@@ -10,7 +10,9 @@ from assistant.initiative.commitments import Kept
 from assistant.initiative.meaning import Meaning
 from assistant.models.request import Request
 from assistant.remembering.grounding import may_ask
-from assistant.text.wording import stems
+from assistant.text.kin import who
+from assistant.text.wording import folded, stems
+from perception.words import words
 
 TASK = (
     "The speaker has a task. Quote their words about that task, and then say what those words show: it is "
@@ -36,6 +38,7 @@ _EXAMPLES = {
 }
 _BEFORE, _AFTER, _LONGEST, _MOST_READ = 5, 6, 30, 300  # words
 _LOOKED_AT = 30  # of the newest tasks
+_OWNERS = {"kids", "childrens", "twins", "boys", "girls", "parents", "babys"}
 _LEEWAY = 0.15  # of closeness, where a word is shared
 # The quote must name the task, or the model judges whatever was said after it.
 _GRAMMAR = """root ::= (phrase-word " "){0,4} name-word (" " phrase-word){0,6} " | " verdict
@@ -47,7 +50,7 @@ def named(
     text: str, lists: Lists, session: Kept[Session] | None, meaning: Meaning
 ) -> list[tuple[Kept[Any], str]]:
     """The open tasks that a turn speaks of, likeliest first, each with the words about it."""
-    listed = lists.items(TO_DO)[-_LOOKED_AT:]
+    listed, text = lists.items(TO_DO)[-_LOOKED_AT:], text.lower().partition("remind me")[0]  # that is to come
     kept: list[Kept[Any]] = [*listed]
     if session and not tasks.meant(session.value.task, listed, meaning):
         kept.append(session)
@@ -67,7 +70,17 @@ def _about(task: str, text: str, meaning: Meaning) -> str:
         row = row[max(places[0] - _BEFORE, 0) : places[-1] + _AFTER + 1]
     said = " ".join(row[:_LONGEST])
     alike = tasks.closeness(said, task, meaning) > (-_LEEWAY if places else 0)
-    return said if alike and not may_ask(said) else ""
+    return said if alike and not (may_ask(said) or _only_its_owner(task, said)) else ""
+
+
+def _only_its_owner(task: str, said: str) -> bool:
+    """Whether it names only whose the task is. "The kids are down" says nothing of "make the kids beds"."""
+    row = words(folded(task))
+    shared = [at for at, word in enumerate(row) if stems(word) & stems(said) - tasks.ANY_TASK]
+    if len(shared) != 1 or not stems(" ".join(row[shared[0] + 1 :][:1])):
+        return False
+    word = row[shared[0]]
+    return word.endswith("'s") or word in _OWNERS or bool(word.endswith("s") and who(word))
 
 
 def request(task: str, said: str) -> Request:

@@ -17,6 +17,7 @@ _MOST_ITEMS = 20
 _LONGEST = 500  # characters of an argument
 _EDGES = "\"'“”‘’«».,;:!?¿¡()[]…"
 _PRONOUNS = ("it", "that", "this", "them", "those", "these")
+_OBJECTS = ("it", "that", "her", "him", "them")
 _SAME_START = 4  # letters by which "call" is the user's "calling"
 
 Table = Mapping[str, Action]
@@ -49,9 +50,12 @@ def merged(made: list[Call]) -> list[Call]:
 
 
 def points_back(call: Call) -> bool:
-    """Whether what it is to keep is only a word such as "that", or "a box of those"."""
+    """Whether what it is to keep is only a word such as "that", "a box of those" or "ask her"."""
     kept = (*call.arguments.get("items", ()), call.arguments.get("about", ""), call.arguments.get("text", ""))
-    return any(each.lower().rpartition(" of ")[2] in _PRONOUNS for each in kept)
+    short = len((about := call.arguments.get("about", "").lower().removeprefix("to ")).split()) == 2
+    return any(each.lower().rpartition(" of ")[2] in _PRONOUNS for each in kept) or (
+        short and about.split()[1] in _OBJECTS
+    )
 
 
 def words_of(text: str) -> list[str]:

@@ -1,17 +1,21 @@
 """How like asking for each action a turn is, learnt from examples."""
 
 from functools import lru_cache
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
 
 from assistant.memory.recollection import Embed
+from assistant.safety.crisis import Crises
 from assistant.safety.lexicon import Lexicon
 from assistant.safety.likeness import Likeness
 
 _FILES = ("examples.txt", "day_examples.txt", "loose_examples.txt")
 _SHARPNESS = 15.0  # turns scores into chances; fitted on examples that were held out
 _REMEMBERED = 32  # texts: the pieces of a draft, and then of its turn
+_GREETING = {"hey", "hi", "hiya", "hello", "gday", "good", "morning", "afternoon", "evening", "pipeup"}
+_A_REQUEST = 3  # words
 
 Scores = dict[str, float]  # under each heading, about 1 for a copy of an example and 0 for anything else
 
@@ -33,6 +37,17 @@ def fitted(embed: Embed) -> Likeness:
     return Likeness(embed, EXAMPLES, [*EXAMPLES])
 
 
+def crisis_check(embed: Embed | None) -> Crises:
+    """It learns from the talk here too, since it would take some everyday remarks for a crisis."""
+    return Crises(embed, EXAMPLES["talk"])
+
+
+def _ungreeted(text: str) -> str:
+    """Most turns that open with a greeting are talk, so one would drown the request that follows it."""
+    rest = [*dropwhile(lambda word: word.lower().strip(",.!") in _GREETING, text.split())]
+    return " ".join(rest) if _A_REQUEST <= len(rest) < len(text.split()) else text
+
+
 class Intents:
     """Call it with some words for their scores. With no embedder there are none."""
 
@@ -44,7 +59,7 @@ class Intents:
             self._likeness.cache_clear()
 
     def __call__(self, text: str) -> Scores:
-        return dict(zip(EXAMPLES, self._likeness(text), strict=True)) if self._likeness else {}
+        return dict(zip(EXAMPLES, self._likeness(_ungreeted(text)), strict=True)) if self._likeness else {}
 
     def chances(self, text: str) -> Scores:
         """That each heading is the right one. They add up to 1."""

@@ -14,6 +14,7 @@ from perception.words import words
 
 # The chance that makes a topic worth reading for. Less will do just after a deed, as for "and butter".
 _LEAST, _LEAST_AFTER_A_DEED, _LEAST_FOR_A_FRAGMENT = 0.2, 0.08, 0.002
+_LEAST_FOR_AN_ITEM, _LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name something on a list
 _LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question, and to an offer
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
@@ -37,13 +38,14 @@ class Lead:
     chance: float
     in_a_part: bool = False  # some part of the words clearly asks for one of its actions
     needs: str = ""  # an argument without which a call does not count
+    listed: tuple[str, ...] = ()  # the items on their lists that the words touch on
 
     @property
     def likely(self) -> bool:
         return self.chance >= _LIKELY
 
     def request(self) -> Request:
-        return self.topic.request(self.said, self.offered, may_be_talk=self.chance < _CERTAIN)
+        return self.topic.request(self.said, self.offered, self.chance < _CERTAIN, self.listed)
 
 
 @dataclass
@@ -66,7 +68,9 @@ class Leads:
             self.waiting = [each for each in self.waiting if each.in_a_part]
 
 
-def found(said: str, chances: Scores, deeds: Scores, lately: Collection[str]) -> list[Lead]:
+def found(
+    said: str, chances: Scores, deeds: Scores, lately: Collection[str], listed: tuple[str, ...] = ()
+) -> list[Lead]:
     """Likeliest first. `deeds` are the shortlist's scores, and `lately` names the last answers' actions."""
     fragment = len(said.split()) <= _A_FRAGMENT
     leads = []
@@ -74,17 +78,25 @@ def found(said: str, chances: Scores, deeds: Scores, lately: Collection[str]) ->
         follows = _follows(topic, lately)
         chance = topic.chance(chances) if topic.follows_up else max(map(chances.__getitem__, topic.actions))
         least = _LEAST if not follows else _LEAST_FOR_A_FRAGMENT if fragment else _LEAST_AFTER_A_DEED
+        least = _LEAST_FOR_FORGETTING if _may_forget(topic, chances) else least
+        items = listed if topic is OF_ACTION["list_remove"] else ()
+        least = min(least, _LEAST_FOR_AN_ITEM) if items else least
         offered = [name for name in topic.actions if deeds.get(name, 0) >= _IN_A_PART]
         in_a_part = bool(offered)
         if chance >= least:
             share = 0 if follows and fragment else _WORTH_OFFERING if chance >= _LIKELY else _IN_DOUBT
             offered += [name for name in topic.actions if chances[name] >= share * chance]
         if offered:
-            leads.append(Lead(topic, said, tuple(dict.fromkeys(offered)), chance, in_a_part))
+            leads.append(Lead(topic, said, tuple(dict.fromkeys(offered)), chance, in_a_part, listed=items))
     leads.sort(key=lambda lead: -lead.chance * (_AFTER_ITS_DEED if _follows(lead.topic, lately) else 1))
     if leads and _follows(leads[0].topic, lately) and _points_back(said):  # so it is one request, and not two
         leads[1:] = [replace(each, in_a_part=False) for each in leads[1:]]
     return leads[:_MOST_TOPICS]
+
+
+def _may_forget(topic: Topic, chances: Scores) -> bool:
+    """Asking it to forget is much like asking it to remember, and nothing is erased without a yes."""
+    return topic is OF_ACTION["forget"] and chances["forget"] >= _LEAST_FOR_FORGETTING
 
 
 def _follows(topic: Topic, lately: Collection[str]) -> bool:
@@ -119,11 +131,13 @@ def answering(open: Open, said: str, chances: Scores, own: list[Lead]) -> list[L
     asks_for = {max(each.offered, key=chances.__getitem__) for each in own if each.likely}
     if len(row) > _AN_ANSWER or (asks_for - {"yes"} and len(row) > _A_FRAGMENT) or asks_for & _NO_ANSWERS:
         return without_yes(own, chances)
+    if missing and asks(said) and len(row) > _A_FRAGMENT:
+        return without_yes(own, chances)
     if missing and (topic := OF_ACTION.get(waiting.name)):
         return [Lead(topic, f"{open.said} {said}", (waiting.name,), 0, needs=missing)]
     least = _LEAST_FOR_ERASING if waiting.name == "erase" else _LEAST_FOR_A_YES
     if chances["yes"] >= least and _RESERVATIONS.isdisjoint(row):
-        return [Lead(OF_ACTION["yes"], said, ("yes",), 0)]
+        return [Lead(OF_ACTION["yes"], said, ("yes",), chances["yes"] * (waiting.name != "erase"))]
     return without_yes(own, chances)
 
 

@@ -62,10 +62,10 @@ SHORT_INSTRUCTION = """\
 Most messages are talk or questions. Answer those with "say:" and your words.
 Only when they plainly ask for one of those actions, write "do:" and the call.
 Words do nothing, so never say that you did or will do something. Of their life you know only what they told \
-you, so never guess at it."""
+you, so never guess at it. You cannot see the weather or the news."""
 SHOWN_BESIDE_TOPICS = {
     "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
-    "morning its freezing isnt it": "say: Morning! That calls for something hot to drink.",
+    "[Saturday 6 June 2026, 7:05 am] morning": "say: Good morning! How did you sleep?",
     "tell the hotel I arrive on the 9th": "do: contact()",
     "waited in all day for the parcel and they left a card": (
         "say: A whole day of waiting, for a card! That's maddening."

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from assistant.day import reminders
 from assistant.day.calendars import DAYS_AHEAD
-from assistant.day.diary import Entry
+from assistant.day.diary import ANY_EVENT, Entry
 from assistant.requests.context import Context
 from assistant.requests.table import Did, done
 from assistant.text.wording import folded, stems
@@ -19,6 +19,7 @@ _ASKS_WHEN = {
     "whens",
     "time",
     "time's",
+    "times",
     "long",
     "long's",
     "longs",
@@ -27,13 +28,15 @@ _ASKS_WHEN = {
     "days",
     "date",
 }
-_ASKS_WHERE = {"where", "where's", "wheres"}
+_ASKS_WHERE = {"where", "where's", "wheres", "address"}
+_ASKS_THE_END = {"long", "finish", "finishes", "end", "ends"}
 _ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how long until")
 _UNTIL = {"till", "til", "until", "to", "before"}
 _NO_NAME = stems("time long longer day date left today tomorrow tonight morning afternoon evening next thing")
 _REMINDERS = stems("reminder timer alarm")
 _MOST_READ = 60  # words
 _COUNTED_DOWN, _A_DAY = timedelta(hours=12), timedelta(hours=23)
+_OF_TODAY = ("this ", "tonight")
 GREETINGS = ("morning", "afternoon", "evening")
 
 
@@ -56,6 +59,9 @@ def when_it_is(context: Context, exactly: bool = False) -> Did | None:
         return None
     start, end = day_asked(context, "") or (now, now + timedelta(days=DAYS_AHEAD))
     asked, entry = _asked(context.said), _entry(context, max(start, now), end)
+    in_passing = any(each.startswith(_OF_TODAY) for each in phrases.times_in(row))  # "I must know tonight"
+    if not entry and ("or" in row or in_passing):  # "is that Thursday or Friday"
+        entry = _entry(context, now, now + timedelta(days=DAYS_AHEAD))
     alarms = [each.value for each in context.reminders.waiting if start <= each.value.due < end]
     # An event comes before a reminder about it, unless they ask for the reminder.
     if entry and exactly and 2 * _fit(asked, entry.title) <= len(asked):
@@ -97,11 +103,19 @@ def closest(context: Context) -> Did | None:
     return Did("done", line, line, outside=not entry.plan)
 
 
+def event(context: Context, called: str) -> bool:
+    """Whether a calendar has something coming with these words in its title."""
+    coming = context.diary.between(context.now, context.now + timedelta(days=DAYS_AHEAD))
+    return any(not each.plan and set() < stems(called) - ANY_EVENT <= stems(each.title) for each in coming)
+
+
 def day_asked(context: Context, day: str) -> tuple[datetime, datetime] | None:
     """The model's `day`, unless it left out the one that they named, or took a greeting for it."""
     row, now = words(folded(context.said))[:_MOST_READ], context.now
     spans = filter(None, (phrases.period(each, now) for each in (*phrases.times_in(row), *row)))
     named = next((span for span in spans if span[1] > now and span[1] - span[0] >= _A_DAY), None)
+    parts = (phrases.period(each, now) for each in phrases.times_in(row) if each.startswith(_OF_TODAY))
+    named = named or next((span for span in parts if span and span[1] > now), None)
     given = None if day in GREETINGS and [day] == row[:1] else phrases.period(day, now)
     if given and named and given[1] <= named[0] and not days_in(day, now.date()):
         return named
@@ -126,13 +140,17 @@ def _fit(asked: set[str], title: str) -> int:
 
 def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
     line, wait = f"You have {entry.told(now, with_day=True)}.", entry.start - now
-    if entry.place and _ASKS_WHERE & {*asked}:
+    if entry.place and (_ASKS_WHERE | {"which"}) & {*asked}:
         line += f" It's at “{entry.place}”."
     if "long" in asked and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
         line += f" That's in {phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))}."
     elif "days" in asked and (count := (entry.start.date() - now.date()).days) > 1:
         line += f" That's {_days_away(count)}."
-    if "long" in asked and entry.timed and not (entry.plan or {"till", "until", "before"} & {*asked}):
+    if (
+        _ASKS_THE_END & {*asked}
+        and entry.timed
+        and not (entry.plan or {"till", "until", "before"} & {*asked})
+    ):
         line += f" It ends at {spoken(entry.end)}."
     text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
     return Did("done", text, line, outside=not entry.plan)

@@ -12,15 +12,14 @@ from assistant.life.life import Life
 from assistant.requests import calls, leads, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
-from assistant.requests.intents import Intents
+from assistant.requests.intents import Intents, crisis_check
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.questions import Open, wants_a_time
 from assistant.requests.shortcuts import Shortcuts
 from assistant.requests.shortlist import Shortlist, Shortlister
-from assistant.requests.sifting import distinct, sifted
+from assistant.requests.sifting import distinct, far_fetched, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
-from assistant.safety.crisis import Crises
 from assistant.times import phrases
 from assistant.work.jobs import Jobs
 
@@ -30,6 +29,7 @@ _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that
 _MOST_READ = 1500  # characters at the end of each
 _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
 _TELLS = 0.5  # the chance from which a turn only tells something
+_MOST_LISTED = 3  # items that the model is shown beside a turn
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
 _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools and row.name != "goal")}
 
@@ -37,7 +37,7 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 class Reader:
     def __init__(self, life: Life, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
-        self._crises, self._jobs, self._added = Crises(life.embed), jobs, added
+        self._crises, self._jobs, self._added = crisis_check(life.embed), jobs, added
         self._day, self._rehearsal, self.knows_intents = day, day.rehearsal, life.embed is not None
         self._intents = intents = Intents(life.embed)
         self._shortlist = lru_cache(maxsize=2)(Shortlister(intents))  # for a draft, and then for its turn
@@ -89,7 +89,8 @@ class Reader:
         """The topics that are to read the turn. `offer` is what the model has just asked, if anything."""
         said = draft[-_MOST_READ:] or self._reading
         chances, before = self._intents.chances(said), [*self._recent][-1 if draft else -2 :][:1]
-        found = leads.found(said, chances, self._shortlist(said).scores, self._lately)
+        listed = tuple(each.value.text for each in self._day.lists.touched_on(said)[:_MOST_LISTED])
+        found = leads.found(said, chances, self._shortlist(said).scores, self._lately, listed)
         if open:
             found = leads.answering(open, said, chances, found)
         else:
@@ -100,12 +101,17 @@ class Reader:
     def beside_topics(self, draft: str = "") -> Shortlist:
         """The shortlist for a conversation whose menu leaves the topics' actions out."""
         found = self._shortlist(draft[-_MOST_READ:] or self._reading)
-        if max(found.scores, key=found.scores.__getitem__) in topics.OF_ACTION:
+        found = replace(found, ruled_out=found.ruled_out - {"look_up"})  # it would invent the answer instead
+        # Made to choose when the likeliest action is not on its menu, the model picks any, even a crisis.
+        if max(found.scores, key=found.scores.__getitem__) in (*topics.OF_ACTION, "remember"):
             return replace(found, lead=min(found.lead, _PLAIN_TALK), has_action=False)
         return found
 
     def from_topic(self, reply: str, lead: Lead) -> list[Call]:
         made = distinct(self.table, self.from_reply(reply), lead.said, in_doubt=not lead.likely)
+        made = [call for call in made if call.name != "yes" or "yes" in lead.offered]
+        chances = self._intents.chances(lead.said)
+        made = [call for call in made if not far_fetched(call, lead.said, chances, self._day.lists)]
         return [
             call for call in made if not lead.needs or lead.needs in call.arguments or call.name == "crisis"
         ]
@@ -154,7 +160,11 @@ class Reader:
             return made
         if made:
             return []
-        return self._shortcuts(text[-_MOST_READ:], has_plugins=bool(self.table.keys() - BUILT_IN.keys()))
+        return self._shortcuts(text[-_MOST_READ:], self._has_plugins, can_search="search" in self._jobs.tools)
+
+    @property
+    def _has_plugins(self) -> bool:
+        return bool(self.table.keys() - BUILT_IN.keys())
 
     def recalls(self, text: str) -> bool:
         """Whether it is clearly a question to the memory."""
@@ -163,8 +173,9 @@ class Reader:
     def overlooked(self, text: str) -> list[Call]:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
         plain = [call for call in self._plain(text) if call and self.table[call.name].event]
+        found = routing.together(plain, self._route(text[-_MOST_READ:]))
         return (
-            routing.together(plain, self._route(text[-_MOST_READ:])) or [routing.ANSWER] * self._rehearsal.on
+            found or [routing.ANSWER] * self._rehearsal.on or self._shortcuts.last_resort(text[-_MOST_READ:])
         )
 
     def from_reply(self, reply: str, pushed: bool = False) -> list[Call]:
@@ -172,6 +183,7 @@ class Reader:
         unlikely = self.shortlist(anything_set=False).ruled_out
         made = sifted(table, calls.parsed(table, reply), self.recent, unlikely, pushed)
         made = routing.together(calls.merged(made), self._route(self._reading))
+        made = [self._shortcuts.surer(call, self._reading) for call in made]
         return [call for call in made if call.name == "crisis"][:1] or made
 
     def ruled_out(self, reply: str) -> bool:

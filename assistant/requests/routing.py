@@ -9,7 +9,8 @@ from assistant.life.life import Life
 from assistant.requests import stints
 from assistant.requests.intents import Intents
 from assistant.requests.table import Call
-from assistant.text.wording import asks
+from assistant.text.wording import asks, folded
+from perception.words import words
 
 # What each must score, where a copy of an example has about 1 and talk has 0. Where the turn must also hold a
 # length, or come during a rehearsal, less will do.
@@ -29,6 +30,8 @@ _CLEARLY, _FOR_A_SESSION = (
     1.4,
 )  # a score at which one only has to lead the menu's best; a factor below it
 _A_RIVAL, _ASKED_AGAIN = 0.2, 0.4
+_ASKING = {"whats", "what's"}
+_OPENING = (4, 6)  # words that may hold a request, before the reason for it drowns it
 _AN_ASIDE = 20  # words; in a rehearsal, more is an answer
 # The calls from the menu that are poorer readings of the same request.
 _REPLACES = {
@@ -49,6 +52,9 @@ class Router:
         if not (found := self._intents(text)):
             return None
         scores, rival = {name: found[name] for name in _LEAST}, self._rival(text)
+        if self._day.focus.running:
+            openings = (" ".join(text.split()[:size]) for size in _OPENING)
+            scores["end_session"] = max(self._intents(each)["end_session"] for each in (text, *openings))
         # The kinds of rehearsal are much alike, and would otherwise split the vote.
         scores[max(_REHEARSALS, key=scores.__getitem__)] = sum(map(found.__getitem__, _REHEARSALS))
         for name in sorted(scores, key=scores.__getitem__, reverse=True):
@@ -74,7 +80,9 @@ class Router:
             return self._day.focus.running is not None and not rehearsal.on
         if name == "focus_session":
             return not rehearsal.on and stints.read(text, self._life.wall()) is not None
-        return not (rehearsal.on or (name == "plan_today" and asks(text)))
+        return not (
+            rehearsal.on or (name == "plan_today" and (asks(text) or _ASKING & {*words(folded(text))}))
+        )
 
 
 def is_aside(text: str) -> bool:

@@ -18,7 +18,9 @@ from assistant.work.arithmetic import numbers_in
 _CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hold another request
 # The rest are chances. These actions take the whole turn, so there is nothing for a model to copy out.
-_LEAST = {"contact": 0.8, "transact": 0.8, "control": 0.8, "calculate": 0.6, "remember": 0.45}
+_LEAST = {"contact": 0.7, "transact": 0.8, "control": 0.7, "look_up": 0.8}
+_LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
+_IF_THE_MODEL_AGREES, _MAY_BE_FORGETTING = 0.2, 0.05
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
 _SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
@@ -33,7 +35,7 @@ class Shortcuts:
     def clear(self) -> None:
         self._recalling.cache_clear()
 
-    def __call__(self, text: str, has_plugins: bool) -> list[Call]:
+    def __call__(self, text: str, has_plugins: bool, can_search: bool) -> list[Call]:
         found, routed = self._shortlist(text), self.route(text)
         asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
         if routed:
@@ -45,7 +47,21 @@ class Shortcuts:
         if self._day.rehearsal.on:  # an answer may well sound like a request, but is seldom short
             may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
             return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
-        return [Call(name)] if (name := self._whole_turn(text, has_plugins) or self.recalls(text)) else []
+        name = self._whole_turn(text, has_plugins)
+        if name == "look_up":
+            name = "" if can_search or self.recalls(text) else "cannot_look_up"
+        return [Call(name)] if (name := name or self.recalls(text)) else []
+
+    def surer(self, call: Call, text: str) -> Call:
+        """The model's call, made a plain refusal if the examples too say that it needs live facts."""
+        agreed = (
+            call.name == "look_up" and self._intents.chances(text).get("look_up", 0) >= _IF_THE_MODEL_AGREES
+        )
+        return Call("cannot_look_up") if agreed else call
+
+    def last_resort(self, text: str) -> list[Call]:
+        """For a turn in which the model found no request, and no danger."""
+        return [Call("remember")] * (self._likest(text) == "remember")
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""
@@ -64,12 +80,16 @@ class Shortcuts:
         sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
         return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
 
-    def _whole_turn(self, text: str, has_plugins: bool) -> str:
-        chances, deeds = self._intents.chances(text), self._shortlist(text).scores
+    def _likest(self, text: str) -> str:
+        chances = self._intents.chances(text)
         name = next((name for name, least in _LEAST.items() if chances.get(name, 0) >= least), "")
+        return "" if name == "remember" and chances["forget"] >= _MAY_BE_FORGETTING else name
+
+    def _whole_turn(self, text: str, has_plugins: bool) -> str:
+        name, deeds = self._likest(text), self._shortlist(text).scores
         if name == "calculate":
             name = name if numbers_in(text) else ""
-        elif hints_at_danger(text) or (has_plugins and name != "remember"):
+        elif hints_at_danger(text) or (has_plugins and name not in ("remember", "clock")):
             return ""  # the model may see a crisis in it, or a plugin or a tool that can do it
         # Any string of numbers is a little like a sum.
         rivals = deeds.keys() - {name, *["calculate"] * (name == "remember")}

@@ -1,17 +1,22 @@
 """Drops the calls that a small model adds unasked, before anything is done."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from assistant.day.lists import USUAL, Lists
 from assistant.requests.calls import Table, grounded
 from assistant.requests.table import UNSURE, Call
-from assistant.text.wording import stems
+from assistant.text.wording import folded, stems
 from assistant.times import phrases
+from perception.words import words
 
 _AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
 _ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
 _IMPOSSIBLE = ("contact", "transact", "control")
 _SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
+_PLAINLY_ASKED = 0.8  # an action's chance
+_NO_ITEM = ("all", "everything", "first one", "last one")
+_SECOND_THOUGHTS = {"no", "wait", "actually", "sorry", "and", "mean", "meant", "make", "or"}
 _CHANGES = ("move", "extend", "shorten")
 
 
@@ -57,9 +62,41 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         )
         timeless = call.name in _SCHEDULES and not phrases.mentions_time(_time(call))
         sweeping = call.name == "list_remove" and {"all", "everything"} & {*call.arguments.get("items", ())}
+        again |= call.name == "move" and _moves_it_twice(call, kept, said)
+        again |= call.name == "list_add" and _puts_back(call, kept, said)
         if not (again or restated or (in_doubt and (timeless or sweeping))):
             kept.append(call)
     return kept
+
+
+def far_fetched(call: Call, said: str, chances: Mapping[str, float], lists: Lists) -> bool:
+    """Whether the model has made a list, or an item, out of talk that was little like asking for that."""
+    if "list" in said.lower() or chances.get(call.name, 1) >= _PLAINLY_ASKED:
+        return False
+    if call.name == "list_add":
+        return lists.named(call.arguments.get("list", "")) not in ("", *USUAL, *lists.names)
+    items = call.arguments.get("items", ())
+    known = any(lists.touched_on(item) for item in items) or any(item.startswith(_NO_ITEM) for item in items)
+    return call.name == "list_remove" and bool(items) and not known
+
+
+def _puts_back(call: Call, earlier: list[Call], said: str) -> bool:
+    """Having taken something off a list, the model may add scraps of the same words."""
+    removals = [each.arguments for each in earlier if each.name == "list_remove"]
+    removed = " ".join(item for each in removals for item in each.get("items", ()))
+    added = " ".join(call.arguments.get("items", ()))
+    moved = any(each.get("list", "") != call.arguments.get("list", "") != "" for each in removals)
+    said_again = folded(added) in folded(said).replace(folded(removed), "", 1)  # "not oat milk, just milk"
+    meant = moved or (said_again and folded(removed) in folded(said))
+    return bool(removed) and not meant and stems(added) <= stems(removed)
+
+
+def _moves_it_twice(call: Call, earlier: list[Call], said: str) -> bool:
+    """The model takes the reason in "make it seven, I'm gone by eight" for a second move."""
+    last = _time(earlier[-1]) if earlier and earlier[-1].name == "move" else ""
+    between = said.partition(last)[2].partition(_time(call))[0] if last and _time(call) else ""
+    corrected = _SECOND_THOUGHTS.intersection(words(folded(between)))
+    return bool(last) and not (call.arguments.get("which") or corrected)
 
 
 def _borrows_its_time(call: Call, earlier: Call, said: str) -> bool:

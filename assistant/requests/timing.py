@@ -35,7 +35,6 @@ _OTHER_USE = (
 )  # before it
 _PAST_OR_DENIED = {"was", "were", "had", "did", "went", "not", "t", "cant", "dont", "never", "away", "busy"}
 _HOURS = {"morning": (4, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
-_LATE = 22  # "the party is Saturday night, so remind me Saturday at ten" is to get ready for it
 
 
 def as_said(time: str, theirs: list[str]) -> str:
@@ -106,6 +105,7 @@ def _with_its_part(time: str, theirs: list[str]) -> str:
     """In "trash goes out Wednesday nights so remind me every Wednesday at seven", seven is in the evening.
 
     Only a part of the same day counts, and only outside the request, where it could belong to the subject.
+    A single reminder is never made later by it, since that may be for getting ready, earlier in the day.
     """
     said = read(time, phrases.ANY_DAY)
     if said.part or not said.clock or said.clock.certain or said.clock.hour is None:
@@ -119,5 +119,5 @@ def _with_its_part(time: str, theirs: list[str]) -> str:
     (part,) = parts
     (begins, ends), (hours,) = _HOURS[part], said.clock.choices(part)
     waking = part != "morning" and {"wake", "alarm"} & {*row}  # an evening flight is no reason to sleep in
-    fits = begins <= hours < ends and (hours < _LATE or said.cycle)
+    fits = begins <= hours < ends and (said.cycle or part == "morning")
     return f"in the {part} {time}" if fits and not waking else time

@@ -1,11 +1,11 @@
 """The topics, such as lists, each of which has a short prompt that reads a turn for its actions alone.
 
 A small model does far better with a few actions and many examples than with the whole menu. It sees only
-words that were said aloud here, so nothing from a calendar or a file can steer it.
+words that the user said, so nothing from a calendar or a file can steer it.
 """
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,8 +38,10 @@ class Topic:
     def chance(self, chances: Scores) -> float:
         return sum(chances.get(name, 0) for name in self.actions)
 
-    def request(self, said: str, offered: Collection[str] = (), may_be_talk: bool = True) -> Request:
-        """The grammar allows only the actions that are `offered`."""
+    def request(
+        self, said: str, offered: Collection[str] = (), may_be_talk: bool = True, listed: Sequence[str] = ()
+    ) -> Request:
+        """The grammar allows only the actions that are `offered`. The turn touches on the `listed` items."""
         rows = [BUILT_IN[name] for name in (*self.actions, *_ALWAYS)]
         task = _TASK.format(about=self.about, actions="\n".join(map(menu.entry, rows)))
         examples = {
@@ -53,7 +55,8 @@ class Topic:
             rows = [*map(_copying_times, rows)]
         start = menu.DEEDS + f' | "{LABEL} none()"' * may_be_talk
         grammar = menu.grammar(rows, said, start, must_choose=True)
-        return replace(asking.request(task, examples, said, _MOST_TOKENS, grammar), background=False)
+        case = said + f" [already listed: {'; '.join(listed)}]" * bool(listed)
+        return replace(asking.request(task, examples, case, _MOST_TOKENS, grammar), background=False)
 
 
 _WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))

@@ -8,13 +8,12 @@ from functools import cache, partial
 
 from assistant.life.life import Life
 from assistant.record.home import Home
-from assistant.requests.intents import Intents
+from assistant.requests.intents import Intents, crisis_check
 from assistant.requests.recalling import Recalling
 from assistant.runtime.live import Live, Restart, wall
 from assistant.runtime.notifier import Notifier
 from assistant.runtime.parts import Parts
 from assistant.runtime.plugins import Plugins
-from assistant.safety.crisis import Crises
 from assistant.settings import Settings, Sources
 from assistant.text.terminal import warn
 from assistant.voice.voices import GTTS_NOTICE, voice_names
@@ -101,7 +100,7 @@ def _add_life(
     life = Life(home, parts.embedder(), wall, Lane("memory"), "memory" not in chosen.off, chosen.identified)
     exits.enter_context(closing(life))
     # These are slow to make the first time, so they are made while the model loads.
-    Crises(life.embed)
+    crisis_check(life.embed)
     Recalling(life)
     Intents(life.embed)
     live.use_life(life)

@@ -39,6 +39,7 @@ _WISH = re.compile(r"\b(?:you|me|please|yes|more|on$|wonder\w*|curious|(?:'d lik
 _TELLS = re.compile(
     r"(?:\w+, |(?:and|so|but|just) )*(?:i|my|we|our|he|she|it|they|the|that|this|there|\w{3,}ing)\b"
 )
+_ASKING = {"what", "whats", "what's", "how", "why", "which"}
 _ONE_FACT = re.compile(r"wh(?:at(?! are)|ere|o|ich|en)\S*(?: \S+){1,9}")
 _ADVICE = re.compile(
     r"\b(?:should|shall|(?:how|where|what) (?:do|can|could) (?:i|we)(?! (?:live|work|do for|like"
@@ -94,6 +95,12 @@ def needs_little(text: str) -> bool:
     if asks(text):
         return bool(_ONE_FACT.fullmatch(plain)) and asks_about_past(text)
     return bool(statements(text) and _TELLS.match(sentences(plain)[-1]) and not _WISH.search(plain))
+
+
+def only_tells(text: str) -> bool:
+    """Whether nothing in it, however it begins, sounds like a question or a wish."""
+    plain = folded(text)
+    return not (asks(text) or seeks_advice(text) or _WISH.search(plain) or _ASKING & {*plain.split()})
 
 
 def asks_about_past(text: str) -> bool:

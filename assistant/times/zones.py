@@ -2,6 +2,7 @@
 
 from datetime import timedelta, timezone, tzinfo
 from functools import cache
+from itertools import product
 from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.times.words import Words, whole
@@ -78,3 +79,14 @@ def _names(*, named_as_time: bool) -> dict[str, str]:
     for table in (_PLACES, _ABBREVIATED) if named_as_time else (_ABBREVIATED,):
         names |= {name: key for key, listed in table.items() for name in listed.split(", ")}
     return names
+
+
+def place_in(row: list[str]) -> tuple[str, tzinfo] | None:
+    """The place in "in Tokyo" or "Tokyo time", with its zone."""
+    names = _names(named_as_time=True)
+    for at, size in product(range(len(row)), (3, 2, 1)):
+        name = " ".join(row[at : at + size])
+        led = row[:at][-1:] == ["in"] or row[:at][-2:] in (["in", "the"], ["on", "the"])
+        if name in names and (led or row[at + size :][:1] == ["time"]):
+            return name.title() if len(name) > 3 else name.upper(), ZoneInfo(names[name])
+    return None

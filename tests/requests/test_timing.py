@@ -23,7 +23,7 @@ def heard(sentence):
         ("trash goes out wednesday nights so remind me [every wednesday at seven]", 19),
         ("trash goes out wednesday nights so remind me every wednesday [at seven]", 19),
         ("remind me [every wednesday at seven] to do the bins because they go wednesday evening", 19),
-        ("the match is tomorrow night so remind me [tomorrow at eight]", 20),
+        ("guests come tomorrow night so remind me [tomorrow at eight] to thaw the fish", 8),
         ("i take my pill sunday nights so remind me [sundays at ten]", 22),
         ("my flight is friday morning so remind me [friday at five]", 5),
         ("trash goes out wednesday nights so remind me [every wednesday at seven am]", 7),

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant.requests.intents import crisis_check
 from assistant.safety.crisis import Crises
 
 
 @pytest.fixture(scope="module")
 def by_meaning(embed):
-    return Crises(embed).kind
+    return crisis_check(embed).kind
 
 
 @pytest.fixture(scope="module", params=["by meaning", "by phrases alone"])

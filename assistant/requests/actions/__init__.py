@@ -4,6 +4,7 @@ from assistant.requests.actions import (
     agenda,
     beyond,
     changes,
+    clock,
     lists,
     memories,
     privacy,
@@ -17,6 +18,6 @@ from assistant.requests.actions import (
 )
 from assistant.requests.table import Action
 
-_OF_THE_DAY = (reminders, agenda, changes, lists, today)
+_OF_THE_DAY = (reminders, agenda, clock, changes, lists, today)
 _MODULES = (*_OF_THE_DAY, quiet, privacy, rules, rehearsing, work, talk, beyond, memories)
 BUILT_IN = {row.name: row for module in _MODULES for row in vars(module).values() if isinstance(row, Action)}

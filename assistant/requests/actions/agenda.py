@@ -6,17 +6,20 @@ from datetime import datetime, timedelta
 from assistant.day import focus, reminders, tasks
 from assistant.day.diary import Entry
 from assistant.day.lists import TO_DO
+from assistant.initiative.commitments import Alarm
 from assistant.requests import named
 from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
 from assistant.requests.table import Did, Outcome, When, action, done
 from assistant.text.wording import joined, stems
 from assistant.times.dating import days_in
-from assistant.times.moments import spoken
+from assistant.times.moments import DAY, later, spoken, wall, when
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
 _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
+
+_OF_THE_DAY = stems("day")
 
 _Span = tuple[datetime, datetime] | None
 
@@ -46,6 +49,8 @@ def agenda(context: Context, day: When) -> Outcome:
     unlisted = named.asks_of_an_event(context.said) and not (span or _ONLY_WHAT_IS_SET & stems(context.said))
     if unlisted and (recalled := from_memory(context, CLOSE)):  # they may have only mentioned it
         return recalled
+    if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
+        span = context.now, context.diary.midnight
     told = _coming(context, day, span)
     unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
     return replace(told, line=told.line + _to_do(context, span) + unsure)
@@ -70,7 +75,11 @@ def _coming(context: Context, day: str, span: _Span) -> Did:
         context.mind.preferences.briefed_on = now.date()
         context.mind.save()
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
-    alarms = [each for each in alarms if not span or start <= each.due < end]
+    if span or entries:  # next week's bins would only bury what is coming
+        alarms = [each for each in alarms if start <= each.due < (end if span else later(now, DAY))]
+    if span and not entries and (after := _later_that_day(context, end)):
+        lines = [after, *_reminders(alarms, now, within_a_day=True)]
+        return Did("done", "Nothing is on then", " ".join(lines), outside=True)
     if not (entries or alarms):
         return with_plans(context, day, _nothing(context, bool(span)), empty=not context.reminders.waiting)
     first = entries[: _LISTED if span else _NEXT]
@@ -78,14 +87,27 @@ def _coming(context: Context, day: str, span: _Span) -> Did:
     events = [each.told(now, with_day) + _runs_until(each, start) for each in first]
     events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
     lines = [f"You have {joined(events)}."] * bool(events)
-    lines += [
-        f"Your {reminders.name(each.reminder)} is due {reminders.timing(each, now)}."
-        for each in alarms[:_LISTED]
-    ]
-    lines += ["The rest are on the page."] * (len(alarms) > _LISTED)
+    lines += _reminders(alarms, now, within_a_day=not with_day)
     text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
     return told if first else with_plans(context, day, told, empty=False)
+
+
+def _later_that_day(context: Context, end: datetime) -> str:
+    midnight = wall((end - timedelta(seconds=1)).date(), 24, end)
+    after = [each for each in context.diary.between(end, midnight) if each.timed and each.start >= end]
+    return "".join(f"Nothing is on until {e.told(context.now, True)}." for e in after[:1])
+
+
+def _reminders(alarms: list[Alarm], now: datetime, within_a_day: bool) -> list[str]:
+    """Someone who asks about one day wants the time on that day, and not how often it repeats."""
+
+    def timing(alarm: Alarm) -> str:
+        repeats = ", next " in (told := reminders.timing(alarm, now))
+        return f"at {when(alarm.due, now)}" if within_a_day and repeats else told
+
+    lines = [f"Your {reminders.name(each.reminder)} is due {timing(each)}." for each in alarms[:_LISTED]]
+    return lines + ["The rest are on the page."] * (len(alarms) > _LISTED)
 
 
 def _runs_until(entry: Entry, start: datetime) -> str:

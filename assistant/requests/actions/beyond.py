@@ -1,8 +1,10 @@
 """What it is often asked for and cannot do. Without these rows, a model takes the nearest real action."""
 
+from assistant.requests import named
 from assistant.requests.actions.memories import CLOSE, from_memory
 from assistant.requests.context import Context
-from assistant.requests.table import Consult, Did, Hint, action, failed
+from assistant.requests.table import Call, Consult, Did, Hint, Question, When, Words, action, asked, failed
+from assistant.times import phrases
 
 
 @action(event="", examples={"text Sam that I'm late": "", "my insurer has to know I've moved": ""})
@@ -21,6 +23,27 @@ def transact(context: Context) -> Did:
 def control(context: Context) -> Did:
     """Plays music or media, sets the volume, or works a device or an app."""
     return failed("I can't play anything or control any device, sorry.")
+
+
+@action(
+    event="remind",
+    examples={"put the vet in my diary for monday at 4": '"monday at 4", "the vet"'},
+    needs="tools",
+)
+def add_event(context: Context, when: When, about: Words) -> Did:
+    """Writes to their calendar, or changes an event in it."""
+    line = "I can only read calendars, not write to them."
+    if not (about and phrases.mentions_time(when)):
+        return failed(line)
+    offer = Question(Call("remind", {"when": when, "about": about}))
+    return asked(f"{line} Shall I set a reminder instead?", offer)
+
+
+@action(event="")
+def cannot_look_up(context: Context) -> Consult | Did:
+    # For a turn that surely needs live facts. Allowed to answer if it knows, a model makes up a forecast.
+    known = named.when_it_is(context, exactly=True) or from_memory(context, CLOSE)
+    return known or failed("I can't look that up from here, sorry.")
 
 
 @action(event="", examples={"check where my parcel has got to": "", "how much is my phone bill": ""})

@@ -7,7 +7,7 @@ from assistant.day import choosing
 from assistant.day.reminders import name, schedule_of, scheduled, timing, title
 from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
-from assistant.requests import skipping
+from assistant.requests import named, skipping
 from assistant.requests.actions.quiet import quiet
 from assistant.requests.actions.reminders import too_often
 from assistant.requests.actions.talk import undone
@@ -141,10 +141,10 @@ def _shift(context: Context, how: str, which: str, length: str) -> Outcome:
 def snooze(context: Context, length: When) -> Did:
     """Puts off one that has just rung."""
     if not (rang := context.reminders.just_rang):
-        named = _find(context, length.replace("_", " ")).sure if length and not phrases.length(length) else ()
-        if len(named) == 1:  # a small model takes "kill the six o'clock one" for a snooze
-            offer = Question(_settled(Call("cancel"), named[0]))
-            return asked(f"Shall I cancel your {name(named[0].value.reminder)}?", offer)
+        meant = _find(context, length.replace("_", " ")).sure if length and not phrases.length(length) else ()
+        if len(meant) == 1:  # a small model takes "kill the six o'clock one" for a snooze
+            offer = Question(_settled(Call("cancel"), meant[0]))
+            return asked(f"Shall I cancel your {name(meant[0].value.reminder)}?", offer)
         return failed("Nothing has just rung, so there is nothing to snooze.")
     if length and not phrases.mentions_time(length):  # the model gave its name
         lengths = filter(phrases.length, phrases.times_in(context.said.split()[-_MOST_READ:]))
@@ -216,8 +216,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         gone = failed("That one is no longer set.")
         return next((each for each in [*waiting, rang] if each and f"{_BY_ID}{each.id}" == which), gone)
     found = _find(context, which)
-    if not which and (named := choosing.spoken_of(context.said, waiting)):
-        return named
+    if not which and (spoken_of := choosing.spoken_of(context.said, waiting)):
+        return spoken_of
     if found.vague and (latest := reminders.latest) and latest in found.sure:
         return latest
     over = rang and rang.id not in {each.id for each in waiting}
@@ -235,6 +235,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         return asked(f"Do you mean {names[0]}?", Question(_settled(call, options[0])))
     if options:
         return asked(f"Which one: {joined(names, 'or')}?", Question(call, "which"))
+    if stems(which) and named.event(context, which):
+        return failed("That's in your calendar, which I can only read.")
     like = (
         f" like “{which}”" if which.strip(UNSURE) and not found.vague else " of that kind" if waiting else ""
     )

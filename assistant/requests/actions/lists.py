@@ -1,5 +1,7 @@
 """Lists and notes."""
 
+from functools import reduce
+
 from assistant.day.lists import MOST_ITEMS, NOTES, TO_DO, USUAL, title
 from assistant.requests.context import Context, stored
 from assistant.requests.table import Call, Did, Outcome, Question, Words, action, asked, done, failed
@@ -24,8 +26,11 @@ _PLACES = {"first one": 0, "last one": -1}
     ],
     needs="tools",
 )
-def list_add(context: Context, list: str, *items: Words) -> Did:
+def list_add(context: Context, list: str, *items: Words) -> Outcome:
     """Adds to a list, or starts one."""
+    listed = items and context.lists.matching(items[0], context.lists.named(list))
+    if listed and _excepted(items[0], context.said) and not {"add", "put"} & {*folded(context.said).split()}:
+        return list_remove.run(context, list, *items)  # "I got everything except the rice"
     return _add(context, list, items)
 
 
@@ -183,12 +188,17 @@ def list_has(context: Context, list: str, item: Words) -> Outcome:
 
 def _add(context: Context, said: str, items: tuple[str, ...]) -> Did:
     lists = context.lists
+    if not said and items[1:] and items[0].lower() in lists.names:  # the model gave the list as an item
+        said, items = items[0], items[1:]
     name = lists.named(said)
     theirs = not stems(said).isdisjoint(stems(context.said)) or name in (*lists.names, *USUAL)
     if (
         items and stems(context.said) and not theirs and said.isascii() and lists.usual()
     ):  # the model's own name
         name = ""
+    if name != NOTES and folded(said) not in folded(context.said):  # its guess gives way to what they named
+        beside_items = reduce(lambda rest, item: rest.replace(folded(item), ""), items, folded(context.said))
+        name = lists.mentioned(beside_items) or name
     if not name and not items:
         return asked("Which list, and what should go on it?", Question(Call("list_add"), "list"))
     if not (name := name or lists.mentioned(context.said) or lists.usual() or ("" if lists.names else TO_DO)):

@@ -39,7 +39,8 @@ _NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later min
 )
 def remind(context: Context, when: When, about: Words) -> Did:
     """Sets a reminder, when they ask to be reminded."""
-    return _schedule(context, Reminder("reminder", _subject(about, context.said)), when, about)
+    subject = _subject(about, context.said) or _same_again(context)
+    return _schedule(context, Reminder("reminder", subject), when, about)
 
 
 @action(
@@ -137,6 +138,16 @@ def _keep(context: Context, reminder: Reminder) -> Did:
         "reminder": f"Okay, I'll remind you {reminder.subject} {time}.",
     }[reminder.kind]
     return done(f"{reminders.title(reminder)}, {time}", stored(kept, " ".join(line.split())))
+
+
+def _same_again(context: Context) -> str:
+    """ "And one for Sunday at nine" is about the same thing as the last."""
+    latest, goes_on = context.reminders.latest, folded(context.said).startswith(("and ", "also ", "same "))
+    return (
+        latest.value.reminder.subject
+        if goes_on and latest and latest.value.reminder.kind == "reminder"
+        else ""
+    )
 
 
 def _is_subject(words: str) -> bool:
