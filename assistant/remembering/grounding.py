@@ -1,5 +1,6 @@
 """Holds the model's sentences to the words that they were made from."""
 
+import re
 from itertools import pairwise
 
 from assistant.text.kin import who
@@ -25,10 +26,16 @@ _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
 
 def shared(sentence: str, source: str) -> set[str]:
     """The sentence's stems that the source has too, whole or cut short."""
-    known = stems(numbers(source))
+    sentence, source = in_digits(sentence), in_digits(source)
+    known = stems(source)
     starts = tuple(each for each in known if len(each) >= _SHORT_FORM and each.isalpha())
-    own, figures = stems(numbers(sentence)), _figures(source)
+    own, figures = stems(sentence), _figures(source)
     return {each for each in own if each in known or each.startswith(starts) or _figures(each) & figures}
+
+
+def in_digits(text: str) -> str:
+    """So that "1,275", "1275" and the same in words are one."""
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(text))
 
 
 def invents(sentence: str, source: str) -> bool:

@@ -13,7 +13,9 @@ from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Call
 from assistant.safety.crisis import hints_at_danger
+from assistant.text.wording import folded
 from assistant.work.arithmetic import numbers_in
+from perception.words import words
 
 _CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hold another request
@@ -22,6 +24,7 @@ _LEAST = {"contact": 0.7, "transact": 0.8, "control": 0.7, "look_up": 0.8}
 _LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
 _IF_THE_MODEL_AGREES, _MAY_BE_FORGETTING = 0.2, 0.05
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
+_MAY_RECALL, _ASKING = 0.3, {"what", "where", "when", "who", "which", "how"}
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
 _SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
 
@@ -53,7 +56,9 @@ class Shortcuts:
         return [Call(name)] if (name := name or self.recalls(text)) else []
 
     def surer(self, call: Call, text: str) -> Call:
-        """The model's call, made a plain refusal if the examples too say that it needs live facts."""
+        """Checks a look-up by the examples. It may surely need live facts, or be a question to the memory."""
+        if call.name == "look_up" and self._may_be_recalling(text):
+            return Call("recall")
         agreed = (
             call.name == "look_up" and self._intents.chances(text).get("look_up", 0) >= _IF_THE_MODEL_AGREES
         )
@@ -61,7 +66,13 @@ class Shortcuts:
 
     def last_resort(self, text: str) -> list[Call]:
         """For a turn in which the model found no request, and no danger."""
-        return [Call("remember")] * (self._likest(text) == "remember")
+        if self._likest(text) == "remember":
+            return [Call("remember")]
+        return [Call("recall")] * self._may_be_recalling(text)  # as talk, it would get an invented answer
+
+    def _may_be_recalling(self, text: str) -> bool:
+        chances, asking = self._intents.chances(text), not _ASKING.isdisjoint(words(folded(text)))
+        return asking and self._life.remembers and chances.get("recall", 0) >= _MAY_RECALL
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""

@@ -97,3 +97,10 @@ def test_a_task_is_not_ticked_off_by_a_turn_that_cannot_have_finished_it(story, 
     story.ask("Add sew the twins costumes to my to do list.")
     story.ask(turn, "do: none()", "say: Good.")
     assert story.lists["to-do"] == ["sew the twins costumes"]
+
+
+@pytest.mark.parametrize("spoken", ["1,275", "1275"])
+def test_a_number_in_an_answer_from_memory_may_be_written_another_way(story, spoken):
+    story.model.recalls = {"rent": f"Your rent is {spoken}."}
+    story.ask("my rent is going up to 1275 in march", "say: Ouch.")
+    assert story.ask("how much did i say my rent is") == f"Your rent is {spoken}."

@@ -3,8 +3,9 @@
 from datetime import date, datetime
 
 from assistant.requests import named
+from assistant.requests.actions import memories
 from assistant.requests.context import Context
-from assistant.requests.table import Did, action, done
+from assistant.requests.table import Outcome, action, done
 from assistant.text.wording import folded
 from assistant.times import phrases
 from assistant.times.dating import days_in, in_full, without_year
@@ -18,10 +19,12 @@ _UNSURE = {"back", "before", "or"}  # with these, the day that is named may not 
 
 
 @action(event="")
-def clock(context: Context) -> Did | None:
+def clock(context: Context) -> Outcome:
     row = [word.removesuffix("'s") for word in words(folded(context.said))[:_MOST_READ]]
     if counted := named.days_until(context):
         return counted
+    if {"when", "did", "was"} & {*row} and {"i", "my", "we", "our"} & {*row}:  # "the date when I moved in"
+        return memories.recall.run(context)
     time = _time(row, context.now) if "time" in row or place_in(row) else ""
     day = _day(row, context.now.date()) if "date" in row or not time else ""
     return done(line) if (line := f"{time} {day}".strip()) else None
