@@ -12,7 +12,7 @@ from assistant.life.life import Life
 from assistant.requests import calls, leads, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
-from assistant.requests.intents import Intents, crisis_check
+from assistant.requests.intents import EXAMPLES, Intents, crisis_check
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.questions import Open, wants_a_time
 from assistant.requests.shortcuts import Shortcuts
@@ -21,6 +21,7 @@ from assistant.requests.sifting import distinct, far_fetched, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.times import phrases
+from assistant.work import naming
 from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
@@ -28,6 +29,7 @@ _ACTED_WITHIN = 2  # answers, after which a turn no longer follows up on a deed
 _FOLLOW_UPS = ("move", "cancel", "agenda", "list_remove", "undo")  # events that are about what is set
 _MOST_READ = 1500  # characters at the end of each
 _PLAIN_TALK, _A_FRAGMENT = -0.2, 5  # a lead, and words
+_LIKELY_A_JOB = 0.3  # the lead that is given to a turn that names a file
 _TELLS = 0.5  # the chance from which a turn only tells something
 _MOST_LISTED = 3  # items that the model is shown beside a turn
 _MOST_ADDED = 40  # tools of plugins and MCP servers on the menu; each makes every turn a little slower
@@ -96,11 +98,15 @@ class Reader:
         else:
             found = leads.without_yes(found, chances) or leads.agreed_to(offer, said, self._intents.chances)
         found = leads.with_afterthought(found, said, self._intents.chances)
+        if self._names_a_file(said):  # only a reminder about the file is not a job on it
+            found = [each for each in found if each.likely and "remind" in each.offered]
         return Leads(found, "".join(before) if before != [said] else "")
 
     def beside_topics(self, draft: str = "") -> Shortlist:
         """The shortlist for a conversation whose menu leaves the topics' actions out."""
         found = self._shortlist(draft[-_MOST_READ:] or self._reading)
+        if self._names_a_file(draft[-_MOST_READ:] or self._reading):
+            return Shortlist(frozenset(EXAMPLES), _LIKELY_A_JOB, has_action=True)
         found = replace(found, ruled_out=found.ruled_out - {"look_up"})  # it would invent the answer instead
         # Made to choose when the likeliest action is not on its menu, the model picks any, even a crisis.
         if max(found.scores, key=found.scores.__getitem__) in (*topics.OF_ACTION, "remember"):
@@ -158,9 +164,13 @@ class Reader:
             return []  # it answers something that the model asked
         if made and len(made) == len(found) and not any(map(calls.points_back, made)):
             return made
-        if made:
+        if made or (self._names_a_file(text) and not self._rehearsal.on):
             return []
         return self._shortcuts(text[-_MOST_READ:], self._has_plugins, can_search="search" in self._jobs.tools)
+
+    def _names_a_file(self, text: str) -> bool:
+        """By likeness alone, "what am I owed in bills.csv" would be a question to the memory."""
+        return "read_file" in self._jobs.tools and bool(naming.files(text[-_MOST_READ:]))
 
     @property
     def _has_plugins(self) -> bool:

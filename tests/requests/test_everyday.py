@@ -3,6 +3,9 @@
 import pytest
 from asker import Asker
 
+from assistant.work.files import Folder
+from assistant.work.toolbox import Toolbox
+
 
 @pytest.fixture
 def story(embed):
@@ -104,3 +107,13 @@ def test_a_number_in_an_answer_from_memory_may_be_written_another_way(story, spo
     story.model.recalls = {"rent": f"Your rent is {spoken}."}
     story.ask("my rent is going up to 1275 in march", "say: Ouch.")
     assert story.ask("how much did i say my rent is") == f"Your rent is {spoken}."
+
+
+@pytest.mark.parametrize(
+    "turn", ["how much did i spend going by may.csv", "list the names in club.txt by age"]
+)
+def test_a_turn_that_names_a_file_goes_to_the_menu_with_the_file_tools(embed, tmp_path, turn):
+    story = Asker(embed=embed, steerable=True, toolbox=Toolbox(Folder(tmp_path, None).abilities()))
+    story.ask(turn)
+    assert '"read_file("' in story.readings[0].grammar
+    assert '"recall("' not in story.readings[0].grammar
