@@ -9,6 +9,7 @@ from assistant.remembering import asking, grounding
 from assistant.remembering.sources import Source
 from assistant.safety.outside import defuse
 from assistant.text.kin import who
+from assistant.text.numerals import in_digits
 from assistant.text.wording import folded, sentences, stems
 from assistant.times.dating import dated, days_in, without_year
 from perception.words import words
@@ -145,7 +146,7 @@ def _rests_on(line: str, question: str, sources: str, today: date) -> bool:
     asked = {*_days(question, today)}
     if line.startswith("Yes") and asked and asked.isdisjoint(_days(line, today) or _days(sources, today)):
         return False
-    claimed = stems(grounding.in_digits(line)) - _FRAME
+    claimed = stems(in_digits(line)) - _FRAME
     return len(claimed - grounding.shared(line, f"{sources} {question}")) <= _NEW_WORDS * len(claimed)
 
 

@@ -8,6 +8,7 @@ from assistant.memory.facts import USER
 from assistant.models.request import Request
 from assistant.remembering import asking, grounding
 from assistant.text.kin import who
+from assistant.text.numerals import in_digits
 from assistant.text.wording import folded, names, stems
 from assistant.times.dating import dated, days_in
 from perception.words import words
@@ -92,7 +93,7 @@ def _standing_alone(fact: str, about: str) -> str:
 
 
 def _borne_out(fact: str, said: str, before: str) -> bool:
-    talk, claimed = f"{before} {said}", stems(grounding.in_digits(fact)) - _FRAME
+    talk, claimed = f"{before} {said}", stems(in_digits(fact)) - _FRAME
     if grounding.invents(fact, talk) or grounding.mistakes_who(fact, talk):
         return False
     if (claimed & _OF_THE_EXAMPLES) - stems(talk) or _owned(fact, "your") & _owned(said, "his", "her"):

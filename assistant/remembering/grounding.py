@@ -1,10 +1,9 @@
 """Holds the model's sentences to the words that they were made from."""
 
-import re
 from itertools import pairwise
 
 from assistant.text.kin import who
-from assistant.text.numerals import numbers
+from assistant.text.numerals import in_digits, numbers
 from assistant.text.wording import asks, folded, names, stems, terms
 from perception.words import words
 
@@ -18,7 +17,7 @@ _CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "sh
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
 _SECOND_THOUGHTS = {"hang", "hold", "wait", "sorry", "actually", "well"}
 _PLAIN_TO_SEE = who("cat dog neighbour boss")
-_ASKING = {"what", "where", "when", "who", "which", "how"}
+ASKING = {"what", "where", "when", "who", "which", "how"}
 _ASKED = {"did", "do", "does", "was", "were", "am", "have", "much", "many"}
 _A_QUESTION = 16  # words; in more, something is usually told as well
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
@@ -31,11 +30,6 @@ def shared(sentence: str, source: str) -> set[str]:
     starts = tuple(each for each in known if len(each) >= _SHORT_FORM and each.isalpha())
     own, figures = stems(sentence), _figures(source)
     return {each for each in own if each in known or each.startswith(starts) or _figures(each) & figures}
-
-
-def in_digits(text: str) -> str:
-    """So that "1,275", "1275" and the same in words are one."""
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(text))
 
 
 def invents(sentence: str, source: str) -> bool:
@@ -52,7 +46,7 @@ def mistakes_who(sentence: str, source: str) -> bool:
 def may_ask(text: str) -> bool:
     """Loose talk has no question mark, and its question may come anywhere."""
     row = words(folded(text))
-    inside = any(first in _ASKING and second in _ASKED for first, second in pairwise(row))
+    inside = any(first in ASKING and second in _ASKED for first, second in pairwise(row))
     return asks(text) or inside or row[-2:] == ["or", "what"]
 
 

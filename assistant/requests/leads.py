@@ -14,7 +14,7 @@ from perception.words import words
 
 # The chance that makes a topic worth reading for. Less will do just after a deed, as for "and butter".
 _LEAST, _LEAST_AFTER_A_DEED, _LEAST_FOR_A_FRAGMENT = 0.2, 0.08, 0.002
-_LEAST_FOR_AN_ITEM, _LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name something on a list
+_LEAST_FOR_AN_ITEM, LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name something on a list
 _LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question, and to an offer
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
@@ -78,7 +78,7 @@ def found(
         follows = _follows(topic, lately)
         chance = topic.chance(chances) if topic.follows_up else max(map(chances.__getitem__, topic.actions))
         least = _LEAST if not follows else _LEAST_FOR_A_FRAGMENT if fragment else _LEAST_AFTER_A_DEED
-        least = _LEAST_FOR_FORGETTING if _may_forget(topic, chances) else least
+        least = LEAST_FOR_FORGETTING if _may_forget(topic, chances) else least
         items = listed if topic is OF_ACTION["list_remove"] else ()
         least = min(least, _LEAST_FOR_AN_ITEM) if items else least
         offered = [name for name in topic.actions if deeds.get(name, 0) >= _IN_A_PART]
@@ -96,7 +96,7 @@ def found(
 
 def _may_forget(topic: Topic, chances: Scores) -> bool:
     """Asking it to forget is much like asking it to remember, and nothing is erased without a yes."""
-    return topic is OF_ACTION["forget"] and chances["forget"] >= _LEAST_FOR_FORGETTING
+    return topic is OF_ACTION["forget"] and chances["forget"] >= LEAST_FOR_FORGETTING
 
 
 def _follows(topic: Topic, lately: Collection[str]) -> bool:

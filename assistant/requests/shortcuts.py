@@ -5,9 +5,11 @@ from functools import lru_cache
 
 from assistant.day.day import Day
 from assistant.life.life import Life
+from assistant.remembering.grounding import ASKING
 from assistant.requests import routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
+from assistant.requests.leads import LEAST_FOR_FORGETTING
 from assistant.requests.named import asks_of_an_event
 from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
@@ -22,9 +24,9 @@ _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hol
 # The rest are chances. These actions take the whole turn, so there is nothing for a model to copy out.
 _LEAST = {"contact": 0.7, "transact": 0.8, "control": 0.7, "look_up": 0.8}
 _LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
-_IF_THE_MODEL_AGREES, _MAY_BE_FORGETTING = 0.2, 0.05
+_IF_THE_MODEL_AGREES = 0.2
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
-_MAY_RECALL, _ASKING = 0.3, {"what", "where", "when", "who", "which", "how"}
+_MAY_RECALL = 0.3
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
 _SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
 
@@ -71,7 +73,7 @@ class Shortcuts:
         return [Call("recall")] * self._may_be_recalling(text)  # as talk, it would get an invented answer
 
     def _may_be_recalling(self, text: str) -> bool:
-        chances, asking = self._intents.chances(text), not _ASKING.isdisjoint(words(folded(text)))
+        chances, asking = self._intents.chances(text), not ASKING.isdisjoint(words(folded(text)))
         return asking and self._life.remembers and chances.get("recall", 0) >= _MAY_RECALL
 
     def recalls(self, text: str) -> str:
@@ -94,7 +96,7 @@ class Shortcuts:
     def _likest(self, text: str) -> str:
         chances = self._intents.chances(text)
         name = next((name for name, least in _LEAST.items() if chances.get(name, 0) >= least), "")
-        return "" if name == "remember" and chances["forget"] >= _MAY_BE_FORGETTING else name
+        return "" if name == "remember" and chances["forget"] >= LEAST_FOR_FORGETTING else name
 
     def _whole_turn(self, text: str, has_plugins: bool) -> str:
         name, deeds = self._likest(text), self._shortlist(text).scores

@@ -29,3 +29,8 @@ def _digits(match: re.Match[str]) -> str:
     for scale in ("hundred", "thousand", "million"):  # for the text2num that Intel Macs get
         words = words.replace(f"{scale} and ", f"{scale} ")
     return re.sub(r" oh (?=\d\b)", " 0", str(alpha2digit(words, "en", 0)))
+
+
+def in_digits(text: str) -> str:
+    """So that "1,275", "1275" and the same in words are one."""
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(text))

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import partial
 
-from assistant.text.numerals import numbers
+from assistant.text.numerals import in_digits
 
 _PARTS = {  # `numbers` has by then made "3rd" of "third", but leaves "thirds"
     "half": 2, "halves": 2, "3rd": 3, "thirds": 3, "quarter": 4, "quarters": 4, "4th": 4, "fourths": 4,
@@ -43,8 +43,7 @@ _BY_THE_ITEM = re.compile(r" (?:each|apiece|(?:an?|per) (?!week|month|year|night
 
 def digits(words: str) -> str:
     """Number words as digits, with no thousands separators."""
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", numbers(words))
-    return _MIXED.sub(_fraction, text)
+    return _MIXED.sub(_fraction, in_digits(words))
 
 
 def amounts(words: str) -> str:

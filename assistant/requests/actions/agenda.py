@@ -103,8 +103,9 @@ def _reminders(alarms: list[Alarm], now: datetime, within_a_day: bool) -> list[s
     """Someone who asks about one day wants the time on that day, and not how often it repeats."""
 
     def timing(alarm: Alarm) -> str:
-        repeats = ", next " in (told := reminders.timing(alarm, now))
-        return f"at {when(alarm.due, now)}" if within_a_day and repeats else told
+        if within_a_day and reminders.schedule_of(alarm).repeating:
+            return f"at {when(alarm.due, now)}"
+        return reminders.timing(alarm, now)
 
     lines = [f"Your {reminders.name(each.reminder)} is due {timing(each)}." for each in alarms[:_LISTED]]
     return lines + ["The rest are on the page."] * (len(alarms) > _LISTED)
