@@ -17,6 +17,9 @@ _EXAMPLES = {
     "have to price the roof job and post the keys no wait i posted those pay the skip man and ive the "
     "dentist at four": "- price the roof job\n- pay the skip man",
     "bins are out ok now im sitting down with my tax form for an hour nudge me every twenty": "- my tax form",
+    "today i really must do the accounts properly this time and post the samples": (
+        "- do the accounts\n- post the samples"
+    ),
     "im so tired today i need a holiday": "none",
     "morning three things stock count then the rota for june and uh chase the brewery oh and remind me at "
     "five to lock up": "- stock count\n- the rota for june\n- chase the brewery",

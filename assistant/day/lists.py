@@ -1,5 +1,7 @@
 """The user's lists and notes. Each item is stored by itself, so that it is forgotten with its own words."""
 
+from itertools import zip_longest
+
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Commitments, Kept
 from assistant.text.wording import folded, stems
@@ -10,10 +12,21 @@ MOST_ITEMS = 1000  # on all lists together
 _NOT_A_NAME = "my the a our new of for list lists liste lista de ma la"
 _SAME_LIST = {  # other names for the lists that most people keep
     "shopping": {"shop", "grocery", "groceries", "grocery shopping", "things to buy", "to buy"},
-    TO_DO: {"to do", "todo", "to dos", "todos", "things to do", "task", "tasks"},
+    TO_DO: {
+        "to do",
+        "todo",
+        "to dos",
+        "todos",
+        "things to do",
+        "task",
+        "tasks",
+        "today",
+        "today's",
+        "todays",
+    },
     NOTES: {"note"},
 }
-_EVERYDAY = ("shop", "to do", "to buy", "task", "note")  # such words seldom mean the list
+_EVERYDAY = ("shop", "to do", "to buy", "task", "note", "today")  # such words seldom mean the list
 _BEFORE_A_NAME = ("the", "our", "for", "to", "on", "off")
 _IN_MANY_ITEMS = stems("list add put take off one two new need go make do")
 USUAL = tuple(_SAME_LIST)
@@ -74,7 +87,7 @@ class Lists:
 
     def touched_on(self, said: str) -> list[Kept[ListItem]]:
         """The items that share a word with a turn, closest first. Notes are too long to count."""
-        theirs = stems(said) - _IN_MANY_ITEMS
+        theirs = stems(without_names(said)) - _IN_MANY_ITEMS
         shares = [(len(theirs & stems(e.value.text)), e) for e in self.items() if e.value.list != NOTES]
         return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
 
@@ -110,6 +123,14 @@ class Lists:
 def title(name: str) -> str:
     """It follows "your": "shopping list", "notes"."""
     return name if name == NOTES or "list" in name else f"{name} list"
+
+
+def without_names(said: str) -> str:
+    """ "The party list" says nothing of "print the party photos"."""
+    row = said.split()
+    return " ".join(
+        word for word, after in zip_longest(row, row[1:]) if (after or "").strip(".,?!") != "list"
+    )
 
 
 def _key(text: str) -> set[str] | str:

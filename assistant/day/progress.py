@@ -3,7 +3,7 @@
 from typing import Any
 
 from assistant.day import tasks
-from assistant.day.lists import TO_DO, Lists
+from assistant.day.lists import TO_DO, Lists, without_names
 from assistant.initiative import questions
 from assistant.initiative.commitment_kinds import Session
 from assistant.initiative.commitments import Kept
@@ -51,6 +51,7 @@ def named(
 ) -> list[tuple[Kept[Any], str]]:
     """The open tasks that a turn speaks of, likeliest first, each with the words about it."""
     listed, text = lists.items(TO_DO)[-_LOOKED_AT:], text.lower().partition("remind me")[0]  # that is to come
+    text = text if any("list" in each.value.text for each in listed) else without_names(text)
     kept: list[Kept[Any]] = [*listed]
     if session and not tasks.meant(session.value.task, listed, meaning):
         kept.append(session)
@@ -70,7 +71,11 @@ def _about(task: str, text: str, meaning: Meaning) -> str:
         row = row[max(places[0] - _BEFORE, 0) : places[-1] + _AFTER + 1]
     said = " ".join(row[:_LONGEST])
     alike = tasks.closeness(said, task, meaning) > (-_LEEWAY if places else 0)
-    return said if alike and not (may_ask(said) or _only_its_owner(task, said)) else ""
+    return (
+        said
+        if alike and not (may_ask(said) or _only_its_owner(task, said) or _only_its_verb(task, said))
+        else ""
+    )
 
 
 def _only_its_owner(task: str, said: str) -> bool:
@@ -81,6 +86,13 @@ def _only_its_owner(task: str, said: str) -> bool:
         return False
     word = row[shared[0]]
     return word.endswith("'s") or word in _OWNERS or bool(word.endswith("s") and who(word))
+
+
+def _only_its_verb(task: str, said: str) -> bool:
+    """ "It's printed" may be about anything, and not about "print the photos"."""
+    verb, _, rest = task.partition(" ")
+    of_something = not {"it", "it's", "its", "them"}.isdisjoint(words(folded(said)))
+    return of_something and bool(stems(rest)) and set() < stems(task) & stems(said) <= stems(verb)
 
 
 def request(task: str, said: str) -> Request:

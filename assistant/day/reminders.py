@@ -9,6 +9,7 @@ from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
+from assistant.text.wording import stems
 from assistant.times.moments import DAY, later, when
 from assistant.times.phrases import Schedule, exactly, following, repeats
 
@@ -23,6 +24,7 @@ _CHECK_INS = (  # one that repeats takes them in turn
     "It's time for your {}. Where have you got to?",
     "Your {}, as promised. Is anything in the way?",
 )
+_IN_MANY_SUBJECTS = stems("put take off one make go do call phone ring check back")
 
 
 class Reminders:
@@ -31,7 +33,9 @@ class Reminders:
         self.clear()
 
     def clear(self) -> None:
-        self._latest: tuple[Kept[Alarm], float] | None = None  # the last one set, moved or sounded, and when
+        self._latest: tuple[Kept[Alarm], float] | None = (
+            None  # the last one set, told of or sounded, and when
+        )
         self._rang: tuple[Kept[Alarm], float] | None = None
 
     @property
@@ -55,17 +59,26 @@ class Reminders:
         rang, latest = self.just_rang, self.latest
         return latest if rang and latest and latest.id != rang.id and latest.said == rang.said else None
 
+    def speak_of(self, kept: Kept[Alarm]) -> None:
+        self._latest = kept, self._mind.state.now
+
+    def touched_on(self, said: str) -> list[Kept[Alarm]]:
+        """Those whose subject shares a word with a turn, closest first."""
+        theirs = stems(said) - _IN_MANY_SUBJECTS
+        shares = [(len(theirs & stems(each.value.reminder.subject)), each) for each in self.waiting]
+        return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
+
     def add(self, reminder: Reminder, said: str, moment: str | None = None) -> Kept[Alarm]:
         assert reminder.at
         kept = self._commitments.add(Alarm(reminder, reminder.at), said, moment)
-        self._latest = kept, self._mind.state.now
+        self.speak_of(kept)
         return kept
 
     def change(self, kept: Kept[Alarm], reminder: Reminder, due: datetime | None = None) -> Alarm:
         """`due` is for the next time alone, and leaves the later ones as they are."""
         assert reminder.at
         self._commitments.change(kept, alarm := Alarm(reminder, due or reminder.at))
-        self._latest = kept, self._mind.state.now
+        self.speak_of(kept)
         return alarm
 
     def shown(self) -> list[dict[str, str]]:

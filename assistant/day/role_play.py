@@ -11,7 +11,7 @@ from assistant.initiative import tact
 from assistant.initiative.meaning import repeats
 from assistant.models.request import Request
 from assistant.remembering import asking
-from assistant.text.wording import folded, sentences
+from assistant.text.wording import asks, folded, sentences, terms
 from perception.words import words
 
 OPENING = "So, what did you want to talk about?"
@@ -77,7 +77,10 @@ def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:
     """The model's, unless it gave none or repeated itself. Even in a role it claims no deed."""
     own = [each for each in sentences(reply)[:2] if not _echoes(each, answers[-1].text)]
     kept = [_unnamed(each, scene) for each in own if tact.screened(each) == each]
-    offered = [" ".join(kept)] * (bool(kept) and kept[-1].endswith(("?", "？")))
+    whole = " ".join(kept)
+    offered = [whole] * (
+        whole.endswith(("?", "？")) and (kept == own or len(whole.split()) > 2)
+    )  # not "Deal?"
     new = (each for each in (*offered, *_STAND_BY) if not any(repeats(each, a.question) for a in answers))
     return next(new, "Is there anything else?")
 
@@ -97,11 +100,12 @@ def _echoes(sentence: str, heard: str) -> bool:
 
 def _unnamed(sentence: str, scene: str) -> str:
     """The model is apt to call the speaker by the name of its own part."""
-    named = folded(scene).split()
+    named = terms(scene)
     first, *others = sentence[:-1].split(", ")
     parts = [first] * (folded(first) not in named) + [each for each in others if folded(each) not in named]
     rest = ", ".join(parts)
-    return f"{rest[0].upper()}{rest[1:]}{sentence[-1]}" if rest else sentence
+    only_the_name_asked = others and folded(others[-1]) in named and not asks(rest)
+    return f"{rest[0].upper()}{rest[1:]}{'.' if only_the_name_asked else sentence[-1]}" if rest else sentence
 
 
 def _cut(text: str) -> str:

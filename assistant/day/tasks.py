@@ -32,6 +32,13 @@ def closeness(one: str, other: str, meaning: Meaning) -> float:
     return meaning.likeness(one, other) + _SHARED_WORD * shared - _SAME_TASK
 
 
+def same(one: str, other: str) -> bool:
+    """Whether they differ only in order or by a verb, as "Leeds invoice" and "do invoice for Leeds" do."""
+    fewer, more = sorted((stems(one) - ANY_TASK, stems(other) - ANY_TASK), key=len)
+    verbs = stems(" ".join(one.split()[:1] + other.split()[:1]))
+    return bool(fewer) and fewer <= more <= fewer | verbs and (len(fewer) > 1 or fewer == more)
+
+
 def meant(words: str, tasks: list[Kept[ListItem]], meaning: Meaning) -> Kept[ListItem] | None:
     best = max(tasks, key=lambda each: closeness(words, each.value.text, meaning), default=None)
     return best if best and closeness(words, best.value.text, meaning) > 0 else None

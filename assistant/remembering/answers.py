@@ -12,6 +12,7 @@ from assistant.text.kin import who
 from assistant.text.numerals import in_digits
 from assistant.text.wording import folded, sentences, stems
 from assistant.times.dating import dated, days_in, without_year
+from assistant.times.words import WEEKDAYS
 from perception.words import words
 
 UNKNOWN = "I don't know. I don't remember you telling me that."
@@ -56,14 +57,18 @@ class Answer:
 
 
 def request(question: str, sources: list[Source], today: date) -> Request:
+    examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
+    asked = asking.request(TASK, examples, case(question, sources, today), _MOST_TOKENS)
+    return replace(asked, background=False, sentences=1)
+
+
+def case(question: str, sources: list[Source], today: date) -> str:
     within = {each.before for each in sources} | {each.changes for each in sources if not each.replaces}
     lines = [
         _listed(each) for each in sources if each.replaces or within.isdisjoint([each.words, each.dated()])
     ]
-    case = "\n".join([*dict.fromkeys(lines), "", f"Question: {dated(question[-_MOST_QUESTION:], today)}"])
-    examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
-    asked = asking.request(TASK, examples, f"They said:\n{case}", _MOST_TOKENS)
-    return replace(asked, background=False, sentences=1)
+    asked = f"Question: {dated(question[-_MOST_QUESTION:], today)}"
+    return "\n".join(["They said:", *dict.fromkeys(lines), "", asked])
 
 
 def checked(reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
@@ -80,6 +85,8 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     astray = far_behind and best.said.time < likeliest.said.time
     if astray or _of_another(question, best) or not telling[best] or _declines(line):
         return _quoted(_closest(question, sources), now)
+    if later := _overruling(line, question, best, sources):
+        return _quoted(later, now)
     # A "not" that only turns down the day in the question needs none in the source.
     may_deny = grounding.denies(question) or bool(days_in(question, now.date()))
     as_sure = grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
@@ -89,6 +96,18 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
     return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
+
+
+def _overruling(line: str, question: str, best: Source, sources: list[Source]) -> Source | None:
+    """A later source that changes the line's day of the week to another."""
+    if {*words(folded(question))} & _OF_THE_PAST:
+        return None
+    days, changes = _weekdays(line), [each for each in sources if each.changes == best.dated()]
+    return next((e for e in changes if days and (new := _weekdays(e.words)) and days.isdisjoint(new)), None)
+
+
+def _weekdays(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(folded(text))} & {*WEEKDAYS}
 
 
 def _closest(question: str, sources: list[Source]) -> Source | None:
@@ -125,6 +144,8 @@ def day_name(day: date, today: date) -> str:
 def _listed(source: Source) -> str:
     said = defuse(f"{source.before}. " * bool(source.before) + source.dated())
     once = defuse(source.replaces or source.changes)
+    if source.dropped:  # asked what they said, the model would give the mistake if it could see it
+        return f'- "{grounding.without(once, source.dropped)}. {grounding.without(said, source.dropped)}"'
     return f'- Once: "{once}" Now: "{said}"' if once else f'- "{said}"'
 
 

@@ -15,11 +15,19 @@ _DISLIKES = {"hate", "hates", "dislike", "dislikes", "avoid", "avoids", "allergi
 _CHANGE = {"now", "instead", "longer", "switched", "swapped", "moved", "changed", "replaced", "rescheduled"}
 _CHANGE |= {"postponed", "cancelled", "canceled", "quit", "stopped", "sold", "shifted", "transferred"}
 _PRONOUNS = {"he", "she", "they", "it", "him", "her", "his", "them", "hes", "shes", "its", "theyre", "theyve"}
+_CLEFT = {("it", "i"), ("it", "we"), ("it", "that")}  # "who is it I rent from" points at nothing
 _SECOND_THOUGHTS = {"hang", "hold", "wait", "sorry", "actually", "well"}
 _PLAIN_TO_SEE = who("cat dog neighbour boss")
 ASKING = {"what", "where", "when", "who", "which", "how"}
 _ASKED = {"did", "do", "does", "was", "were", "am", "have", "much", "many"}
+_AUXILIARIES = {"am", "is", "are", "was", "were", "do", "does", "did", "have", "has", "had", "can", "will"}
+_SUBJECTS = {"i", "you", "we", "he", "she", "it", "they", "there"}
+_SIGNS_OF_ASKING = {*ASKING, "whats", "wheres", "whens", "whos", "or", "again", "name", "any", "anything"}
+_SIGNS_OF_ASKING |= {"me", "you", "remember", "forget", "forgot", "forgotten", "please", "recap"}
+_A_FRAGMENT = 7  # words, such as "that herb I hate"
 _A_QUESTION = 16  # words; in more, something is usually told as well
+_BEFORE_A_DENIAL = {"still", "maybe", "perhaps", "might", "must", "rather", "im", "hes", "shes", "thats"}
+_TAKEN_BACK = 2  # words after a "not", as in "not on Friday"
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
 
 
@@ -50,6 +58,13 @@ def may_ask(text: str) -> bool:
     return asks(text) or inside or row[-2:] == ["or", "what"]
 
 
+def only_states(text: str) -> bool:
+    """Whether it has not the faintest sign of a question, however like one it may be in meaning."""
+    row = [word.partition("'")[0] for word in words(folded(text))]
+    inverted = any(first in _AUXILIARIES and second in _SUBJECTS for first, second in pairwise(row))
+    return len(row) > _A_FRAGMENT and not (may_ask(text) or inverted or _SIGNS_OF_ASKING.intersection(row))
+
+
 def too_long_to_only_ask(text: str) -> bool:
     return len(text.split()) > _A_QUESTION
 
@@ -62,6 +77,30 @@ def denies(text: str) -> bool:
 def tells_of_change(text: str) -> bool:
     """In the words that the model uses for one."""
     return not _CHANGE.isdisjoint(words(folded(text)))
+
+
+def taken_back(text: str) -> set[str]:
+    """The stems of what a correction drops, as "four" in "he lands at six, not four"."""
+    row = in_digits(" ".join(words(folded(text)))).split()
+    # Something must stand in its place, which it does not in "it's not far" or "probably not today".
+    places = [at for at, (word, after) in enumerate(pairwise(row), 2) if after == "not" and _is_a_value(word)]
+    dropped = (terms(" ".join(row[at : at + _TAKEN_BACK]))[:1] for at in places)
+    return stems(" ".join(word for each in dropped for word in each))
+
+
+def _is_a_value(word: str) -> bool:
+    return bool(terms(word)) and not word.endswith("ly") and word not in _BEFORE_A_DENIAL and "'" not in word
+
+
+def without(text: str, dropped: frozenset[str]) -> str:
+    """The text with no word of those stems, and no "not" that led up to one."""
+    kept: list[str] = []
+    for word in in_digits(text).split():
+        if not stems(word) & dropped:
+            kept.append(word)
+        elif "not" in kept[-_TAKEN_BACK:]:
+            del kept[len(kept) - 1 - kept[::-1].index("not") :]
+    return " ".join(kept) if dropped else text
 
 
 def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
@@ -77,8 +116,9 @@ def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
 
 def leans_back(text: str) -> bool:
     """Whether a turn opens with a "she" or an "it" that only the turn before can explain."""
-    for word in words(folded(text)):
-        if word.partition("'")[0] in _PRONOUNS:
+    row = words(folded(text))
+    for word, after in pairwise([*row, ""]):
+        if word.partition("'")[0] in _PRONOUNS and (word, after) not in _CLEFT:
             return True
         if terms(word) and word not in _SECOND_THOUGHTS:
             return False

@@ -15,6 +15,7 @@ from assistant.initiative.commitments import Alarm, Kept
 from assistant.memory.recollection import Recollection
 from assistant.messages import Elsewhere, Problem, Steer
 from assistant.models.queue import ModelCall, ModelQueue, Priority, Reply
+from assistant.remembering.grounding import only_states
 from assistant.requests.actions.talk import undone
 from assistant.requests.actions.today import tick_off
 from assistant.requests.calls import Table
@@ -42,7 +43,8 @@ Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
 _BARE = 10  # words of a request that can hardly hold anything else
-_ONLY_ASK = ("calculate", "agenda", "timer", "list_read", "list_has")  # however long they are
+_ONLY_ASK = ("calculate", "agenda", "timer", "list_read", "list_has", "forget")  # however long they are
+_MAY_BE_MISREAD = ("agenda", "calculate")  # "the sweep comes on Friday" must not be lost as a question
 _KEPT_ELSEWHERE = ("remind", "move", "cancel", "list_add", "list_remove", "quiet")  # events
 _BACK_ON = Call("record", {"switch": "on"})
 
@@ -124,6 +126,8 @@ class Doer:
             reply.lines.append("Please ask me for the rest again.")
             return reply
         bare = len(said.split()) <= _BARE or all(call.name in _ONLY_ASK for call in made)
+        if all(call.name in _MAY_BE_MISREAD for call in made) and only_states(said):
+            bare = False
         if bare and all(_tells_nothing(table[call.name]) for call in made) and said:
             self._mind.life.only_asked()
         elif said and all(table[call.name].event in _KEPT_ELSEWHERE and call.name != "note" for call in made):
@@ -224,8 +228,7 @@ class Doer:
             self._elsewhere(outcome.work, partial(self._ended, outcome, row, said))
         elif isinstance(outcome, Consult):
             self._drop([each for each in self._consulting if not each.stands])
-            then = partial(self._consulted, outcome, row, said)
-            self._consulting[outcome] = self._model.ask(outcome.request, Priority.ERRAND, then)
+            self._consult(outcome, row, said)
         elif isinstance(outcome, Hint):
             reply.more, reply.hint = True, outcome.text
         elif outcome:
@@ -250,11 +253,17 @@ class Doer:
         self._tell(row, _guarded(lambda: slow.then(work.result())), said, None, reply)
         self._say_late(reply)
 
+    def _consult(self, consult: Consult, row: Action, said: str) -> None:
+        then = partial(self._consulted, consult, row, said)
+        self._consulting[consult] = self._model.ask(consult.request, Priority.ERRAND, then)
+
     def _consulted(self, consult: Consult, row: Action, said: str, answer: Reply) -> None:
         del self._consulting[consult]
         reply, before = Readback(), self._parts.undoing.state()
         outcome = _guarded(lambda: consult.then("" if answer.error else answer.text))
-        if isinstance(outcome, Did):
+        if isinstance(outcome, Consult):
+            self._consult(outcome, row, said)
+        elif isinstance(outcome, Did):
             self._tell(row, outcome, said, self._undo_id(row, outcome, before), reply)
         reply.more = outcome is None
         self._say_late(reply)

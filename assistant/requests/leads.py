@@ -1,6 +1,6 @@
 """Which topics are to read a turn, and what they have found so far."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from assistant.models.request import Request
@@ -14,13 +14,13 @@ from perception.words import words
 
 # The chance that makes a topic worth reading for. Less will do just after a deed, as for "and butter".
 _LEAST, _LEAST_AFTER_A_DEED, _LEAST_FOR_A_FRAGMENT = 0.2, 0.08, 0.002
-_LEAST_FOR_AN_ITEM, LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name something on a list
+_LEAST_FOR_AN_ITEM, LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name a list item or a reminder
 _LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question, and to an offer
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
 _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it may be a second request
 _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
-_AN_AFTERTHOUGHT = (2, 3, 4, 5, 6)  # words
+_AN_AFTERTHOUGHT = range(2, 11)  # words
 _ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
 _MOST_TOPICS, _AFTER_ITS_DEED = 2, 1.5  # and a factor on the chance of the topic that was just acted on
 _NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
@@ -38,7 +38,7 @@ class Lead:
     chance: float
     in_a_part: bool = False  # some part of the words clearly asks for one of its actions
     needs: str = ""  # an argument without which a call does not count
-    listed: tuple[str, ...] = ()  # the items on their lists that the words touch on
+    listed: tuple[str, ...] = ()  # the list items or the reminders that the words touch on
 
     @property
     def likely(self) -> bool:
@@ -63,13 +63,23 @@ class Leads:
             self.waiting.insert(0, replace(lead, said=f"{self.turn_before} {lead.said}", in_a_part=True))
             self.turn_before = ""
         else:
-            self.made += [call for call in found if call not in self.made]
+            self.made += [call for call in found if not any(_repeats(call, each) for each in self.made)]
         if self.made:  # a topic that was only a second guess would find the same request again
             self.waiting = [each for each in self.waiting if each.in_a_part]
 
 
+def _repeats(call: Call, earlier: Call) -> bool:
+    """Both topics that can read something out will answer "what's on today's list"."""
+    of_a_list = call.name == "agenda" and "list" in " ".join(call.arguments.values()).split()
+    return call == earlier or (of_a_list and earlier.name == "list_read")
+
+
 def found(
-    said: str, chances: Scores, deeds: Scores, lately: Collection[str], listed: tuple[str, ...] = ()
+    said: str,
+    chances: Scores,
+    deeds: Scores,
+    lately: Collection[str],
+    listed: Mapping[Topic, tuple[str, ...]],
 ) -> list[Lead]:
     """Likeliest first. `deeds` are the shortlist's scores, and `lately` names the last answers' actions."""
     fragment = len(said.split()) <= _A_FRAGMENT
@@ -79,7 +89,7 @@ def found(
         chance = topic.chance(chances) if topic.follows_up else max(map(chances.__getitem__, topic.actions))
         least = _LEAST if not follows else _LEAST_FOR_A_FRAGMENT if fragment else _LEAST_AFTER_A_DEED
         least = LEAST_FOR_FORGETTING if _may_forget(topic, chances) else least
-        items = listed if topic is OF_ACTION["list_remove"] else ()
+        items = listed.get(topic, ())
         least = min(least, _LEAST_FOR_AN_ITEM) if items else least
         offered = [name for name in topic.actions if deeds.get(name, 0) >= _IN_A_PART]
         in_a_part = bool(offered)
@@ -113,12 +123,12 @@ def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Sc
     row = said.split()
     for end in (" ".join(row[-size:]) for size in _AN_AFTERTHOUGHT if len(row) > size + 2):
         # Beside a request, only a plain question counts: "my list of things to buy" asks for nothing.
-        if not (end.lower().startswith("what") if own else asks(end)):
+        if not (end.lower().startswith("what") if any(each.likely for each in own) else asks(end)):
             continue
         chances = chances_of(end)
         if name := next((each for each in _ONLY_TELL if chances[each] >= _CLEAR), ""):
-            foreseen = any(name in each.offered for each in own)
-            return own if foreseen else [*own, Lead(OF_ACTION[name], end, (name,), 0, in_a_part=True)]
+            foreseen = any(name in each.offered for each in own)  # then it is read only if they find nothing
+            return [*own, Lead(OF_ACTION[name], end, (name,), chances[name], in_a_part=not foreseen)]
     return own
 
 
@@ -151,4 +161,6 @@ def agreed_to(line: str, said: str, chances_of: Callable[[str], Scores]) -> list
     plain = len(said.split()) <= _A_PLAIN_YES and _RESERVATIONS.isdisjoint(words(folded(said)))
     if not (plain and folded(line).startswith(_OFFERS) and chances_of(said)["yes"] >= _AGREES):
         return []
-    return [replace(each, chance=min(each.chance, _LIKELY)) for each in found(line, chances_of(line), {}, ())]
+    return [
+        replace(each, chance=min(each.chance, _LIKELY)) for each in found(line, chances_of(line), {}, (), {})
+    ]

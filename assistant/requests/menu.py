@@ -79,6 +79,19 @@ SHOWN_BESIDE_TOPICS = {
     "they went on about parking for half an hour": "say: Half an hour on parking? You deserve a medal.",
     "will it rain later": "do: look_up()",
     "what if it all goes wrong": "say: No wonder you're nervous. Which part worries you most?",
+    "the van failed its test and i cant afford this right now": (
+        "say: A failed test, just when money's tight. No wonder you're fed up."
+    ),
+    "i keep replaying what i said and i cant tell if im ashamed or angry": (
+        "say: You can be ashamed and angry at once. Which bit do you keep replaying?"
+    ),
+    "is it silly that it still bothers me": "say: No, it isn't silly. It never got settled.",
+    "three hours in the rain on a touchline and i cant feel my feet": (
+        "say: Three hours on a wet touchline! Go and get those feet warm."
+    ),
+    "i only took up chess for the free biscuits do you play at all": (
+        "say: Free biscuits are a fine reason! I'm only a program, so I don't."
+    ),
     "should i say something or let it go": "say: I'd say something, gently, since it's still on your mind.",
     "they finally rang back and it was a yes": "say: A yes, after all that waiting! How does it feel?",
     "right im off see you": "say: See you later.",

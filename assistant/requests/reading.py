@@ -91,7 +91,11 @@ class Reader:
         """The topics that are to read the turn. `offer` is what the model has just asked, if anything."""
         said = draft[-_MOST_READ:] or self._reading
         chances, before = self._intents.chances(said), [*self._recent][-1 if draft else -2 :][:1]
-        listed = tuple(each.value.text for each in self._day.lists.touched_on(said)[:_MOST_LISTED])
+        items, alarms = self._day.lists.touched_on(said), self._day.reminders.touched_on(said)
+        listed = {
+            topics.OF_ACTION["list_remove"]: tuple(each.value.text for each in items[:_MOST_LISTED]),
+            topics.OF_ACTION["move"]: tuple(each.value.reminder.subject for each in alarms[:_MOST_LISTED]),
+        }
         found = leads.found(said, chances, self._shortlist(said).scores, self._lately, listed)
         if open:
             found = leads.answering(open, said, chances, found)

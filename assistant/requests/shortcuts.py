@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from assistant.day.day import Day
 from assistant.life.life import Life
-from assistant.remembering.grounding import ASKING
+from assistant.remembering import sources
+from assistant.remembering.grounding import ASKING, may_ask, only_states
 from assistant.requests import routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
@@ -15,7 +16,7 @@ from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Call
 from assistant.safety.crisis import hints_at_danger
-from assistant.text.wording import folded
+from assistant.text.wording import asks_about_past, folded
 from assistant.work.arithmetic import numbers_in
 from perception.words import words
 
@@ -26,7 +27,8 @@ _LEAST = {"contact": 0.7, "transact": 0.8, "control": 0.7, "look_up": 0.8}
 _LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
 _IF_THE_MODEL_AGREES = 0.2
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
-_MAY_RECALL = 0.3
+_MAY_RECALL, _MAY_RECALL_IF_KNOWN, _RECALLS_UNASKED = 0.3, 0.02, 0.9
+_KNOWN = 0.4  # the score of a source
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
 _SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
 
@@ -50,15 +52,17 @@ class Shortcuts:
             sure = self._intents.chances(text)[routed.name] >= _SURELY_ROUTED and not found.beside_memory
             return [] if stop_me or (rival and not sure) else [routed]
         if self._day.rehearsal.on:  # an answer may well sound like a request, but is seldom short
-            may_ask = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
-            return [] if may_ask and routing.is_aside(text) else [routing.ANSWER]
+            may_request = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
+            return [] if may_request and routing.is_aside(text) else [routing.ANSWER]
         name = self._whole_turn(text, has_plugins)
         if name == "look_up":
             name = "" if can_search or self.recalls(text) else "cannot_look_up"
         return [Call(name)] if (name := name or self.recalls(text)) else []
 
     def surer(self, call: Call, text: str) -> Call:
-        """Checks a look-up by the examples. It may surely need live facts, or be a question to the memory."""
+        """Checks the model's call by the examples. A look-up may need live facts, or be for the memory."""
+        if call.name in _RECALLS and self._only_tells(text):
+            return Call("answer")
         if call.name == "look_up" and self._may_be_recalling(text):
             return Call("recall")
         agreed = (
@@ -72,13 +76,29 @@ class Shortcuts:
             return [Call("remember")]
         return [Call("recall")] * self._may_be_recalling(text)  # as talk, it would get an invented answer
 
+    def _only_tells(self, text: str) -> bool:
+        """A fact is much like the question about it, so a turn with no sign of asking needs more likeness."""
+        chances = self._intents.chances(text)
+        likeness = sum(chances.get(name, 0) for name in _RECALLS)
+        return bool(chances) and only_states(text) and likeness < _RECALLS_UNASKED
+
     def _may_be_recalling(self, text: str) -> bool:
-        chances, asking = self._intents.chances(text), not ASKING.isdisjoint(words(folded(text)))
-        return asking and self._life.remembers and chances.get("recall", 0) >= _MAY_RECALL
+        chances = self._intents.chances(text)
+        asking = any(word.partition("'")[0] in ASKING for word in words(folded(text)))
+        if not (asking and self._life.remembers and chances):
+            return False
+        if chances["recall"] >= _MAY_RECALL or chances["recall"] + chances["agenda"] >= _SURELY_RECALLS:
+            return True
+        # Less likeness will do for a question on their own life that the memory has something on.
+        if not asks_about_past(text) or chances["recall"] < _MAY_RECALL_IF_KNOWN:
+            return False
+        with self._life.carefully():
+            return any(each.score >= _KNOWN for each in sources.find(self._life.memory, text))
+        return False
 
     def recalls(self, text: str) -> str:
         """The action that answers it, if it is clearly a question to the memory."""
-        if not (chances := self._intents.chances(text)):
+        if not (chances := self._intents.chances(text)) or self._only_tells(text):
             return ""
         # With no calendar, only the memory can answer "when is my dentist".
         of_an_event = max(chances, key=chances.__getitem__) == "agenda" and asks_of_an_event(text)
@@ -96,7 +116,9 @@ class Shortcuts:
     def _likest(self, text: str) -> str:
         chances = self._intents.chances(text)
         name = next((name for name, least in _LEAST.items() if chances.get(name, 0) >= least), "")
-        return "" if name == "remember" and chances["forget"] >= LEAST_FOR_FORGETTING else name
+        if name == "remember" and (chances["forget"] >= LEAST_FOR_FORGETTING or may_ask(text)):
+            return ""
+        return name
 
     def _whole_turn(self, text: str, has_plugins: bool) -> str:
         name, deeds = self._likest(text), self._shortlist(text).scores

@@ -17,6 +17,7 @@ _SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
 _PLAINLY_ASKED = 0.8  # an action's chance
 _NO_ITEM = ("all", "everything", "first one", "last one")
 _SECOND_THOUGHTS = {"no", "wait", "actually", "sorry", "and", "mean", "meant", "make", "or"}
+_POINTING = {"it", "that", "they", "there"}
 _CHANGES = ("move", "extend", "shorten")
 
 
@@ -55,11 +56,7 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         changed = [_subject(table, each) for each in kept if each.name in _CHANGES]
         again = call.name in _SCHEDULES and any(set() < own <= each for each in changed)
         again |= call.name in _SCHEDULES and any(_borrows_its_time(call, each, said) for each in kept)
-        restated = (
-            call.name == "answer"
-            and any(e.name in _ONLY_TELL for e in kept)
-            and len(own) > len(stems(said)) / 2
-        )
+        restated = call.name == "answer" and _restates(call, own, kept, said)
         timeless = call.name in _SCHEDULES and not phrases.mentions_time(_time(call))
         sweeping = call.name == "list_remove" and {"all", "everything"} & {*call.arguments.get("items", ())}
         again |= call.name == "move" and _moves_it_twice(call, kept, said)
@@ -78,6 +75,14 @@ def far_fetched(call: Call, said: str, chances: Mapping[str, float], lists: List
     items = call.arguments.get("items", ())
     known = any(lists.touched_on(item) for item in items) or any(item.startswith(_NO_ITEM) for item in items)
     return call.name == "list_remove" and bool(items) and not known
+
+
+def _restates(call: Call, own: set[str], earlier: list[Call], said: str) -> bool:
+    """Whether a question is about what has just been read out. The model would invent a second answer."""
+    points_back = not _POINTING.isdisjoint(words(folded(call.arguments.get("question", ""))))
+    return any(each.name in _ONLY_TELL for each in earlier) and (
+        points_back or len(own) > len(stems(said)) / 2
+    )
 
 
 def _puts_back(call: Call, earlier: list[Call], said: str) -> bool:

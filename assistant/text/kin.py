@@ -3,31 +3,16 @@
 from assistant.text.wording import terms
 
 # Vectors put "my cat" next to "my dog", and a small model would then give the one the other's name.
+_KINDS = """
+    mother mum mom mam mama ma mummy mommy, father dad papa daddy, sister, brother, wife, husband,
+    son, daughter, aunt auntie aunty, uncle, nephew, niece, cousin, grandmother grandma gran granny nana,
+    grandfather grandpa grandad, granddaughter, grandson, friend, neighbour neighbor, boss manager,
+    cat kitten, dog puppy
+"""
 _WHO = {
-    name + plural: names
-    for names in (
-        *(
-            "mother mum mom mam mama",
-            "father dad papa",
-            "sister",
-            "brother",
-            "wife",
-            "husband",
-            "son",
-            "daughter",
-        ),
-        *("aunt", "uncle", "grandmother grandma gran", "grandfather grandpa grandad"),
-        *(
-            "granddaughter",
-            "grandson",
-            "friend",
-            "neighbour neighbor",
-            "boss manager",
-            "cat kitten",
-            "dog puppy",
-        ),
-    )
-    for name in names.split()
+    name + plural: kind.split()[0]
+    for kind in _KINDS.split(",")
+    for name in kind.split()
     for plural in ("", "s")
 }
 

@@ -21,7 +21,8 @@ _COUNTED = re.compile(rf"{_START}(?P<count>\d\d?)[ -]{_PART}(?: of an?\b)?", re.
 _LONE = re.compile(rf"{_START}(?:an? |(?=half|quarter)){_PART}{_OF_ONE}", re.I)
 _GRAND = re.compile(rf"{_START}(\d{{1,3}}(?:\.\d{{1,3}})?) grand\b", re.I)
 _WITH_CENTS = re.compile(
-    rf"{_START}(?:a|(\d+)) (dollar|buck|euro|pound|quid)s? (?:and (?=\d+ (?:cents|pence)))?([1-9]\d|0\d)"
+    rf"{_START}(?:a|(\d+)) (dollar|buck|euro|pound|quid|rand|rupee|franc|peso)s? "
+    r"(?:and (?=\d+ (?:cents|pence)))?([1-9]\d|0\d)"
     r"(?: cents| pence)?(?![\w.])",
     re.I,
 )

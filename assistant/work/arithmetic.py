@@ -43,12 +43,14 @@ _IMPLIED = {  # numbers that a problem may need without stating them
     "half": "1 0.5", "quarter": "1 3 4 0.25 0.75", "third|triple|cube": "1 2 3", "dozen|inch": "12",
     "cents|pence": "100", r"kilo|gram|lit[re]{2}|met[re]{2}|\b(?:k[gm]|ml)\b": "100 1000",
     "circle": "2 3.14159", "fahrenheit|celsius": "1.8 32 5 9",
+    r"(?:year|annual).*week|week.*(?:year|annual)": "52",
+    r"(?:year|annual).*(?:day|daily|night)|(?:day|daily|night).*(?:year|annual)": "365",
     r"mile.*(?:kilom|km)|(?:kilom|km).*mile": "1.609",
     "average|mean": "2 3 4 5 6 7 8", r"\b(?:me|I) and\b|\band (?:me|I)\b": "1",
 }  # fmt: skip
 _PERIODS = {
     "second": "60", "minute": "60", "hour": "60 3600", "day|daily|night": "24", "week": "7 52",
-    "month": "12", "year|annual": "12 52 365",
+    "month": "12", "year|annual": "12",
 }  # fmt: skip
 _GOES_ON = re.compile(  # signs that a sum starts from an earlier number
     r"^(?:and|now|then|so)\b|%|\b(?:that|this|those|them|it(?!['’]s| is)|total|answer|result|rest|each|ways"
@@ -76,6 +78,10 @@ _PROBLEMS = (  # each with its working
      "For one is 3 / 8 = 0.375. For all is 0.375 * 20 = 7.5."),
     ("Earlier: the fare has been 16 for ages\nif it goes to 19 what percent more is that",
      "Rise is 19 - 16 = 3. In percent that is 3 / 16 * 100 = 18.75."),
+    ("Earlier: The total is 250.\nand if the dollar's 1.50 francs what's that in francs",
+     "Each is worth 1.5 francs, so all are 250 * 1.5 = 375."),
+    ("a 2 kilo sack at 250 grams a day lasts how many days",
+     "In grams it is 2 * 1000 = 2000. It lasts 2000 / 250 = 8."),
     ("Earlier: The total is 64.\nand with 5 percent on top",
      "Extra is 64 * 5 / 100 = 3.2. With it is 64 + 3.2 = 67.2."),
 )  # fmt: skip
@@ -125,7 +131,7 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     if not given or not (given[1:] or implied or "root" in words):
         raise Stuck("I need the numbers for that. Say the whole sum.")
     working = yield from ask(replace(request(_WORK, problem, 110, quoted, shown=_WORKED), temperature=0.0))
-    found = _joined(working, {*given, *implied, *_shares(words)})
+    found = _joined(_spelt_out(working, given, implied), {*given, *implied, *_shares(words)})
     if not found or not _borne_out(found, given, "" if quoted else words):
         raise Stuck("I couldn't work that out for sure. Could you give it to me as a plain sum?")
     return found
@@ -167,6 +173,12 @@ def _borne_out(formula: str, given: list[float], words: str) -> bool:
     # A longer story may hold a number that is beside the point, but that is never a percent.
     enough = stated <= used or (len(stated & used) >= 2 and percents_in(words) <= used)
     return enough and not used.isdisjoint(given)
+
+
+def _spelt_out(working: str, given: list[float], implied: list[float]) -> str:
+    """The model turns 8 kilos into 8000 grams in its head, so that step is put before its own."""
+    hidden = [each for each in given if 1000 in implied and each * 1000 in {*_figures(working)} - {*given}]
+    return "".join(f"{each:g} * 1000 = {each * 1000:g}. " for each in hidden) + working
 
 
 def _joined(working: str, allowed: set[float]) -> str | None:

@@ -7,19 +7,22 @@ from assistant.day import focus, reminders, tasks
 from assistant.day.diary import Entry
 from assistant.day.lists import TO_DO
 from assistant.initiative.commitments import Alarm
-from assistant.requests import named
+from assistant.requests import counting_days, named
 from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
-from assistant.requests.table import Did, Outcome, When, action, done
+from assistant.requests.table import Did, Outcome, When, Words, action, done
 from assistant.text.wording import joined, stems
+from assistant.times import phrases
 from assistant.times.dating import days_in
-from assistant.times.moments import DAY, later, spoken, wall, when
+from assistant.times.moments import DAY, day_of, later, spoken, wall, when
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
 _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
 
 _OF_THE_DAY = stems("day")
+_ABOUT_A_STRETCH = {"after", "before", "from", "till", "until", "between", "by"}
+_AN_HOUR = 3600.0
 
 _Span = tuple[datetime, datetime] | None
 
@@ -27,8 +30,8 @@ _Span = tuple[datetime, datetime] | None
 @action(
     examples={
         "what was I meant to remember": "",
-        "any alarms on for tomorrow": '"tomorrow"',
-        "what time is my gym alarm": "",
+        "any alarms on for tomorrow": '"tomorrow", "alarms"',
+        "what time is my gym alarm": '"", "gym alarm"',
     },
     templates=[
         "(what|which) (reminders|timers|alarms) (do I have|have I got|are there) [set]",
@@ -41,19 +44,41 @@ _Span = tuple[datetime, datetime] | None
     ],
     needs="tools",
 )
-def agenda(context: Context, day: When) -> Outcome:
+def agenda(context: Context, day: When, what: Words) -> Outcome:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
-    if one := named.when_it_is(context) or named.days_until(context):
+    if one := named.the_one(context, what) or named.when_it_is(context) or counting_days.counted(context):
         return one
+    if at_a_time := _at_a_time(context, day):
+        return at_a_time
     span = named.day_asked(context, day)
-    unlisted = named.asks_of_an_event(context.said) and not (span or _ONLY_WHAT_IS_SET & stems(context.said))
-    if unlisted and (recalled := from_memory(context, CLOSE)):  # they may have only mentioned it
+    unlisted = named.subject(what) or (named.asks_of_an_event(context.said) and not span)
+    if (
+        unlisted and not _ONLY_WHAT_IS_SET & stems(context.said) and (recalled := from_memory(context, CLOSE))
+    ):  # they may have only mentioned it
         return recalled
     if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
         span = context.now, context.diary.midnight
-    told = _coming(context, day, span)
+    told = _coming(context, day, span, only_set=bool(stems(what) & named.REMINDERS))
+    return _with_doubt(context, replace(told, line=told.line + _to_do(context, span)))
+
+
+def _with_doubt(context: Context, told: Did) -> Did:
     unsure = " I couldn't read your calendar, so there may be more." * bool(context.diary.troubles)
-    return replace(told, line=told.line + _to_do(context, span) + unsure)
+    return replace(told, line=told.line + unsure)
+
+
+def _at_a_time(context: Context, day: str) -> Did | None:
+    """For "am I free at two". None unless the calendar has something in the hour from then."""
+    now = context.now
+    at = None if _ABOUT_A_STRETCH & {*day.split()} else phrases.appointment(day, now, evening=False)
+    entries = [each for each in context.diary.between(at, later(at, _AN_HOUR)) if each.timed] if at else []
+    if not (at and entries):
+        return None
+    entries = [each for each in entries if each.start == at] or entries
+    events = [each.told(now, with_day=True) + _runs_until(each, at) for each in entries[:_LISTED]]
+    place = f" It's at “{entries[0].place}”." if len(entries) == 1 and entries[0].place else ""
+    line, outside = f"You have {joined(events)}.{place}", any(not each.plan for each in entries)
+    return _with_doubt(context, Did("done", f"{len(entries)} coming up", line, outside=outside))
 
 
 def _to_do(context: Context, span: _Span) -> str:
@@ -65,32 +90,40 @@ def _to_do(context: Context, span: _Span) -> str:
     return line + (f" Still on today's list: {tasks.named(left)}." if wanted else "")
 
 
-def _coming(context: Context, day: str, span: _Span) -> Did:
+def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     now = context.now
     start, end = span or (now, now + _NEXT_WITHIN)
-    only_set = _ONLY_WHAT_IS_SET & stems(context.said) and not (span or day in named.GREETINGS)
+    only_set |= bool(_ONLY_WHAT_IS_SET & stems(context.said)) and not (span or day in named.GREETINGS)
     entries = [] if only_set else context.diary.between(max(start, now), end)
     entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
     if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this
         context.mind.preferences.briefed_on = now.date()
         context.mind.save()
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
+    if not span and "long" in stems(context.said):  # "how long is left" is about a timer, if there is one
+        alarms = [each for each in alarms if each.reminder.kind == "timer"] or alarms
     if span or entries:  # next week's bins would only bury what is coming
         alarms = [each for each in alarms if start <= each.due < (end if span else later(now, DAY))]
-    if span and not entries and (after := _later_that_day(context, end)):
+    if span and not (entries or only_set) and (after := _later_that_day(context, end)):
         lines = [after, *_reminders(alarms, now, within_a_day=True)]
         return Did("done", "Nothing is on then", " ".join(lines), outside=True)
     if not (entries or alarms):
-        return with_plans(context, day, _nothing(context, bool(span)), empty=not context.reminders.waiting)
+        return with_plans(
+            context, day, _nothing(context, span, only_set), empty=not context.reminders.waiting
+        )
     first = entries[: _LISTED if span else _NEXT]
     with_day = not span or end - start > timedelta(hours=25) or len(days_in(context.said, now.date())) > 1
     events = [each.told(now, with_day) + _runs_until(each, start) for each in first]
     events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
-    lines = [f"You have {joined(events)}."] * bool(events)
+    # Saying which day it took them to mean lets them catch a misreading.
+    whose = "" if with_day else day_of(start, now)
+    lines = [f"{whose[:1].upper() + whose[1:] + ' you' if whose else 'You'} have {joined(events)}."] * bool(
+        events
+    )
     lines += _reminders(alarms, now, within_a_day=not with_day)
     text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
-    return told if first else with_plans(context, day, told, empty=False)
+    return told if first or only_set else with_plans(context, day, told, empty=False)
 
 
 def _later_that_day(context: Context, end: datetime) -> str:
@@ -116,10 +149,12 @@ def _runs_until(entry: Entry, start: datetime) -> str:
     return f" until {spoken(entry.end)}" if entry.timed and not entry.plan and entry.start < start else ""
 
 
-def _nothing(context: Context, then: bool) -> Did:
-    if then and context.diary.has_calendars:
-        return done("Nothing is on then", "There is nothing on your calendar then, and no reminders.")
-    if then and context.reminders.waiting:
+def _nothing(context: Context, span: _Span, only_set: bool) -> Did:
+    if span and context.diary.has_calendars and not only_set:
+        today = span[0] <= context.now and span[1] == context.diary.midnight
+        what = "more on your calendar today" if today else "on your calendar then"
+        return done("Nothing is on then", f"There is nothing {what}, and no reminders.")
+    if span and context.reminders.waiting:
         return done("Nothing is set for then", "You have no reminders for then.")
     # "What's left" may mean the list. Today's share of it is told in any case.
     older = [] if tasks.of_today(context.lists, context.now) else context.lists.items(TO_DO)

@@ -38,6 +38,7 @@ _JUST_NOW = 600.0  # seconds
 _A_LITTLE_EARLY = timedelta(days=14)  # for a monthly or yearly one
 _MOST_READ = 60  # words
 _NAMED = 4  # reminders in one sentence
+_POINTING = {"it", "that"}
 _BY_ID = "#"  # begins a target that code chose, for a yes to settle
 
 
@@ -230,6 +231,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
     options = found.sure or found.likely
     if not options and folded(which) not in folded(context.said):  # the model garbled their words for it
         options = [each for each in waiting if stems(each.value.reminder.subject) & stems(context.said)]
+    if not options and call.name != "cancel" and _POINTING & {*folded(context.said).split()}:
+        options = [*filter(None, [reminders.latest])]  # the model took their reason for its name
     names = [f"your {name(e.value.reminder)} {timing(e.value, context.now)}" for e in options[:_NAMED]]
     if len(options) == 1:
         return asked(f"Do you mean {names[0]}?", Question(_settled(call, options[0])))

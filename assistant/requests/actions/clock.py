@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from assistant.requests import named
+from assistant.requests import counting_days
 from assistant.requests.actions import memories
 from assistant.requests.context import Context
 from assistant.requests.table import Outcome, action, done
@@ -21,7 +21,7 @@ _UNSURE = {"back", "before", "or"}  # with these, the day that is named may not 
 @action(event="")
 def clock(context: Context) -> Outcome:
     row = [word.removesuffix("'s") for word in words(folded(context.said))[:_MOST_READ]]
-    if counted := named.days_until(context):
+    if counted := counting_days.counted(context):
         return counted
     if {"when", "did", "was"} & {*row} and {"i", "my", "we", "our"} & {*row}:  # "the date when I moved in"
         return memories.recall.run(context)

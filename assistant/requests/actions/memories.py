@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from assistant.remembering import answers, grounding, overviews, sources
+from assistant.remembering import answers, grounding, overviews, second_look, sources
 from assistant.remembering.answers import Answer
 from assistant.requests import named
 from assistant.requests.context import Context
@@ -71,15 +71,30 @@ def told(context: Context, answer: Answer) -> Did:
     return Did("done", answer.line, answer.line, outside=answer.outside, sources=answer.sources)
 
 
-def _checked(context: Context, question: str, found: list[sources.Source], reply: str) -> Did:
+def _checked(context: Context, question: str, found: list[sources.Source], reply: str) -> Did | Consult:
     answer = answers.checked(reply, question, found, context.now)
+    if reply and not answer.sure:  # with no reply, the model has failed
+        request = second_look.request(question, found, context.now.date())
+        return Consult(request, partial(_looked_again, context, question, found, answer))
+    return _settled(context, answer)
+
+
+def _looked_again(
+    context: Context, question: str, found: list[sources.Source], first: Answer, reply: str
+) -> Did:
+    second = answers.checked(second_look.sentence(reply, found), question, found, context.now)
+    agrees = {*first.sources} <= {*second.sources}  # else it may have gone back to what is out of date
+    return _settled(context, second if second.sure and agrees else first)
+
+
+def _settled(context: Context, answer: Answer) -> Did:
     return (not answer.sure and named.closest(context)) or told(context, answer)
 
 
 def _may_recall(context: Context) -> bool:
     """If so, the turn is marked as a question, unless one of its sentences tells something."""
     life, parts = context.mind.life, sentences(context.said)
-    if len(parts) == 1 or all(map(grounding.may_ask, parts)):
+    if all(map(grounding.may_ask, parts)) or (len(parts) == 1 and not grounding.only_states(context.said)):
         life.only_asked()
     return life.remembers
 

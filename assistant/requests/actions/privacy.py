@@ -5,15 +5,20 @@ from typing import Any, Literal
 
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
+from assistant.memory.recollection import Recollection
 from assistant.memory.spellings import Fit, Wanted
+from assistant.remembering.sources import turn_behind
 from assistant.requests.calls import words_of
 from assistant.requests.context import Context
 from assistant.requests.table import Call, Did, Question, Slow, Words, action, done, failed
-from assistant.text.wording import joined, stems, terms
+from assistant.text.kin import who
+from assistant.text.wording import folded, joined, stems, terms
 
 _QUOTED = 100  # characters of what would go that are read aloud
 _ON_PAGE = 10  # lines of it
 _PLAIN = 7  # words of a request to go off the record that can hold nothing else
+_SAME_SUBJECT = 0.3  # the mean of two cosines: with their words for the subject, and with the whole turn
+_PEOPLE = 200  # whose names are known
 _SHORT_STEM = 3  # letters
 _SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
 _NO_SUBJECT = stems("thing stuff last part bit everything memory")
@@ -39,8 +44,27 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
     told = [*memory.matches(text), *memory.recall(text, _ON_PAGE)] if text else memory.recent(_ON_PAGE)
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
     told = [each for each in told if _about(text, each.text)] if text else told[:1]
+    told = told or _in_other_words(context, text, asking)
     moments = [*dict.fromkeys(filter(None, (asking, *(each.moment for each in told))))]
     return text, moments, context.controls.matching(text, moments, whole=True)
+
+
+def _in_other_words(context: Context, text: str, asking: str | None) -> list[Recollection]:
+    """The one turn that is closest in meaning. They hear it read back before anything goes."""
+    life, memory = context.mind.life, context.mind.life.memory
+    # A name would make every turn about that person look alike.
+    people = {folded(each.about) for each in memory.facts.introductions(_PEOPLE)}
+    subject = " ".join(word for word in text.split() if folded(word) not in people and not who(word))
+    if not (life.embed and terms(subject)):
+        return []
+    hits = (hit for query in (subject, context.said) for hit, _ in memory.closest(query, _ON_PAGE))
+    turns = dict.fromkeys(turn_behind(memory, hit) for hit in hits)
+    wanted = life.embed([subject, context.said]).mean(axis=0)
+    theirs = [each for each in turns if each.trust == "user" and each.moment not in (None, asking)]
+    likeness = {each: float(life.embed([each.text])[0] @ wanted) for each in theirs}
+    return [
+        each for each in sorted(theirs, key=lambda e: -likeness[e])[:1] if likeness[each] >= _SAME_SUBJECT
+    ]
 
 
 def _about(text: str, said: str) -> bool:

@@ -33,6 +33,8 @@ def _plan(context: Context, moment: str | None, reply: str) -> Did | None:
         return None
     if lists.full:
         return failed(f"I haven't added that, because your lists already hold {MOST_ITEMS} things.")
+    for each in wanted:  # said again, a task that is left from earlier becomes today's
+        lists.remove(*(old for old in lists.items(TO_DO) if tasks.same(each, old.value.text)))
     added = [lists.add(TO_DO, each, each, moment) for each in wanted]
     what = joined([*map(yours, wanted)])
     line = f"On today's list: {what}.{_order(context, wanted)}"
@@ -60,10 +62,11 @@ def tick_off(context: Context, *ids: str) -> Did:
         return done("Ended the focus session", ending)
     context.lists.remove(*ticked)
     context.focus.ticked += [each.value.text for each in ticked]
-    left, what = context.lists.items(TO_DO), tasks.named(ticked)
+    left, older = tasks.of_today(context.lists, context.now), context.lists.items(TO_DO)
     quoted = joined([f"“{yours(each.value.text)}”" for each in ticked])
     rest = f"That leaves {tasks.named(left)}." if left else "That clears today's list."
-    return done(f"Ticked off {what}", f"I've ticked off {quoted}. {rest} {ending}".strip())
+    rest += f" Left from earlier days: {tasks.named(older)}." if older and not left else ""
+    return done(f"Ticked off {tasks.named(ticked)}", f"I've ticked off {quoted}. {rest} {ending}".strip())
 
 
 @action(event="remind", needs="tools")
@@ -78,7 +81,8 @@ def _begin(context: Context, session: Session, moment: str | None, reply: str) -
     named, listed = listing.found(reply, context.said), context.lists.items(TO_DO)
     named = [each for each in named if not stems(each) & _THE_REQUEST]
     known = [each for each in named if tasks.meant(each, listed, context.mind.meaning)]
-    task = "".join((known or named)[-1:])  # what comes before it is usually over
+    touched = [each.value.text for each in listed if len(stems(each.value.text) & stems(context.said)) > 1]
+    task = "".join((known or named or touched)[-1:])  # what comes before it is usually over
     until, every = session.until, session.every
     kept = context.focus.begin(replace(session, task=task), context.said, moment)
     time, once = when(until, context.now), every * 2 >= (until - session.starts).total_seconds()

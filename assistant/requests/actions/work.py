@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from assistant.requests import named
+from assistant.requests import counting_days
 from assistant.requests.context import Context
 from assistant.requests.table import Action, Did, Words, action, done, failed
 from assistant.text.wording import folded
@@ -27,7 +27,7 @@ def calculate(context: Context, sum: str) -> Did | None:
     """Works out a sum whose numbers they gave."""
     if line := units.converted(context.said):
         return done("Converted the units", line[0].upper() + line[1:])
-    if days := named.days_until(context):
+    if days := counting_days.counted(context):
         return days
     plain = folded(sum) in folded(context.said) and arithmetic.plain(sum)
     return _errand(

@@ -1,0 +1,62 @@
+"""Sums with dates, which a model miscounts."""
+
+import re
+from datetime import date, timedelta
+from itertools import pairwise
+
+from assistant.requests.context import Context
+from assistant.requests.table import Did, done
+from assistant.text.numerals import in_digits
+from assistant.text.wording import folded
+from assistant.times.dating import days_in
+from perception.words import words
+
+_ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how long until")
+_UNTIL = {"till", "til", "until", "to", "before"}
+_ASKS_THE_DATE = {("what", "date"), ("what", "day"), ("which", "date"), ("which", "day"), ("the", "date")}
+_COUNT_OF_DAYS = re.compile(r"\b(\d{1,3}) (day|week)s?\b")
+_BACKWARDS = {"before", "ago", "earlier"}
+_MOST_READ = 60  # words
+
+
+def counted(context: Context) -> Did | None:
+    """None unless the turn is such a sum."""
+    said, today = folded(context.said), context.now.date()
+    return _days_until(said, today) or _day_after(said, today)
+
+
+def _days_until(said: str, today: date) -> Did | None:
+    """For "how many days till March 18th"."""
+    row = said.split()
+    named = [each for each in days_in(said, today) if each.first > today and each.count == 1]
+    ahead = [each.first for each in named if _UNTIL & {*row[max(each.start - 2, 0) : each.start + 1]}]
+    if len(ahead) != 1 or not any(asks in said for asks in _ASKS_HOW_FAR):
+        return None
+    day, count = ahead[0], (ahead[0] - today).days
+    return done("Counted the days", f"{_in_words(day)} is {days_away(count)}.")
+
+
+def _day_after(said: str, today: date) -> Did | None:
+    """For "what date is 19 days after May 18th". With no day named, it counts from today."""
+    row = words(said)[:_MOST_READ]
+    plain = in_digits(" ".join(row))
+    counts = _COUNT_OF_DAYS.findall(plain)
+    if len(counts) != 1 or not _ASKS_THE_DATE.intersection(pairwise(row)):
+        return None
+    (count, unit), back = counts[0], not _BACKWARDS.isdisjoint(row)
+    rest = _COUNT_OF_DAYS.sub("", plain)
+    starts = {each.first for each in days_in(rest, today) if each.count == 1} or {today}
+    if len(starts) != 1:
+        return None
+    start, days = starts.pop(), int(count) * (7 if unit == "week" else 1)
+    end = start + timedelta(-days if back else days)
+    length = f"{count} {unit}{'s' * (count != '1')} {'before' if back else 'after'}"
+    return done("Counted the days", f"{length} {_in_words(start)} is {_in_words(end)}.")
+
+
+def _in_words(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def days_away(count: int) -> str:
+    return "tomorrow" if count == 1 else f"{count} days away"
