@@ -11,7 +11,7 @@ from assistant.lab.stage import Stage
 from assistant.loop import Options
 from assistant.record.home import Home
 from assistant.record.reading import entries
-from assistant.remembering import answers, extracting, superseding
+from assistant.remembering import answers, extracting, second_look, superseding
 from perception.percepts import Expression, Turn
 
 
@@ -37,7 +37,7 @@ class Script:
         self.clashes = {}  # likewise, when it compares a turn with something said before
         self.facts = {}  # likewise: the facts in a turn, the subjects of two facts, an answer from memory
         self.subjects = {}
-        self.recalls = {}
+        self.recalls, self.second_looks = {}, {}
         self.tasks, self.progress = {}, {}  # likewise: the tasks in a turn, and whether one is done
         self.questions = {}  # likewise, in a rehearsal
         self.tone = "plain"  # of a turn that goes against something said before
@@ -53,6 +53,7 @@ class Script:
             return
         looks = {plans.TASK: self.plans, revising.TASK: self.revisions, contradictions.TASK: self.clashes}
         looks |= {extracting.TASK: self.facts, superseding.TASK: self.subjects, answers.TASK: self.recalls}
+        looks[second_look.TASK] = self.second_looks
         looks |= {listing.TASK: self.tasks, progress.TASK: self.progress, interviewing.TASK: self.questions}
         looks |= dict.fromkeys((role_play.TASK, role_play.CASTING, coaching.TASK), self.questions)
         if (known := looks.get(request.messages[0]["content"])) is not None:

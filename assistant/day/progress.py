@@ -1,5 +1,6 @@
 """Whether a turn says that a task is finished. The model quotes first, which steadies its verdict."""
 
+from itertools import pairwise
 from typing import Any
 
 from assistant.day import tasks
@@ -91,7 +92,9 @@ def _only_its_owner(task: str, said: str) -> bool:
 def _only_its_verb(task: str, said: str) -> bool:
     """ "It's printed" may be about anything, and not about "print the photos"."""
     verb, _, rest = task.partition(" ")
-    of_something = not {"it", "it's", "its", "them"}.isdisjoint(words(folded(said)))
+    row = words(folded(said))
+    a_noun = any(first in ("the", "my") and second == verb for first, second in pairwise(row))
+    of_something = not (a_noun or {"it", "it's", "its", "them"}.isdisjoint(row))
     return of_something and bool(stems(rest)) and set() < stems(task) & stems(said) <= stems(verb)
 
 

@@ -7,11 +7,12 @@ from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Kept
 from assistant.initiative.meaning import Meaning
 from assistant.text.person import yours
-from assistant.text.wording import joined, stems
+from assistant.text.wording import folded, joined, stems
 from assistant.times.moments import wall
 
 _NAMED = 4  # are read aloud; the page has them all
 ANY_TASK = stems("finish done start go make sort bit thing stuff today finally need")
+_EMPTY = {"the", "that", "my", "a", "for", "do", "finish"}
 _SHARED_WORD, _SAME_TASK = 0.25, 0.6  # what a word in common adds to a cosine, and what the sum must reach
 
 
@@ -33,10 +34,8 @@ def closeness(one: str, other: str, meaning: Meaning) -> float:
 
 
 def same(one: str, other: str) -> bool:
-    """Whether they differ only in order or by a verb, as "Leeds invoice" and "do invoice for Leeds" do."""
-    fewer, more = sorted((stems(one) - ANY_TASK, stems(other) - ANY_TASK), key=len)
-    verbs = stems(" ".join(one.split()[:1] + other.split()[:1]))
-    return bool(fewer) and fewer <= more <= fewer | verbs and (len(fewer) > 1 or fewer == more)
+    """Whether they have the same words in any order, like "Leeds invoice" and "invoice for Leeds"."""
+    return {*folded(one).split()} - _EMPTY == {*folded(other).split()} - _EMPTY
 
 
 def meant(words: str, tasks: list[Kept[ListItem]], meaning: Meaning) -> Kept[ListItem] | None:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from assistant.memory.recollection import Recollection
 from assistant.models.request import Request
-from assistant.remembering import asking, grounding
+from assistant.remembering import asking, correcting, grounding
 from assistant.remembering.sources import Source
 from assistant.safety.outside import defuse
 from assistant.text.kin import who
@@ -99,9 +99,11 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
 
 
 def _overruling(line: str, question: str, best: Source, sources: list[Source]) -> Source | None:
-    """A later source that changes the line's day of the week to another."""
+    """A later source that puts the line right, or changes its day of the week to another."""
     if {*words(folded(question))} & _OF_THE_PAST:
         return None
+    if mended := [each for each in sources if each.changes and correcting.corrects(each.words, line)]:
+        return mended[-1]
     days, changes = _weekdays(line), [each for each in sources if each.changes == best.dated()]
     return next((e for e in changes if days and (new := _weekdays(e.words)) and days.isdisjoint(new)), None)
 
@@ -144,8 +146,8 @@ def day_name(day: date, today: date) -> str:
 def _listed(source: Source) -> str:
     said = defuse(f"{source.before}. " * bool(source.before) + source.dated())
     once = defuse(source.replaces or source.changes)
-    if source.dropped:  # asked what they said, the model would give the mistake if it could see it
-        return f'- "{grounding.without(once, source.dropped)}. {grounding.without(said, source.dropped)}"'
+    if correcting.corrects(said, once) and (mended := correcting.mended(said, once)):
+        return f'- "{mended}"'
     return f'- Once: "{once}" Now: "{said}"' if once else f'- "{said}"'
 
 

@@ -26,8 +26,6 @@ _SIGNS_OF_ASKING = {*ASKING, "whats", "wheres", "whens", "whos", "or", "again", 
 _SIGNS_OF_ASKING |= {"me", "you", "remember", "forget", "forgot", "forgotten", "please", "recap"}
 _A_FRAGMENT = 7  # words, such as "that herb I hate"
 _A_QUESTION = 16  # words; in more, something is usually told as well
-_BEFORE_A_DENIAL = {"still", "maybe", "perhaps", "might", "must", "rather", "im", "hes", "shes", "thats"}
-_TAKEN_BACK = 2  # words after a "not", as in "not on Friday"
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
 
 
@@ -77,30 +75,6 @@ def denies(text: str) -> bool:
 def tells_of_change(text: str) -> bool:
     """In the words that the model uses for one."""
     return not _CHANGE.isdisjoint(words(folded(text)))
-
-
-def taken_back(text: str) -> set[str]:
-    """The stems of what a correction drops, as "four" in "he lands at six, not four"."""
-    row = in_digits(" ".join(words(folded(text)))).split()
-    # Something must stand in its place, which it does not in "it's not far" or "probably not today".
-    places = [at for at, (word, after) in enumerate(pairwise(row), 2) if after == "not" and _is_a_value(word)]
-    dropped = (terms(" ".join(row[at : at + _TAKEN_BACK]))[:1] for at in places)
-    return stems(" ".join(word for each in dropped for word in each))
-
-
-def _is_a_value(word: str) -> bool:
-    return bool(terms(word)) and not word.endswith("ly") and word not in _BEFORE_A_DENIAL and "'" not in word
-
-
-def without(text: str, dropped: frozenset[str]) -> str:
-    """The text with no word of those stems, and no "not" that led up to one."""
-    kept: list[str] = []
-    for word in in_digits(text).split():
-        if not stems(word) & dropped:
-            kept.append(word)
-        elif "not" in kept[-_TAKEN_BACK:]:
-            del kept[len(kept) - 1 - kept[::-1].index("not") :]
-    return " ".join(kept) if dropped else text
 
 
 def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:

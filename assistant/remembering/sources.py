@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from assistant.memory.recollection import Recollection
 from assistant.memory.store import Memory
-from assistant.remembering import grounding
-from assistant.text.numerals import in_digits
+from assistant.remembering import correcting, grounding
 from assistant.text.wording import sentences, statements, stems
 from assistant.times.dating import dated, days_in, written
 
@@ -29,7 +28,6 @@ class Source:
     replaces: str = ""  # a fact that it has put out of date
     behind: bool | None = None  # whether its "Friday" had passed, once a fact has settled that
     changes: str = ""  # the words of the best source, if this later one tells of a change to that subject
-    dropped: frozenset[str] = frozenset()  # the stems of what it takes back, if it is a correction
 
     def dated(self, keep: bool = False) -> str:
         return dated(self.words, self.said.time.date(), keep=keep, behind=self.behind)
@@ -61,16 +59,8 @@ def find(memory: Memory, question: str) -> list[Source]:
 
 
 def _as_correction(source: Source, earlier: list[Source]) -> Source:
-    """ "Pip is ten, not nine" changes the source that spoke of Pip and of nine."""
-    dropped = grounding.taken_back(source.words)
-    subject = stems(in_digits(source.words)) - dropped
-
-    def is_corrected(other: Source) -> bool:
-        told = stems(in_digits(f"{other.before} {other.words}"))
-        return bool(told & dropped and told & subject) and not dropped & grounding.taken_back(other.words)
-
-    corrected = next(filter(is_corrected, reversed(earlier)), None)
-    return replace(source, changes=corrected.dated(), dropped=frozenset(dropped)) if corrected else source
+    corrected = [each for each in earlier if correcting.corrects(source.words, each.words)]
+    return replace(source, changes=corrected[-1].dated()) if corrected else source
 
 
 def _leads(memory: Memory, query: str) -> list[_Lead]:

@@ -8,14 +8,26 @@ from assistant.requests.context import Context
 from assistant.requests.table import Did, done
 from assistant.text.numerals import in_digits
 from assistant.text.wording import folded
-from assistant.times.dating import days_in
+from assistant.times.dating import days_in, in_full, without_year
 from perception.words import words
 
 _ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how long until")
 _UNTIL = {"till", "til", "until", "to", "before"}
 _ASKS_THE_DATE = {("what", "date"), ("what", "day"), ("which", "date"), ("which", "day"), ("the", "date")}
 _COUNT_OF_DAYS = re.compile(r"\b(\d{1,3}) (day|week)s?\b")
-_BACKWARDS = {"before", "ago", "earlier"}
+_BACKWARDS = {"before", "ago", "earlier", "back"}
+_OTHER_UNITS = {
+    "week",
+    "weeks",
+    "fortnight",
+    "month",
+    "months",
+    "year",
+    "years",
+    "half",
+    "working",
+    "business",
+}
 _MOST_READ = 60  # words
 
 
@@ -33,11 +45,11 @@ def _days_until(said: str, today: date) -> Did | None:
     if len(ahead) != 1 or not any(asks in said for asks in _ASKS_HOW_FAR):
         return None
     day, count = ahead[0], (ahead[0] - today).days
-    return done("Counted the days", f"{_in_words(day)} is {days_away(count)}.")
+    return done("Counted the days", f"{day:%A} {day.day} {day:%B} is {days_away(count)}.")
 
 
 def _day_after(said: str, today: date) -> Did | None:
-    """For "what date is 19 days after May 18th". With no day named, it counts from today."""
+    """For "what date is 19 days after May 18th". Counting from today is left to `clock`."""
     row = words(said)[:_MOST_READ]
     plain = in_digits(" ".join(row))
     counts = _COUNT_OF_DAYS.findall(plain)
@@ -45,17 +57,14 @@ def _day_after(said: str, today: date) -> Did | None:
         return None
     (count, unit), back = counts[0], not _BACKWARDS.isdisjoint(row)
     rest = _COUNT_OF_DAYS.sub("", plain)
-    starts = {each.first for each in days_in(rest, today) if each.count == 1} or {today}
-    if len(starts) != 1:
+    starts = {each.first for each in days_in(rest, today) if each.count == 1}
+    if len(starts) != 1 or _OTHER_UNITS.intersection(words(rest)):
         return None
     start, days = starts.pop(), int(count) * (7 if unit == "week" else 1)
     end = start + timedelta(-days if back else days)
+    first, last = (without_year(in_full(each), today.year) for each in (start, end))
     length = f"{count} {unit}{'s' * (count != '1')} {'before' if back else 'after'}"
-    return done("Counted the days", f"{length} {_in_words(start)} is {_in_words(end)}.")
-
-
-def _in_words(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"
+    return done("Counted the days", f"{length} {first} is {last}.")
 
 
 def days_away(count: int) -> str:

@@ -43,9 +43,9 @@ Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
 _BARE = 10  # words of a request that can hardly hold anything else
-_ONLY_ASK = ("calculate", "agenda", "timer", "list_read", "list_has", "forget")  # however long they are
+_ONLY_ASK = ("calculate", "agenda", "timer", "list_read", "list_has")  # however long they are
 _MAY_BE_MISREAD = ("agenda", "calculate")  # "the sweep comes on Friday" must not be lost as a question
-_KEPT_ELSEWHERE = ("remind", "move", "cancel", "list_add", "list_remove", "quiet")  # events
+_KEPT_ELSEWHERE = ("remind", "move", "cancel", "list_add", "list_remove", "quiet", "forget")  # events
 _BACK_ON = Call("record", {"switch": "on"})
 
 

@@ -59,6 +59,8 @@ def the_one(context: Context, about: str) -> Did | None:
     asked, now = subject(about), context.now
     for start, end in filter(None, (day_asked(context, ""), (now, now + timedelta(days=DAYS_AHEAD)))):
         entry, alarm = _entry(context, asked, max(start, now), end), _alarm(context, asked, start, end)
+        entry = entry if entry and _names_it(asked, entry.title) else None
+        alarm = alarm if alarm and _names_it(asked, alarm.value.reminder.subject) else None
         fits_better = alarm and entry and _fit(asked, alarm.value.reminder.subject) > _fit(asked, entry.title)
         if alarm and (not entry or fits_better or stems(about) & REMINDERS):
             return _reminder(context, alarm)

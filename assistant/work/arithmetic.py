@@ -131,7 +131,7 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     if not given or not (given[1:] or implied or "root" in words):
         raise Stuck("I need the numbers for that. Say the whole sum.")
     working = yield from ask(replace(request(_WORK, problem, 110, quoted, shown=_WORKED), temperature=0.0))
-    found = _joined(_spelt_out(working, given, implied), {*given, *implied, *_shares(words)})
+    found = _joined(_spelt_out(working, given, implied), {1, *given, *implied, *_shares(words)})
     if not found or not _borne_out(found, given, "" if quoted else words):
         raise Stuck("I couldn't work that out for sure. Could you give it to me as a plain sum?")
     return found

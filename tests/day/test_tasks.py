@@ -98,3 +98,21 @@ def test_a_promise_about_a_plan_sets_no_reminder_that_was_not_asked_for(asker):
     written = "say: That's important. I'll remind you then.", 'do: remind("eleven", "biopsy results")'
     said = asker.ask("I'm getting my biopsy results at eleven.", *written)
     assert (said, asker.set) == ("That's important. I've noted your biopsy results at 11:00 am.", {})
+
+
+def test_a_task_that_is_planned_again_is_listed_once_and_a_similar_one_stays(asker):
+    asker.model.tasks["today"] = "- the leeds invoice\n- book flight to paris"
+    asker.ask("today i need to do the leeds invoice and book flight to paris")
+    asker.model.tasks["today"] = "- invoice for leeds\n- book flight from paris"
+    asker.ask("today i need to do the invoice for leeds and book flight from paris")
+    assert [*asker.lists.values()] == [
+        ["book flight to paris", "invoice for leeds", "book flight from paris"]
+    ]
+
+
+@pytest.mark.parametrize("turn", ["right it's printed", "i've finished with the party list"])
+def test_a_word_in_passing_ticks_nothing_off(asker, turn):
+    asker.model.tasks["today"] = "- print the party photos"
+    asker.ask("today i need to print the party photos")
+    asker.model.progress = {"printed": "it's printed | done", "party": "the party list | done"}
+    assert "ticked" not in asker.ask(turn, "say: Good.", "say: Good.")

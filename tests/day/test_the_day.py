@@ -81,7 +81,7 @@ def test_a_part_of_the_day_is_answered_from_the_calendar_plans_and_reminders(sto
     asks(story, "remind me at 3 pm to stretch")
     events = "You have “Design review” at 2:00 pm and your interview at 4:00 pm."
     assert asks(story, "anything this afternoon") == f"{events} Your reminder to stretch is due at 3:00 pm."
-    assert asks(story, "anything tomorrow") == "You have “Standup” at 9:30 am."
+    assert asks(story, "anything tomorrow") == "Tomorrow you have “Standup” at 9:30 am."
     assert "Standup" not in asks(story, "what reminders do I have")
     shown = [(each["text"], each["source"]) for each in story.of("agenda")[-1]["today"]]
     assert shown == [("Standup", "calendar"), ("Design review", "calendar"), ("interview", "talk")]

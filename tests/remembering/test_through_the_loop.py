@@ -268,3 +268,37 @@ def test_the_turns_of_a_released_home_become_facts(days):
     days.model.facts = {"keeps tortoises": "Your neighbour keeps tortoises. [neighbour, pets]"}
     days.until(120)
     assert "Your neighbour keeps tortoises." in days.facts()
+
+
+@pytest.mark.parametrize(("quoted", "taken"), [("my sister marguerite", True), ("my sister maggie", False)])
+def test_a_second_look_counts_only_if_it_quotes_them_truly(days, quoted, taken):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"": "I don't know."}
+    days.model.second_looks = {"": f'"{quoted}" Your sister is called Marguerite.'}
+    assert (days.tell("what is my sister called") == "Your sister is called Marguerite.") == taken
+
+
+def test_a_number_that_they_have_put_right_is_never_given_back(days):
+    days.tell("my dog pilchard is nine")
+    days.days_pass(1)
+    days.tell("the vet says pilchard is ten not nine")
+    days.days_pass(1)
+    days.model.recalls = {"": "Your dog Pilchard is nine."}
+    assert "ten not nine" in days.tell("how old did i say my dog is")
+    assert not {"9", "nine"} & {*days.asked(answers.TASK)[-1].split()}
+
+
+def test_a_day_that_has_changed_is_not_given_as_it_was(days):
+    days.tell("bridge is on wednesdays at the hall")
+    days.days_pass(1)
+    days.tell("they have moved bridge to fridays")
+    days.days_pass(1)
+    days.model.recalls = {"": "You play bridge on Wednesdays."}
+    assert "moved bridge to fridays" in days.tell("which day do i play bridge")
+
+
+def test_what_they_ask_it_to_forget_is_found_in_other_words(days):
+    days.tell("my salary is forty thousand a year", "i love olives")
+    days.days_pass(1)
+    assert "my salary is forty thousand" in days.tell("forget what I told you about my earnings")

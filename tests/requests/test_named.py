@@ -31,7 +31,25 @@ def story(tmp_path):
         ),
         ("when is rex's birthday", "recall()", "The closest I have is “Vet with Rex” at 3:00 pm."),
         ("how long till standup", "agenda()", "You have “Standup” at 10:00 am. That's in 59 minutes."),
-        ("so am i busy tomorrow or not", "agenda()", "You have “Book club” at 7:00 pm."),
+        ("so am i busy tomorrow or not", "agenda()", "Tomorrow you have “Book club” at 7:00 pm."),
+        (
+            "is the vet today or did i dream that",
+            'agenda("today", "vet")',
+            "You have “Vet with Rex” at 3:00 pm.",
+        ),
+        ("is book club today", 'agenda("today", "book club")', "You have “Book club” at 7:00 pm tomorrow."),
+        ("have i got anything at three", 'agenda("at three")', "You have “Vet with Rex” at 3:00 pm."),
+        ("which reminders are there today", 'agenda("today", "reminders")', "You have no reminders."),
+        (
+            "first morning back so whats on",
+            "agenda()",
+            "You have “Standup” at 10:00 am and “Vet with Rex” at 3:00 pm.",
+        ),
+        (
+            "when is the vet and where is it they moved",
+            'agenda("", "vet")\ndo: answer("where is it they moved")',
+            "You have “Vet with Rex” at 3:00 pm.",
+        ),
         (
             "so am i busy on friday",
             'agenda("friday")',
@@ -79,3 +97,16 @@ def test_an_event_may_be_named_for_a_time_of_day(tmp_path):
         "poke me half an hour before that dinner", 'do: remind("half an hour before dinner", "")'
     )
     assert said.endswith("at 6:30 pm.")
+
+
+def test_a_reminder_that_was_just_asked_about_is_what_it_means(story):
+    story.ask("Remind me at 2 pm to fetch the cake.")
+    story.ask("Remind me at 5 pm to call Jo.")
+    assert story.ask("have you still got my cake one", 'do: agenda("", "cake")').endswith("due at 2:00 pm.")
+    said = story.ask("the bakery rang so change it to one", 'do: move("bakery", "one")')
+    assert said == "Do you mean your reminder to fetch the cake at 2:00 pm?"
+
+
+def test_days_are_counted_on_from_a_date_in_code(story):
+    said = story.ask("it sails on the eighteenth of may and takes nineteen days what date", "do: calculate()")
+    assert said == "19 days after Tuesday 18 May is Sunday 6 June."
