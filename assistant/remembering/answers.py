@@ -77,7 +77,7 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     line = line.replace("You mentioned", "You said")
     line = grounding.without_added_signs(line, everything)
     telling = {each: _told(line, question, f"{each.before} {each.dated()}") for each in sources}
-    if {*words(folded(question))} & _OF_THE_PAST:
+    if _asks_what_was(question):
         telling = {each: told | _told(line, question, each.replaces) for each, told in telling.items()}
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
@@ -100,12 +100,16 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
 
 def _overruling(line: str, question: str, best: Source, sources: list[Source]) -> Source | None:
     """A later source that puts the line right, or changes its day of the week to another."""
-    if {*words(folded(question))} & _OF_THE_PAST:
+    if _asks_what_was(question):
         return None
     if mended := [each for each in sources if each.changes and correcting.corrects(each.words, line)]:
         return mended[-1]
     days, changes = _weekdays(line), [each for each in sources if each.changes == best.dated()]
     return next((e for e in changes if days and (new := _weekdays(e.words)) and days.isdisjoint(new)), None)
+
+
+def _asks_what_was(question: str) -> bool:
+    return not _OF_THE_PAST.isdisjoint(words(folded(question).replace("how old", "")))
 
 
 def _weekdays(text: str) -> set[str]:
