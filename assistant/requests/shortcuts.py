@@ -93,7 +93,8 @@ class Shortcuts:
         if not asks_about_past(text) or chances["recall"] < _MAY_RECALL_IF_KNOWN:
             return False
         with self._life.carefully():
-            return any(each.score >= _KNOWN for each in sources.find(self._life.memory, text))
+            found = sources.find(self._life.memory, text)
+            return any(each.score >= _KNOWN and each.said.text != text for each in found)
         return False
 
     def recalls(self, text: str) -> str:
