@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Commitments, Kept
-from assistant.text.wording import folded, stems
+from assistant.text.wording import folded, sharing, stems
 
 TO_DO = "to-do"  # also takes items when there is no list yet and none was named
 NOTES = "notes"
@@ -88,8 +88,7 @@ class Lists:
     def touched_on(self, said: str) -> list[Kept[ListItem]]:
         """The items that share a word with a turn, closest first. Notes are too long to count."""
         theirs = stems(without_names(said)) - _IN_MANY_ITEMS
-        shares = [(len(theirs & stems(e.value.text)), e) for e in self.items() if e.value.list != NOTES]
-        return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
+        return sharing(theirs, (e for e in self.items() if e.value.list != NOTES), lambda e: e.value.text)
 
     def has(self, name: str, text: str) -> bool:
         return any(_key(each.value.text) == _key(text) for each in self.items(name))

@@ -9,7 +9,7 @@ from assistant.initiative.commitment_kinds import Reminder
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.initiative.mind import Mind
 from assistant.initiative.urges import Urge
-from assistant.text.wording import stems
+from assistant.text.wording import sharing, stems
 from assistant.times.moments import DAY, later, when
 from assistant.times.phrases import Schedule, exactly, following, repeats
 
@@ -33,9 +33,8 @@ class Reminders:
         self.clear()
 
     def clear(self) -> None:
-        self._latest: tuple[Kept[Alarm], float] | None = (
-            None  # the last one set, told of or sounded, and when
-        )
+        # The last one that was set, moved, told of or sounded, and when.
+        self._latest: tuple[Kept[Alarm], float] | None = None
         self._rang: tuple[Kept[Alarm], float] | None = None
 
     @property
@@ -64,9 +63,9 @@ class Reminders:
 
     def touched_on(self, said: str) -> list[Kept[Alarm]]:
         """Those whose subject shares a word with a turn, closest first."""
-        theirs = stems(said) - _IN_MANY_SUBJECTS
-        shares = [(len(theirs & stems(each.value.reminder.subject)), each) for each in self.waiting]
-        return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
+        return sharing(
+            stems(said) - _IN_MANY_SUBJECTS, self.waiting, lambda each: each.value.reminder.subject
+        )
 
     def add(self, reminder: Reminder, said: str, moment: str | None = None) -> Kept[Alarm]:
         assert reminder.at

@@ -78,9 +78,8 @@ def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:
     own = [each for each in sentences(reply)[:2] if not _echoes(each, answers[-1].text)]
     kept = [_unnamed(each, scene) for each in own if tact.screened(each) == each]
     whole = " ".join(kept)
-    offered = [whole] * (
-        whole.endswith(("?", "？")) and (kept == own or len(whole.split()) > 2)
-    )  # not "Deal?"
+    a_scrap = kept != own and len(whole.split()) <= 2  # such as "Deal?", once a promise has been cut out
+    offered = [whole] * (whole.endswith(("?", "？")) and not a_scrap)
     new = (each for each in (*offered, *_STAND_BY) if not any(repeats(each, a.question) for a in answers))
     return next(new, "Is there anything else?")
 

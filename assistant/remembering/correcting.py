@@ -11,21 +11,22 @@ _BEFORE_A_DENIAL = {"still", "maybe", "perhaps", "might", "must", "rather", "bet
 def mistake(text: str) -> str:
     """The word that it takes back, if any. Something must stand in its place, unlike in "it's not far"."""
     row = _row(text)
-    for at in range(1, len(row)):
+    for at in (at for at, word in enumerate(row) if at and word == "not"):
         before, after = row[at - 1], next((each for each in row[at + 1 :] if each not in _LEADS_IN), "")
         stands_in = terms(before) and not (
             before.endswith("ly") or "'" in before or before in _BEFORE_A_DENIAL
         )
-        if row[at] == "not" and stands_in and terms(after):
+        if stands_in and terms(after):
             return after
     return ""
 
 
 def corrects(later: str, earlier: str) -> bool:
     """Whether the earlier text has the mistake, and something else in common."""
-    wrong = mistake(later)
+    if not (wrong := mistake(later)):
+        return False
     shared = stems(in_digits(later)) & stems(in_digits(earlier)) - stems(wrong)
-    return bool(wrong and shared) and wrong in _row(earlier) and mistake(earlier) != wrong
+    return bool(shared) and wrong in _row(earlier) and mistake(earlier) != wrong
 
 
 def mended(later: str, earlier: str) -> str:

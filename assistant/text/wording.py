@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+_Thing = TypeVar("_Thing")
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"n't\b|'(?:s|m|re|ve|ll|d)\b")
@@ -63,6 +67,12 @@ def terms(text: str) -> list[str]:
 def stems(text: str) -> set[str]:
     """Terms without their endings, so that "moving" meets "moved"."""
     return {_TAIL.sub("", _SUFFIX.sub("", term)) for term in terms(text)}
+
+
+def sharing(wanted: set[str], things: Iterable[_Thing], text_of: Callable[[_Thing], str]) -> list[_Thing]:
+    """The things whose text has any of these stems, those with the most first."""
+    shares = [(len(wanted & stems(text_of(each))), each) for each in things]
+    return [each for share, each in sorted(shares, key=lambda pair: -pair[0]) if share]
 
 
 def sentences(text: str) -> list[str]:

@@ -52,9 +52,8 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
         return at_a_time
     span = named.day_asked(context, day)
     unlisted = named.subject(what) or (named.asks_of_an_event(context.said) and not span)
-    if (
-        unlisted and not _ONLY_WHAT_IS_SET & stems(context.said) and (recalled := from_memory(context, CLOSE))
-    ):  # they may have only mentioned it
+    only_mentioned = unlisted and not _ONLY_WHAT_IS_SET & stems(context.said)
+    if only_mentioned and (recalled := from_memory(context, CLOSE)):
         return recalled
     if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
         span = context.now, context.diary.midnight
@@ -117,9 +116,8 @@ def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     events += [f"{len(entries) - _LISTED} more"] * bool(span and entries[_LISTED:])
     # Saying which day it took them to mean lets them catch a misreading.
     whose = "" if with_day else day_of(start, now)
-    lines = [f"{whose[:1].upper() + whose[1:] + ' you' if whose else 'You'} have {joined(events)}."] * bool(
-        events
-    )
+    opening = f"{whose[0].upper()}{whose[1:]} you" if whose else "You"
+    lines = [f"{opening} have {joined(events)}."] * bool(events)
     lines += _reminders(alarms, now, within_a_day=not with_day)
     text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
