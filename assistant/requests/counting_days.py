@@ -12,7 +12,7 @@ from assistant.times.dating import days_in, in_full, without_year
 from perception.words import words
 
 _ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how long until")
-_UNTIL = {"till", "til", "until", "to", "before"}
+_FROM, _UNTIL = {"from", "between"}, {"till", "til", "until", "to", "before"}
 _ASKS_THE_DATE = {("what", "date"), ("what", "day"), ("which", "date"), ("which", "day"), ("the", "date")}
 _COUNT_OF_DAYS = re.compile(r"\b(\d{1,3}) (day|week)s?\b")
 _BACKWARDS = {"before", "ago", "earlier", "back"}
@@ -38,9 +38,15 @@ def counted(context: Context) -> Did | None:
 
 
 def _days_until(said: str, today: date) -> Did | None:
-    """For "how many days till March 18th"."""
+    """For "how many days till March 18th", counted from today unless they name another day."""
     row = said.split()
-    named = [each for each in days_in(said, today) if each.first > today and each.count == 1]
+    days = [each for each in days_in(said, today) if each.count == 1]
+    spanned = len(days) == 2 and _FROM.intersection(row[max(days[0].start - 2, 0) : days[0].start + 1])
+    if spanned and "how many days" in said and today != days[0].first < days[1].first:
+        first, last = (without_year(in_full(each.first), today.year) for each in days)
+        count = (days[1].first - days[0].first).days
+        return done("Counted the days", f"From {first} to {last} is {count} day{'s' * (count != 1)}.")
+    named = [each for each in days if each.first > today]
     ahead = [each.first for each in named if _UNTIL & {*row[max(each.start - 2, 0) : each.start + 1]}]
     if len(ahead) != 1 or not any(asks in said for asks in _ASKS_HOW_FAR):
         return None

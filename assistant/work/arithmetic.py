@@ -10,6 +10,7 @@ from assistant.work.amounts import amounts, digits, every_fraction
 from assistant.work.quarantine import ask, request
 from assistant.work.steps import Steps, Stuck
 
+UNSURE = "I couldn't work that out for sure. Could you give it to me as a plain sum?"
 _N = r"(-?\d+(?:\.\d+)?|\(\d+/\d+\))"
 _FRACTION = r"(?<![\d.])(0\.\d+|\(\d+/\d+\))"
 _MEASURE = re.compile(
@@ -133,7 +134,7 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     working = yield from ask(replace(request(_WORK, problem, 110, quoted, shown=_WORKED), temperature=0.0))
     found = _joined(_spelt_out(working, given, implied), {1, *given, *implied, *_shares(words)})
     if not found or not _borne_out(found, given, "" if quoted else words):
-        raise Stuck("I couldn't work that out for sure. Could you give it to me as a plain sum?")
+        raise Stuck(UNSURE)
     return found
 
 
@@ -184,7 +185,9 @@ def _spelt_out(working: str, given: list[float], implied: list[float]) -> str:
 def _joined(working: str, allowed: set[float]) -> str | None:
     """A model's steps as one expression. Its own results only say which step feeds which."""
     text = digits(working).translate(str.maketrans("×÷", "*/", "$£€"))
-    text = re.sub(r"(?<=\d)(?: [a-z/]+){1,3}(?= [-+*/=] )", "", text)  # "3 bags * 12 apples = 36"
+    text = re.sub(
+        r"(?<=\d)(?:(?: [a-z/]+){1,3}| \([a-z ]+\))(?= [-+*/=] )", "", text
+    )  # "3 bags * 12 apples = 36"
     text = re.sub(r"(?<![\d.])([\d.]+)% of (?=\d)", r"\1 / 100 * ", text)
     text = re.sub(r"(?<=\* )([\d.]+)%", r"(\1 / 100)", text)
     text = re.sub(r"(?<=\* )([12]/3)\b", r"(\1)", text)  # so that it is read back as a fraction

@@ -14,7 +14,7 @@ from assistant.messages import Elsewhere, Steer
 from assistant.models.queue import ModelQueue
 from assistant.text.wording import folded, sentences
 from assistant.work import planning, pondering, tasks
-from assistant.work.arithmetic import holds_a_sum
+from assistant.work.arithmetic import UNSURE, holds_a_sum
 from assistant.work.runner import Job, Runner
 from assistant.work.steps import Fields, JobContext, Result, Tool
 from assistant.work.toolbox import Toolbox
@@ -214,7 +214,8 @@ class Jobs:
         mind.drives.sate("competence", mind.state.now, 0.5 * outcome.ok)
         self._listed = line, outcome.in_full
         untold = Pursuit(job.kind, job.asked_at, {}, line, outcome.outside)
-        no_sum = job.tool == "calculate" and not (outcome.ok or job.acted or holds_a_sum(job.text))
+        tried = outcome.ok or job.acted or outcome.text == UNSURE
+        no_sum = job.tool == "calculate" and not (tried or holds_a_sum(job.text))
         if answers and no_sum:
             self._reply("", False)  # it held no sum after all, so the model answers it
             return

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from assistant.text.wording import folded
 from assistant.work.amounts import amounts, every_fraction
@@ -33,7 +33,7 @@ _UNITS = (
     _Unit("ounces", "weight", 28.349523125, "oz ounce"),
     _Unit("pounds", "weight", 453.59237, "lb pound"),
     _Unit("stone", "weight", 6350.29318, "stone"),
-    _Unit("millilitres", "volume", 1, "ml millilitre milliliter"),
+    _Unit("millilitres", "volume", 1, "ml mil millilitre milliliter"),
     _Unit("litres", "volume", 1000, "litre liter"),
     _Unit("US teaspoons", "volume", 4.92892159375, "tsp teaspoon"),
     _Unit("US tablespoons", "volume", 14.78676478125, "tbsp tablespoon"),
@@ -55,6 +55,7 @@ _UNITS = (
     _Unit("weeks", "time", 604_800, "week"),
     _Unit("degrees Celsius", "heat", 1, "c celsius centigrade"),
     _Unit("degrees Fahrenheit", "heat", 5 / 9, "f fahrenheit", zero=32),
+    _Unit("kelvin", "heat", 1, "kelvin", zero=273.15),
 )
 NAMES = "|".join(sorted({word for each in _UNITS for word in each.spellings.split()}))  # for a template
 _WORD = re.compile(r"(?<!\w)-?(?:\d{1,12}(?:\.\d+|/[1-9]\d?)?|\.\d+)|(?:square-)?[a-z]+")
@@ -79,7 +80,9 @@ def converted(words: str) -> str:
     given = _units("".join([word for word in row[at + 1 :] if word not in ("of", "a", "an")][:1]))
     others = [word for before, word in pairwise(row) if before in _BEFORE_THE_NEW_UNIT]
     pairs = ((a, b) for word in others for b in _units(word) for a in given if a.kind == b.kind and a != b)
-    if not (pair := next(pairs, None)):
+    other_scale = ((a, b) for a in given for b in _UNITS if a.kind == b.kind == "heat" and a != b)
+    spelt_out = {"celsius", "centigrade", "fahrenheit"} & {*row}  # a bare "c" may be a cup
+    if not (pair := next(chain(pairs, other_scale if spelt_out else ()), None)):
         return ""
     old, new = pair
     if old.kind == "time" and not all(w in _ONLY_ASKING or w == row[at] or _units(w) for w in row):

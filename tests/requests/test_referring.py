@@ -108,6 +108,13 @@ def test_days_are_counted_by_the_calendar(story):
     assert said.endswith("3 February is 30 days away.")
 
 
+def test_days_are_counted_between_two_dates(story):
+    said = story.ask("how many days is it from the 25th of january to february 5th", 'do: calculate("days")')
+    assert said == "From Monday 25 January to Friday 5 February is 11 days."
+    said = story.ask("i pay tomorrow how many days till february 3rd", 'do: calculate("days")')
+    assert said.endswith("3 February is 30 days away.")
+
+
 def test_a_topic_can_raise_a_crisis_only_on_a_sign_of_one():
     topic = OF_ACTION["timer"]
     assert "crisis(" not in topic.request("add five i cut them big", ["extend"]).grammar
