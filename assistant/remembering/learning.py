@@ -12,11 +12,13 @@ from assistant.models.request import Request
 from assistant.remembering import extracting, grounding, superseding, topics
 from assistant.remembering.sources import turn_before
 from assistant.text.kin import who
-from assistant.text.wording import sentences, stems, terms
+from assistant.text.wording import folded, sentences, stems, terms
+from perception.words import words
 
 _LULL = 15.0  # seconds of silence, so that a pause in the talk is not taken for an idle moment
 _AFTER_A_FAILURE = 300.0  # seconds
 _PASSAGE, _MOST_PASSAGES = 60, 8  # words that are read at once, and how many such parts of one turn
+_KEEPING = {"remember", "keep", "note"}
 _COMPARED = 12  # of the memories that are closest to a new fact
 
 
@@ -101,8 +103,17 @@ class Learner:
 
 def _only_asks(said: str) -> bool:
     """The model would answer a question, and its guess would become a fact."""
+    if _to_be_kept(said):
+        return False
     parts = [part for sentence in sentences(said) for part in sentence.split(",") if len(terms(part)) > 1]
     return all(map(grounding.may_ask, parts or [said])) and not grounding.too_long_to_only_ask(said)
+
+
+def _to_be_kept(said: str) -> bool:
+    """Asking it to keep something has the form of a question. The model tells whether a fact follows."""
+    _, asked, rest = folded(said).replace("could you ", "can you ").partition("can you ")
+    row = [word.partition("'")[0] for word in words(rest)]
+    return bool(asked and _KEEPING.intersection(row[:2])) and {*grounding.ASKING, "if"}.isdisjoint(row)
 
 
 def _repeats(new: extracting.Found, old: Fact) -> bool:

@@ -302,3 +302,10 @@ def test_what_they_ask_it_to_forget_is_found_in_other_words(days):
     days.tell("my salary is forty thousand a year", "i love olives")
     days.days_pass(1)
     assert "my salary is forty thousand" in days.tell("forget what I told you about my earnings")
+
+
+def test_a_fact_that_is_handed_over_as_a_favour_is_kept(days):
+    days.model.facts["is 4471"] = "The gate code is 4471. [you, home]"
+    days.tell("can you remember the gate code is 4471", "can you remember what the date is")
+    assert days.facts() == ["The gate code is 4471."]
+    assert days.asked(extracting.TASK) == ["Message: can you remember the gate code is 4471"]
