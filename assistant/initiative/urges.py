@@ -69,7 +69,10 @@ def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterato
     back = state.absence < _A_NEW_VISIT  # with nothing to tell, that is worth two words, and seldom
     if back and (keeps_something or state.now - state.welcomed_at < _A_NEW_VISIT):
         return
-    who = "has just sat down. Greet them" if stranger else "is back. Welcome them"
+    # To someone who has only come back, a small model says things like "Great, I'm here for you again!"
+    cue = "[The user has just sat down, and you have never met. Greet them in one sentence.]" * (
+        stranger and not back
+    )
     yield Urge(
         "greeting",
         f"greeting {state.present_since}",
@@ -78,8 +81,8 @@ def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterato
         0.8,
         state.present_since + _GREETING_LASTS,
         "connection",
-        cue="" if state.company or back else f"[The user {who} in one sentence.]",  # it might be indiscreet
-        line="Welcome back." if back else "Hello.",
+        cue="" if state.company else cue,  # it might be indiscreet
+        line="Hello." if stranger and not back else "Welcome back.",
         personal=False,
     )
 
