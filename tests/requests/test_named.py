@@ -55,6 +55,11 @@ def story(tmp_path):
             'agenda("friday")',
             "There is nothing on your calendar then, and no reminders.",
         ),
+        (
+            "what have i got today and tomorrow",
+            'agenda("today", "tomorrow")',
+            "You have “Standup” at 10:00 am, “Vet with Rex” at 3:00 pm and “Book club” at 7:00 pm tomorrow.",
+        ),
         ("who is my vet", "recall()", "I don't know. I don't remember you telling me that."),
     ],
 )

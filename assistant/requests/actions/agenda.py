@@ -51,6 +51,13 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
     if at_a_time := _at_a_time(context, day):
         return at_a_time
     span = named.day_asked(context, day)
+    also = None if named.subject(what) else phrases.period(what, context.now)
+    if span and also and also[0] == span[1]:  # the model splits "today and tomorrow" between the two
+        span = span[0], also[1]
+    if not (span or named.subject(what) or stems(context.said) & named.REMINDERS) and (
+        left := _session_left(context)
+    ):
+        return left
     unlisted = named.subject(what) or (named.asks_of_an_event(context.said) and not span)
     only_mentioned = unlisted and not _ONLY_WHAT_IS_SET & stems(context.said)
     if only_mentioned and (recalled := from_memory(context, CLOSE)):
@@ -78,6 +85,20 @@ def _at_a_time(context: Context, day: str) -> Did | None:
     place = f" It's at “{entries[0].place}”." if len(entries) == 1 and entries[0].place else ""
     line, outside = f"You have {joined(events)}.{place}", any(not each.plan for each in entries)
     return _with_doubt(context, Did("done", f"{len(entries)} coming up", line, outside=outside))
+
+
+def _session_left(context: Context) -> Did | None:
+    """For "how long have I got", unless a timer is running too."""
+    session, timed = (
+        context.focus.running,
+        any(e.value.reminder.kind == "timer" for e in context.reminders.waiting),
+    )
+    if not session or timed or "long" not in stems(context.said):
+        return None
+    left = phrases.exactly(60 * max(round((session.until - context.now).total_seconds() / 60), 1))
+    return done(
+        f"{left} left", f"You have {left} left{focus.on(session.task)}, until {spoken(session.until)}."
+    )
 
 
 def _to_do(context: Context, span: _Span) -> str:

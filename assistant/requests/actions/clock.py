@@ -8,7 +8,7 @@ from assistant.requests.context import Context
 from assistant.requests.table import Outcome, action, done
 from assistant.text.wording import folded
 from assistant.times import phrases
-from assistant.times.dating import days_in, in_full, without_year
+from assistant.times.dating import Named, days_in, in_full, without_year
 from assistant.times.moments import later, spoken
 from assistant.times.zones import place_in
 from perception.words import words
@@ -26,7 +26,8 @@ def clock(context: Context) -> Outcome:
     if {"when", "did", "was"} & {*row} and {"i", "my", "we", "our"} & {*row}:  # "the date when I moved in"
         return memories.recall.run(context)
     time = _time(row, context.now) if "time" in row or place_in(row) else ""
-    day = _day(row, context.now.date()) if "date" in row or not time else ""
+    meant = days_in(context.said_before, context.now.date(), behind="was" in row) * (row[-1:] == ["that"])
+    day = _day(row, context.now.date(), meant) if "date" in row or not time else ""
     return done(line) if (line := f"{time} {day}".strip()) else None
 
 
@@ -42,8 +43,9 @@ def _time(row: list[str], now: datetime) -> str:
     return f"It's {spoken(now)}{' here. I only know the time in larger cities' * ('in' in row)}."
 
 
-def _day(row: list[str], today: date) -> str:
-    others = [e.first for e in days_in(" ".join(row), today) if e.count == 1 and e.first != today]
+def _day(row: list[str], today: date, meant: list[Named]) -> str:
+    """`meant` has the days that a "that" may point to."""
+    others = [e.first for e in days_in(" ".join(row), today) or meant if e.count == 1 and e.first != today]
     if others and _UNSURE.isdisjoint(row) and row[:1] != ["is"]:
         return f"That is {without_year(in_full(others[-1]), today.year)}."
     return f"Today is {in_full(today)}." if others or _OF_THE_DAY.intersection(row) else ""
