@@ -16,7 +16,7 @@ from assistant.requests.doing import Doer
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.reading import Reader
 from assistant.requests.table import Call
-from assistant.requests.topics import OF_ACTION
+from assistant.requests.topics import ONLY_BY_TOPIC
 from assistant.text.wording import asks, sentences
 from assistant.times import phrases
 from assistant.work.jobs import Jobs
@@ -212,7 +212,7 @@ class Answering:
         else:
             made, tool = self._reader.from_reply(written, pushed=owed.reads == "again"), None
         if self._briefing.by_topics:  # it may copy a call from the history that is not on its menu
-            made = [call for call in made if call.name not in OF_ACTION]
+            made = [call for call in made if call.name not in ONLY_BY_TOPIC]
         if made and self._briefing.tainted and owed.reads in _IN_VIEW:
             return self._read_again("alone")  # outside content was in view, so that reading cannot count
         if tool and (

@@ -22,7 +22,7 @@ from assistant.requests.doing import Doer
 from assistant.requests.leads import Leads
 from assistant.requests.reading import Reader
 from assistant.requests.table import Action, Call
-from assistant.requests.topics import OF_ACTION
+from assistant.requests.topics import ONLY_BY_TOPIC
 from assistant.text.wording import asks, asks_about_past, sentences, stems
 from perception.words import words
 
@@ -119,7 +119,7 @@ class Briefing:
     def rows(self) -> list[Action]:
         """The conversation's menu."""
         offered = self._reader.offered if self.has_menu else []
-        return [row for row in offered if not (self.by_topics and row.name in OF_ACTION)]
+        return [row for row in offered if not (self.by_topics and row.name in ONLY_BY_TOPIC)]
 
     def with_notes(self, text: str) -> str:
         """The words as they would go into the history."""

@@ -6,7 +6,7 @@ from assistant.conversation.options import Options
 from assistant.models.request import ChatMessage
 from assistant.requests import menu
 from assistant.requests.table import Action
-from assistant.requests.topics import OF_ACTION
+from assistant.requests.topics import ONLY_BY_TOPIC
 
 # Without "react as a close friend would", a small model says a plain statement back word for word.
 _CHARACTER = """\
@@ -34,7 +34,7 @@ def preamble(options: Options, rows: Sequence[Action], background: Sequence[str]
     others = [row for row in rows if row.tools or row.plugin]
     steady = [row for row in rows if row not in others]
     closing = _lines([_BEGINS, *own, f"More {menu.menu(others)}" * bool(others), *background])
-    whole = any(row.name in OF_ACTION for row in rows)
+    whole = any(row.name in ONLY_BY_TOPIC for row in rows)
     instruction, shown = (
         (menu.INSTRUCTION, menu.SHOWN) if whole else (menu.SHORT_INSTRUCTION, menu.SHOWN_BESIDE_TOPICS)
     )

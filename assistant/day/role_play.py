@@ -5,6 +5,7 @@ first cast: it writes who it is and what it wants, and every later line is asked
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.day.delivery import Answer
 from assistant.initiative import tact
@@ -70,7 +71,7 @@ def part(reply: str) -> str:
 def request(part: str, answers: Sequence[Answer]) -> Request:
     talk = [line for each in answers[-_LATEST:] for line in (each.question, _cut(each.text))][1:]
     examples = {_script(*shown): line for shown, line in _SHOWN.items()}
-    return asking.request(TASK, examples, _script(part, *talk), _MOST_TOKENS, _GRAMMAR)
+    return replace(asking.request(TASK, examples, _script(part, *talk), _MOST_TOKENS, _GRAMMAR), tuned=True)
 
 
 def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:

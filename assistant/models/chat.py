@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Any, Literal
 
 import httpx2
 import openai
 
-from assistant.models import brevity, failures, ollama
+from assistant.models import brevity, failures, ollama, tuning
 from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
 from assistant.models.reasoning import CutShort, Reasoned, Reasoning
@@ -92,6 +93,8 @@ class Chat:
         self._resolve()
         if self.runner.kind == "ollama" and self.runner.local:
             yield from self._loader.wait(self.runner.url, self.runner.model)
+        if request.tuned and self.runner.tuned:
+            request = replace(request, messages=tuning.marked(request.messages))
         body = self._body(request)
         if self.caches and request.opening and _prose(request):
             pieces = self._opened(request, body)

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from assistant.messages import Problem
-from assistant.models import system
+from assistant.models import system, tuning
 from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
 from assistant.models.request import Request
@@ -34,6 +34,7 @@ class Embedded:
     def __init__(self, model: str | None, progress: Progress, notice: Callable[[str], None]) -> None:
         self._weights = find_weights(model, progress, notice)
         self._notice, self._slots = notice, Slots(self._weights.path)
+        self._tuned = self._weights.name == tuning.MODEL
         self._key = secrets.token_urlsafe(24)
         self._closed = threading.Event()
         self._spawning = threading.Lock()
@@ -44,7 +45,9 @@ class Embedded:
         except BaseException:
             self.close()
             raise
-        self.runner = Runner(f"{url}/v1", self._key, self._weights.name, "embedded", True, CONTEXT_TOKENS)
+        self.runner = Runner(
+            f"{url}/v1", self._key, self._weights.name, "embedded", True, CONTEXT_TOKENS, tuned=self._tuned
+        )
         threading.Thread(target=self._keep_alive, name="embedded runner", daemon=True).start()
 
     @property
@@ -79,6 +82,7 @@ class Embedded:
         assert child.stdin and child.stdout
         settings = {
             "path": str(self._weights.path),
+            "adapters": [str(tuning.ADAPTER)] * self._tuned,
             "port": port,
             "key": self._key,
             "context": CONTEXT_TOKENS,

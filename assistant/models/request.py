@@ -26,6 +26,7 @@ class Request:
     sentences: int | None = None  # the reply is ended after this many
     apart: bool = False  # it has that prefix but not the conversation, whose cache it should leave alone
     examples: int = 0  # of another call: its first messages, which hold nothing of the user's
+    tuned: bool = False  # it is a task that the adapter in tuning.py has learnt, where the runner has that
 
     @property
     def in_conversation(self) -> bool:

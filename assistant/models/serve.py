@@ -21,6 +21,7 @@ def _serve(settings: dict[str, Any]) -> object:
 
     params = xllamacpp.CommonParams()
     params.model.path = settings["path"]
+    params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(path) for path in settings["adapters"]]
     params.hostnames = ["127.0.0.1"]
     params.port = settings["port"]
     params.api_keys = [settings["key"]]

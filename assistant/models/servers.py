@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from assistant.messages import Problem
-from assistant.models import ollama
+from assistant.models import ollama, tuning
 from assistant.models.choosing import for_chat, rank
 
 CONTEXT_TOKENS = 4096  # assumed where a server does not say
@@ -35,6 +35,7 @@ class Runner:
     calls_tools: bool = False  # the model was trained for native calls, by its server's account
     sees: bool = False
     stray_key: bool = False  # the key was in the environment, and may be meant for another program
+    tuned: bool = False  # it has the adapter in tuning.py
 
     @property
     def paid(self) -> bool:
@@ -101,6 +102,7 @@ def identify(url: str, key: str, model: str | None) -> Runner | None:
                 return Runner(url, key, name, "lmstudio", local, context, calls, sees)
             listed = _rows(_get(client, f"{url}/models"), "data")
             props = _get(client, f"{root}/props")
+            tuned = bool(props) and _has_the_adapter(client, root)
     except httpx2.HTTPError:
         return None
     names = [str(row.get("id", "")) for row in listed or []]
@@ -108,9 +110,16 @@ def identify(url: str, key: str, model: str | None) -> Runner | None:
     name = _pick(names, model) if names else "" if model else UNNAMED
     if isinstance(settings := props.get("default_generation_settings"), dict) or "llamacpp" in owners:
         sees = _says(props.get("modalities"), "vision")
-        return Runner(url, key, name, "llama.cpp", local, _context(settings, "n_ctx"), sees=sees)
+        return Runner(url, key, name, "llama.cpp", local, _context(settings, "n_ctx"), sees=sees, tuned=tuned)
     kind: Kind = "lmstudio" if "organization_owner" in owners else "other"  # LM Studio before 0.4
     return Runner(url, key, name, kind, local and not ollama.sounds_remote(model or name), CONTEXT_TOKENS)
+
+
+def _has_the_adapter(client: httpx2.Client, root: str) -> bool:
+    try:
+        return tuning.MARK in client.get(f"{root}/lora-adapters").text
+    except httpx2.HTTPError:  # a busy server answers this late, and is not down for that
+        return False
 
 
 def _from_ollama(

@@ -59,7 +59,7 @@ class Answer:
 def request(question: str, sources: list[Source], today: date) -> Request:
     examples = {f"They said:\n{asked}": answer for asked, answer in _EXAMPLES.items()}
     asked = asking.request(TASK, examples, case(question, sources, today), _MOST_TOKENS)
-    return replace(asked, background=False, sentences=1)
+    return replace(asked, background=False, sentences=1, tuned=True)
 
 
 def case(question: str, sources: list[Source], today: date) -> str:

@@ -1,6 +1,6 @@
 """Asks the model for the facts in a turn, and believes only those that the turn bears out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -59,7 +59,7 @@ class Found:
 def request(said: str, before: str) -> Request:
     """`before` is the turn that a "she" or an "it" points to."""
     case = f"Before: {before}\n" * bool(before) + f"Message: {said}"
-    return asking.request(TASK, _EXAMPLES, case, _MOST_TOKENS, _GRAMMAR)
+    return replace(asking.request(TASK, _EXAMPLES, case, _MOST_TOKENS, _GRAMMAR), tuned=True)
 
 
 def found(reply: str, said: str, before: str, day: date) -> list[Found]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from assistant.day.day import Day
 from assistant.life.life import Life
+from assistant.remembering.grounding import may_ask
 from assistant.requests import calls, leads, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
@@ -22,6 +23,7 @@ from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.times import phrases
 from assistant.work import naming
+from assistant.work.arithmetic import numbers_in
 from assistant.work.jobs import Jobs
 
 _RECENT_TURNS = 3  # whose words an argument may be taken from, as in "remind me about that"
@@ -111,7 +113,10 @@ class Reader:
         found = self._shortlist(draft[-_MOST_READ:] or self._reading)
         if self._names_a_file(draft[-_MOST_READ:] or self._reading):
             return Shortlist(frozenset(EXAMPLES), _LIKELY_A_JOB, has_action=True)
-        found = replace(found, ruled_out=found.ruled_out - {"look_up"})  # it would invent the answer instead
+        said = draft[-_MOST_READ:] or self._reading
+        may_be_a_sum = may_ask(said) and ("calculate" in self._lately or numbers_in(said))
+        needed = {"look_up", "calculate"} if may_be_a_sum else {"look_up"}  # or it would invent the answer
+        found = replace(found, ruled_out=found.ruled_out - needed)
         # Made to choose when the likeliest action is not on its menu, the model picks any, even a crisis.
         if max(found.scores, key=found.scores.__getitem__) in (*topics.OF_ACTION, "remember"):
             return replace(found, lead=min(found.lead, _PLAIN_TALK), has_action=False)

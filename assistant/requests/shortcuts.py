@@ -23,14 +23,14 @@ from perception.words import words
 _CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hold another request
 # The rest are chances. These actions take the whole turn, so there is nothing for a model to copy out.
-_LEAST = {"contact": 0.7, "transact": 0.8, "control": 0.7, "look_up": 0.8}
+_LEAST = {"contact": 0.8, "transact": 0.8, "control": 0.7, "look_up": 0.8}
 _LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
 _IF_THE_MODEL_AGREES = 0.2
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
 _MAY_RECALL, _MAY_RECALL_IF_KNOWN, _RECALLS_UNASKED = 0.3, 0.02, 0.9
 _KNOWN = 0.4  # the score of a source
 _LIKE_RECALLING, _ANOTHER_REQUEST = ("forget", "feedback"), 0.5  # these speak of what was said, too
-_SURELY_ROUTED, _SURELY_TALK = 0.9, 0.9
+_SURELY_ROUTED, _SURELY_TALK, _SURELY_SHORT_TALK = 0.9, 0.9, 0.97
 
 
 class Shortcuts:
@@ -108,7 +108,7 @@ class Shortcuts:
         if any(chances[name] >= _ANOTHER_REQUEST for name in _LIKE_RECALLING):
             return ""
         of_today = chances["list_read"] + chances["agenda"] * self._day.diary.has_calendars
-        only_talk = chances["talk"] >= _SURELY_TALK and len(text.split()) > FRAGMENT
+        only_talk = chances["talk"] >= (_SURELY_TALK if len(text.split()) > FRAGMENT else _SURELY_SHORT_TALK)
         if only_talk or of_today >= _SURELY_RECALLS:
             return ""
         sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS

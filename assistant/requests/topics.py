@@ -34,6 +34,7 @@ class Topic:
     actions: list[str]
     examples: dict[str, str]
     follows_up: bool = False  # its actions are akin, and one often leads to the next
+    tuned: bool = False  # the adapter has had lessons on it, though none with a crisis
 
     def chance(self, chances: Scores) -> float:
         return sum(chances.get(name, 0) for name in self.actions)
@@ -56,12 +57,15 @@ class Topic:
         start = menu.DEEDS + f' | "{LABEL} none()"' * may_be_talk
         grammar = menu.grammar(rows, said, start, must_choose=True)
         case = said + f" [already listed: {'; '.join(listed)}]" * bool(listed)
-        return replace(asking.request(task, examples, case, _MOST_TOKENS, grammar), background=False)
+        asked = asking.request(task, examples, case, _MOST_TOKENS, grammar)
+        return replace(asked, background=False, tuned=self.tuned and "crisis" not in allowed)
 
 
 _WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 TOPICS = [Topic(**each) for each in _WRITTEN.values()]
 OF_ACTION = {name: topic for topic in TOPICS for name in topic.actions}
+# The conversation may ask for a sum too, or the model would work out in its head those that the topics miss.
+ONLY_BY_TOPIC = OF_ACTION.keys() - {"calculate"}
 
 
 def _copying_times(row: Action) -> Action:

@@ -7,6 +7,7 @@ from assistant.initiative import tact
 from assistant.requests import calls
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.topics import OF_ACTION, TOPICS
+from assistant.work.arithmetic import UNSURE
 
 NUDGE = "that took ages anyway poke me at four about the gutters"
 READ = 'do: remind("at four", "the gutters")'
@@ -44,8 +45,26 @@ def test_a_request_costs_one_short_call_that_sees_only_the_turn(story):
 def test_talk_costs_one_call_whose_menu_has_no_deed_but_can_still_call_for_help(story):
     assert story.ask("my physio was really kind to me", "say: Good.") == "Good."
     [request] = story.readings
-    assert not [name for name in OF_ACTION if f"\n{name}(" in request.messages[0]["content"]]
+    assert [name for name in OF_ACTION if f"\n{name}(" in request.messages[0]["content"]] == ["calculate"]
     assert '"crisis("' in request.grammar
+
+
+def test_a_sum_that_is_little_like_one_can_still_reach_the_calculator(story):
+    said = story.ask("do you think my old knees would manage 42 kilometres in miles", "do: calculate()")
+    assert (said, read_by(story)) == ("42 kilometres is about 26.1 miles.", ["conversation"])
+    assert '"calculate("' in story.readings[0].grammar
+
+
+def test_talk_with_no_figure_is_not_offered_the_calculator(story):
+    story.ask("my physio was really kind to me", "say: Good.")
+    assert '"calculate("' not in story.readings[0].grammar
+
+
+def test_the_adapter_reads_requests_but_neither_talks_nor_reads_a_sign_of_a_crisis(story):
+    story.ask("my physio was really kind to me", "say: Good.")
+    story.ask(NUDGE, READ)
+    assert [each.tuned for each in story.readings] == [False, True]
+    assert not OF_ACTION["remind"].request("cancel it all i wont be alive", ["cancel"]).tuned
 
 
 def test_a_turn_that_its_topic_turns_down_is_answered_as_talk(story):
@@ -136,3 +155,22 @@ def test_words_that_give_no_answer_are_not_asked_the_question_again(story):
 def test_a_question_at_the_end_of_some_talk_is_read_by_itself(story):
     story.ask("morning it rained all night and the cat is soaked whats on", "do: agenda()")
     assert story.did == [("agenda", "done")]
+
+
+def test_that_may_be_a_date_in_the_turn_before(story):
+    story.ask("my aunt turns sixty on the ninth of february apparently", "say: Nice.")
+    assert story.ask("what day of the week is that") == "That is Tuesday 9 February."
+
+
+def test_how_long_is_left_means_the_focus_session(story):
+    story.ask(NUDGE, READ)
+    story.ask("focus session for twenty minutes")
+    said = story.ask("how long have i got left", "do: agenda()")
+    assert said == "You have 20 minutes left, until 9:20 am."
+
+
+def test_a_sum_that_the_model_cannot_write_out_is_not_left_to_talk(story):
+    story.ask("what is 200 plus 6 percent")
+    story.model.dream = lambda request: "It is 212 / 30 = 7."
+    said = story.ask("and whats that per month", "do: calculate()", "say: It is 7.")
+    assert said == UNSURE

@@ -1,0 +1,59 @@
+"""Trains the adapter in one pass over the lessons. It needs PyTorch, which Pipeup itself does not.
+
+python -m teaching [--out FILE]
+"""
+
+import argparse
+import random
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+
+from assistant.models.downloads import fetch
+from assistant.models.tuning import ADAPTER
+from assistant.models.weights import SMALL, find_weights
+from assistant.text.terminal import Bars, warn
+from teaching.batches import Task, grouped
+from teaching.granite import Granite
+from teaching.lessons import Lesson, Message, lessons, prompts
+
+_RATE, _WARMING = 1e-3, 10  # the highest learning rate, and the steps that lead up to it
+
+
+def _batches() -> list[tuple[str, list[Lesson]]]:
+    batches = []
+    for name in prompts():
+        own = [*lessons(name)]
+        batches += [(name, group) for group in grouped(random.sample(own, len(own)))]
+    return random.sample(batches, len(batches))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=ADAPTER)
+    given = parser.parse_args()
+    random.seed(0)
+    torch.manual_seed(0)
+    batches, model = _batches(), Granite(find_weights(SMALL, Bars(), warn).path)
+    tokenizer = Tokenizer.from_file(str(fetch(SMALL, ["tokenizer.json"], Bars()) / "tokenizer.json"))
+    tasks = {
+        name: Task(model, tokenizer, [Message(each["role"], each["content"]) for each in prompt])
+        for name, prompt in prompts().items()
+    }
+    matrices = [matrix for pair in model.adapter.values() for matrix in pair]
+    optimiser, steps = torch.optim.AdamW(matrices, _RATE), len(batches)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / _WARMING, 1 - n / steps))
+    for step, (name, group) in enumerate(batches, 1):
+        loss = tasks[name].loss(group)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(matrices, 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        print(f"Step {step} of {steps}: {name}, loss {loss.item():.3f}", flush=True)
+    model.save_adapter(given.out)
+
+
+if __name__ == "__main__":
+    main()
