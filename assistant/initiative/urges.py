@@ -69,10 +69,8 @@ def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterato
     back = state.absence < _A_NEW_VISIT  # with nothing to tell, that is worth two words, and seldom
     if back and (keeps_something or state.now - state.welcomed_at < _A_NEW_VISIT):
         return
-    # To someone who has only come back, a small model says things like "Great, I'm here for you again!"
-    cue = "[The user has just sat down, and you have never met. Greet them in one sentence.]" * (
-        stranger and not back
-    )
+    new = stranger and not back  # a small model words a return badly: "Great, I'm here for you again!"
+    cue = "[The user has just sat down, and you have never met. Greet them in one sentence.]"
     yield Urge(
         "greeting",
         f"greeting {state.present_since}",
@@ -81,8 +79,8 @@ def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterato
         0.8,
         state.present_since + _GREETING_LASTS,
         "connection",
-        cue="" if state.company else cue,  # it might be indiscreet
-        line="Hello." if stranger and not back else "Welcome back.",
+        cue=cue if new and not state.company else "",  # it might be indiscreet
+        line="Hello." if new else "Welcome back.",
         personal=False,
     )
 

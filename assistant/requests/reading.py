@@ -110,10 +110,10 @@ class Reader:
 
     def beside_topics(self, draft: str = "") -> Shortlist:
         """The shortlist for a conversation whose menu leaves the topics' actions out."""
-        found = self._shortlist(draft[-_MOST_READ:] or self._reading)
-        if self._names_a_file(draft[-_MOST_READ:] or self._reading):
-            return Shortlist(frozenset(EXAMPLES), _LIKELY_A_JOB, has_action=True)
         said = draft[-_MOST_READ:] or self._reading
+        found = self._shortlist(said)
+        if self._names_a_file(said):
+            return Shortlist(frozenset(EXAMPLES), _LIKELY_A_JOB, has_action=True)
         may_be_a_sum = may_ask(said) and ("calculate" in self._lately or numbers_in(said))
         needed = {"look_up", "calculate"} if may_be_a_sum else {"look_up"}  # or it would invent the answer
         found = replace(found, ruled_out=found.ruled_out - needed)

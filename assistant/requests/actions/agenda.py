@@ -54,9 +54,8 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
     also = None if named.subject(what) else phrases.period(what, context.now)
     if span and also and also[0] == span[1]:  # the model splits "today and tomorrow" between the two
         span = span[0], also[1]
-    if not (span or named.subject(what) or stems(context.said) & named.REMINDERS) and (
-        left := _session_left(context)
-    ):
+    names_something = span or named.subject(what) or stems(context.said) & named.REMINDERS
+    if not names_something and (left := _session_left(context)):
         return left
     unlisted = named.subject(what) or (named.asks_of_an_event(context.said) and not span)
     only_mentioned = unlisted and not _ONLY_WHAT_IS_SET & stems(context.said)
@@ -89,10 +88,8 @@ def _at_a_time(context: Context, day: str) -> Did | None:
 
 def _session_left(context: Context) -> Did | None:
     """For "how long have I got", unless a timer is running too."""
-    session, timed = (
-        context.focus.running,
-        any(e.value.reminder.kind == "timer" for e in context.reminders.waiting),
-    )
+    session = context.focus.running
+    timed = any(each.value.reminder.kind == "timer" for each in context.reminders.waiting)
     if not session or timed or "long" not in stems(context.said):
         return None
     left = phrases.exactly(60 * max(round((session.until - context.now).total_seconds() / 60), 1))
