@@ -96,6 +96,8 @@ def found(
         if chance >= least:
             share = 0 if follows and fragment else _WORTH_OFFERING if chance >= _LIKELY else _IN_DOUBT
             offered += [name for name in topic.actions if chances[name] >= share * chance]
+        if items and (in_a_part or chance >= _LIKELY):  # likeness hears only one of two requests
+            offered += topic.for_what_is_listed
         if offered:
             leads.append(Lead(topic, said, tuple(dict.fromkeys(offered)), chance, in_a_part, listed=items))
     leads.sort(key=lambda lead: -lead.chance * (_AFTER_ITS_DEED if _follows(lead.topic, lately) else 1))

@@ -33,6 +33,7 @@ class Topic:
     about: str
     actions: list[str]
     examples: dict[str, str]
+    for_what_is_listed: Sequence[str] = ()  # the actions that change a list item or a reminder
     follows_up: bool = False  # its actions are akin, and one often leads to the next
     tuned: bool = False  # the adapter has had lessons on it, though none with a crisis
 

@@ -20,6 +20,13 @@ def test_the_model_is_shown_the_items_that_a_turn_touches_on(story):
     assert story.lists == {"shopping": []}
 
 
+def test_an_item_may_be_taken_off_in_a_turn_that_sounds_only_like_adding(story):
+    story.ask("got the milk, add rye bread", 'do: list_remove("", "oat milk")\ndo: list_add("", "rye bread")')
+    assert "list_remove(" in story.readings[-1].grammar
+    story.ask("add a jar of honey and some rice", 'do: list_add("", "a jar of honey", "rice")')
+    assert "list_remove(" not in story.readings[-1].grammar
+
+
 def test_scraps_of_what_was_taken_off_are_not_put_back(story):
     story.ask("take the milk off we have some", 'do: list_remove("", "oat milk")\ndo: list_add("", "milk")')
     assert story.lists == {"shopping": []}
