@@ -92,18 +92,21 @@ class Rehearsal:
         self._ask_at = self._stopped_at + _PATIENCE if stretches else state.now
 
     def tick(self) -> None:
-        state = self._state
+        state, due = self._state, self._state.now >= self._ask_at
         if self.on and state.silence > _LAPSES and not state.talking:
             self.stop()
         elif state.talking:
             self._cancel()
-        elif state.now >= self._ask_at and not self._call:
-            if self._in_role and not self._answers:
-                self._ask(role_play.OPENING)
-            elif self._in_role and not self._part:
-                self._call = self._model.ask(role_play.casting(self._subject), Priority.ERRAND, self._cast)
-            else:
-                self._call = self._model.ask(self._request(), Priority.ERRAND, self._written)
+        elif self._call:
+            return
+        elif due and self._in_role and not self._answers:
+            self._ask(role_play.OPENING)
+        elif (
+            self.on and self._in_role and not self._part
+        ):  # before they answer, so as not to keep them waiting
+            self._call = self._model.ask(role_play.casting(self._subject), Priority.ERRAND, self._cast)
+        elif due:
+            self._call = self._model.ask(self._request(), Priority.ERRAND, self._written)
 
     def stop(self) -> None:
         """It asks no more. The answers stay, for feedback."""

@@ -3,7 +3,7 @@
 import pytest
 from asker import Asker
 
-from assistant.day import delivery
+from assistant.day import delivery, role_play
 
 BEGIN = "can you do a mock interview with me for a barista job"
 POOR = "um i dunno i like um basically need money"
@@ -96,5 +96,6 @@ def test_in_a_hard_talk_it_lets_them_open_and_answers_in_the_part(asker):
     }
     said = asker.ask("you be my landlady priya so i can practise asking her to fix the boiler")
     assert said.endswith("So, what did you want to talk about?")
+    assert any(each.messages[0]["content"].startswith(role_play.CASTING) for each in asker.model.requests)
     assert asker.ask("the boiler has been broken for a month") == "That's sudden. Why should I agree?"
     assert "too short" not in asker.ask("how did i do")
