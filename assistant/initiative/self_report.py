@@ -92,7 +92,9 @@ def _meanwhile(mind: Mind, record: list[Entry]) -> str:
     since = list(takewhile(lambda e: e["kind"] != "heard" or mind.time - _time(mind, e) < _ONE_TALK, record))
     kinds = [entry["kind"] for entry in since]
     rested = sum(entry["content"].get("rested", 0) for entry in since)
+    rang = _reminders_in(since)
     lines = {
+        f"Since you last spoke, I said: “{rang}”": bool(rang),
         "I wasn't running for some of the time.": "start" in kinds
         and "heard" in [e["kind"] for e in record[len(since) :]],
         "I worked on a task.": "step" in kinds,
@@ -101,6 +103,12 @@ def _meanwhile(mind: Mind, record: list[Entry]) -> str:
         f"I rested for {span(rested)}.": rested >= 2,
     }
     return " ".join(line for line, so in lines.items() if so) or "Nothing, besides talking with you."
+
+
+def _reminders_in(newest_first: list[Entry]) -> str:
+    said = (entry["content"] for entry in newest_first if entry["kind"] == "say")
+    lines = dict.fromkeys(each.get("text", "") for each in said if each.get("reason") == "reminder")
+    return " ".join(reversed([*filter(None, lines)][:_LINES_BACK]))
 
 
 def _sleep(mind: Mind, record: list[Entry]) -> str:

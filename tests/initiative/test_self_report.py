@@ -47,6 +47,15 @@ def test_it_reports_a_sleep_only_if_it_had_one():
     assert "I rested for" in answer(story, 320, "Did you sleep well?")
 
 
+def test_its_account_of_an_absence_has_the_reminders_that_rang_in_it_and_no_earlier_ones():
+    story = Story()
+    story.types(0, "Remind me in 1 minute to stretch.")
+    story.types(100, "Remind me in 2 minutes to call Jo.")
+    told = answer(story, 280, "What have you been up to?")
+    assert told.startswith("Since you last spoke, I said: “Here's your reminder to call Jo.”")
+    assert "stretch" not in told
+
+
 def test_it_claims_a_face_only_when_it_has_one():
     story = Story('do: explain("face")')
     assert "can't see a face" in answer(story, 0, "Can you see my face?")
