@@ -143,6 +143,11 @@ def day_asked(context: Context, day: str) -> tuple[datetime, datetime] | None:
     return given or named
 
 
+def in_minutes(wait: timedelta) -> str:
+    """To the nearest minute, and at least one."""
+    return phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))
+
+
 def _asked(said: str) -> set[str]:
     return stems(" ".join(said.split()[:_MOST_READ])) - _NO_NAME
 
@@ -163,7 +168,7 @@ def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
     if entry.place and (_ASKS_WHERE | {"which"}) & {*asked}:
         line += f" It's at “{entry.place}”."
     if "long" in asked and entry.timed and timedelta(0) < wait < _COUNTED_DOWN:
-        line += f" That's in {phrases.exactly(60 * max(round(wait.total_seconds() / 60), 1))}."
+        line += f" That's in {in_minutes(wait)}."
     elif "days" in asked and (count := (entry.start.date() - now.date()).days) > 1:
         line += f" That's {days_away(count)}."
     if (

@@ -220,8 +220,8 @@ class Jobs:
             self._reply("", False)  # it held no sum after all, so the model answers it
             return
         if job.kind == "errand":
-            tool = job.tool.replace("_", " ").replace("calculate", "calculator")
-            self._report(job, *(("done", f"Used the {tool} tool") if outcome.ok else ("failed", line)))
+            tool = "calculator" if job.tool == "calculate" else f"{job.tool.replace('_', ' ')} tool"
+            self._report(job, *(("done", f"Used the {tool}") if outcome.ok else ("failed", line)))
         if answers:
             self._reply(line, outcome.outside)
         elif kept and job.own and not outcome.ok:

@@ -7,7 +7,7 @@ import { toggleThoughts } from "./thoughts.js";
 import { facts, fold, progress, prose, statusWords } from "./work.js";
 
 const MAX_STEPS = 60; // kept of each piece of work
-const KINDS = { errand: "Errand", goal: "Goal", ponder: "Thinking it over" };
+const KINDS = { errand: "Quick job", goal: "Job", ponder: "Thinking it over" };
 const PHASES = {
   act: "Doing",
   check: "Checking",
@@ -46,7 +46,7 @@ function reminderRow({ id, text, due, repeats }) {
   const today = at.toDateString() === new Date().toDateString();
   const day = today ? {} : { weekday: "short", month: "short", day: "numeric" };
   const time = at.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
-  return row(`reminder-${id}`, facts("Reminder", time, repeats), text, { name: "remove", value: id });
+  return row(`reminder-${id}`, facts(`Due ${time}`, repeats), text, { name: "remove", value: id });
 }
 
 function focusRow({ id, text, until, every }) {
@@ -106,7 +106,9 @@ function workRow(work) {
 }
 
 function show() {
-  const { reminders, lists = [], today = [], troubles = [], focus, work } = agenda;
+  const { reminders, lists = [], today = [], troubles = [], focus } = agenda;
+  // A finished errand has been answered in the conversation, and leaves nothing to look at.
+  const work = agenda.work.filter((each) => each.kind !== "errand" || unfinished(each));
   const busy = work.filter(unfinished);
   const day = troubles.length ? "calendar trouble" : today.length && `${today.length} today`;
   const session = focus && `focus until ${clock(focus.until)}`;
@@ -115,8 +117,7 @@ function show() {
   const count = today.length + reminders.length + lists.length + busy.length + Boolean(focus);
   byId("agenda-count").textContent = troubles.length ? "!" : count || "";
   byId("agenda-count").classList.toggle("wrong", troubles.length > 0);
-  // A finished errand has been answered in the conversation, and leaves nothing to look at.
-  chip.hidden = panel.hidden && !kept && !busy.length && work.every(({ kind }) => kind === "errand");
+  chip.hidden = panel.hidden && !kept && !work.length;
   chip.ariaExpanded = !panel.hidden;
   const focused = panel.contains(document.activeElement);
   // After a tick the focus goes to the next row, and not to its button, so that a second Enter ticks nothing.

@@ -590,8 +590,10 @@ def test_the_agenda_appears_when_needed_follows_the_work_and_cancels(stage, visi
     plan(stage, work=[GOAL | {"kind": "errand", "status": "done", "state": {}}])
     caught_up(stage, page)
     expect(chip).to_be_hidden()
-    plan(stage, reminders=[REMINDER], work=[GOAL | {"state": {}}, PONDER])
+    answered = GOAL | {"id": "3", "kind": "errand", "status": "done", "state": {}}
+    plan(stage, reminders=[REMINDER], work=[answered, GOAL | {"state": {}}, PONDER])
     chip.click()
+    expect(page.locator("#agenda-rows > li")).to_have_count(3)
     panel.get_by_text("What is the move meant").click()
     plan(stage, reminders=[REMINDER], work=[GOAL, PONDER])
     stage.emit("step", work="7", phase="act", text=MARKUP)

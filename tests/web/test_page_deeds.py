@@ -84,7 +84,7 @@ def test_what_failed_and_what_came_of_some_work_are_labelled_plainly(stage, page
     expect(page.locator(".deed .unseen")).to_have_text("Not done:")
     expect(page.locator("#conversation .reason")).to_have_text("About some work")
     page.get_by_role("button", name="Agenda").click()
-    expect(page.locator("#work-7 > .fine")).to_have_text("Goal · Not done")
+    expect(page.locator("#work-7 > .fine")).to_have_text("Job · Not done")
 
 
 def test_a_double_click_removes_one_reminder_or_item(stage, page):

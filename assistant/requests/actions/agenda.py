@@ -23,6 +23,7 @@ _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
 _OF_THE_DAY = stems("day")
 _ABOUT_A_STRETCH = {"after", "before", "from", "till", "until", "between", "by"}
 _AN_HOUR = 3600.0
+_CHECKED = "Checked what is coming up"
 
 _Span = tuple[datetime, datetime] | None
 
@@ -83,7 +84,7 @@ def _at_a_time(context: Context, day: str) -> Did | None:
     events = [each.told(now, with_day=True) + _runs_until(each, at) for each in entries[:_LISTED]]
     place = f" It's at “{entries[0].place}”." if len(entries) == 1 and entries[0].place else ""
     line, outside = f"You have {joined(events)}.{place}", any(not each.plan for each in entries)
-    return _with_doubt(context, Did("done", f"{len(entries)} coming up", line, outside=outside))
+    return _with_doubt(context, Did("done", _CHECKED, line, outside=outside))
 
 
 def _session_left(context: Context) -> Did | None:
@@ -92,7 +93,7 @@ def _session_left(context: Context) -> Did | None:
     timed = any(each.value.reminder.kind == "timer" for each in context.reminders.waiting)
     if not session or timed or "long" not in stems(context.said):
         return None
-    left = phrases.exactly(60 * max(round((session.until - context.now).total_seconds() / 60), 1))
+    left = named.in_minutes(session.until - context.now)
     return done(
         f"{left} left", f"You have {left} left{focus.on(session.task)}, until {spoken(session.until)}."
     )
@@ -137,7 +138,7 @@ def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     opening = f"{whose[0].upper()}{whose[1:]} you" if whose else "You"
     lines = [f"{opening} have {joined(events)}."] * bool(events)
     lines += _reminders(alarms, now, within_a_day=not with_day)
-    text = f"{len(entries) + len(alarms)} coming up" if entries else f"{len(alarms)} set"
+    text = _CHECKED if entries else "Checked your reminders"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
     return told if first or only_set else with_plans(context, day, told, empty=False)
 

@@ -186,7 +186,7 @@ def list_rules(context: Context) -> Did:
         steering.describe(each) for each in context.mind.commitments.all if each.kind in ("rule", "limit")
     ]
     line = " ".join(kept[:_LISTED]) + " The rest are on the page." * (len(kept) > _LISTED)
-    return done(f"{len(kept)} in force", line or "You haven't given me any rules.")
+    return done("Checked your rules", line or "You haven't given me any rules.")
 
 
 def _with_its_verb(habit: str, said: str) -> str:
