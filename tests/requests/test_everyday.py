@@ -27,6 +27,13 @@ def test_an_item_may_be_taken_off_in_a_turn_that_sounds_only_like_adding(story):
     assert "list_remove(" not in story.readings[-1].grammar
 
 
+def test_a_story_about_being_interrupted_cannot_set_a_rule_and_asking_for_it_can(story):
+    story.ask("My son interrupts me whenever I say frankly, it drives me mad.", "say: How tiresome.")
+    assert not any("interrupt_on_word(" in each.grammar for each in story.readings)
+    asks = "my son says i overdo frankly so pull me up when i say it"
+    assert "cut in" in story.ask(asks, 'do: interrupt_on_word("frankly")')
+
+
 def test_scraps_of_what_was_taken_off_are_not_put_back(story):
     story.ask("take the milk off we have some", 'do: list_remove("", "oat milk")\ndo: list_add("", "milk")')
     assert story.lists == {"shopping": []}
