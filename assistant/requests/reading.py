@@ -98,7 +98,8 @@ class Reader:
             topics.OF_ACTION["list_remove"]: tuple(each.value.text for each in items[:_MOST_LISTED]),
             topics.OF_ACTION["move"]: tuple(each.value.reminder.subject for each in alarms[:_MOST_LISTED]),
         }
-        found = leads.found(said, chances, self._shortlist(said).scores, self._lately, listed)
+        deeds = self._shortlist(said).scores | dict.fromkeys(self._shortcuts.cut_ins(said), 1.0)
+        found = leads.found(said, chances, deeds, self._lately, listed)
         if open:
             found = leads.answering(open, said, chances, found)
         else:

@@ -46,11 +46,9 @@ class Shortcuts:
         found, routed = self._shortlist(text), self.route(text)
         asks_for_more = found.beside_memory or found.lead >= _MAY_ASK
         if routed:
-            # Being stopped is so much a part of rehearsing that asking for it hardly stands out.
-            stop_me = BUILT_IN[routed.name].event == "rehearsal" and not found.ruled_out >= _CUT_INS
             rival = asks_for_more and self.route.has_a_rival(text)
             sure = self._intents.chances(text)[routed.name] >= _SURELY_ROUTED and not found.beside_memory
-            return [] if stop_me or (rival and not sure) else [routed]
+            return [] if self.cut_ins(text) or (rival and not sure) else [routed]
         if self._day.rehearsal.on:  # an answer may well sound like a request, but is seldom short
             may_request = asks_for_more or not found.ruled_out  # with no embedder, only the model can tell
             return [] if may_request and routing.is_aside(text) else [routing.ANSWER]
@@ -58,6 +56,12 @@ class Shortcuts:
         if name == "look_up":
             name = "" if can_search or self.recalls(text) else "cannot_look_up"
         return [Call(name)] if (name := name or self.recalls(text)) else []
+
+    def cut_ins(self, text: str) -> set[str]:
+        """Those that a request to rehearse may hold. Asking to be stopped hardly stands out in one."""
+        routed = self.route(text)
+        rehearses = routed and BUILT_IN[routed.name].event == "rehearsal"
+        return _CUT_INS - self._shortlist(text).ruled_out if rehearses else set()
 
     def surer(self, call: Call, text: str) -> Call:
         """Checks the model's call by the examples. A look-up may need live facts, or be for the memory."""
