@@ -79,13 +79,17 @@ def test_its_cut_ins_end_with_the_feedback(asker):
     assert "no longer cut in" in asker.ask("how did i do")
 
 
-def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(asker):
+@pytest.mark.parametrize("by_topic", [False, True])
+def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(embed, by_topic):
+    asker = Asker(embed=embed, steerable=by_topic)
     asker.ask("Interview practice. If I start waffling, please butt in.", 'do: interrupt_if("waffling")')
     assert [action for action, _ in asker.did] == ["rule", "rehearsal"]
+    assert not by_topic or "interrupt_if(" in asker.readings[0].grammar
 
 
-def test_a_question_that_is_taken_from_an_example_is_not_asked(asker):
-    asker.model.questions["first"] = "How do you handle a noisy class?"
+@pytest.mark.parametrize("question", ["How do you handle a noisy class?", "Have you ever written a menu?"])
+def test_a_question_that_is_taken_from_an_example_is_not_asked(asker, question):
+    asker.model.questions["first"] = question
     assert asker.ask(BEGIN).endswith("most want me to take away?")
 
 
