@@ -27,7 +27,7 @@ _EXAMPLES = {
     "Rehearsal: interview for head chef\nYou asked: Why this restaurant? What would you change on the menu?\n"
     f"{_NEW}": "How do you keep food costs down in a slow month?",
 }
-_OF_THE_EXAMPLES = stems("buses dog 200 noisy restaurant menu food")  # no interview has these by chance
+_OF_THE_EXAMPLES = stems("drive buses dog walk 200 noisy class restaurant menu food costs")
 _GRAMMAR = r'root ::= [^a-z \t\r\n] [^.!?\n]+ "?"'
 _MOST_TOKENS, _MOST_WORDS, _LATEST = 48, 90, 4  # of the reply; of an answer that is read; questions in view
 _STAND_BY = (  # for when the model gives none
@@ -56,6 +56,6 @@ def question(reply: str, subject: str, answers: Sequence[Answer]) -> str:
     """The model's, unless it gave none, repeated itself, or took its topic from an example."""
     borrowed = _OF_THE_EXAMPLES - stems(" ".join([subject, *(each.text for each in answers)]))
     asked = [each for each in sentences(reply) if each.endswith(("?", "？"))][:1]
-    offered = [each for each in asked if stems(each).isdisjoint(borrowed)]
+    offered = [each for each in asked if len(stems(each) & borrowed) < 2]
     new = (each for each in (*offered, *_STAND_BY) if not any(repeats(each, a.question) for a in answers))
     return next(new, "What else should I know?")

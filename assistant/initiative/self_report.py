@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Any
 
 from assistant.initiative.mind import Mind
@@ -13,6 +13,7 @@ from assistant.times.moments import when
 
 _TAIL_BYTES = 100_000
 _LINES_BACK = 3  # of its own, within which "why did you ask?" can still be about a remark
+_REPEATED = 3  # reminders, in an account of an absence
 _ONE_TALK = timedelta(seconds=30)  # a "good morning" just before the question does not end an absence
 _A_DREAM = "For me a dream is only sorting our talk into notes, with no pictures or story."
 _CAN = {
@@ -94,7 +95,8 @@ def _meanwhile(mind: Mind, record: list[Entry]) -> str:
     rested = sum(entry["content"].get("rested", 0) for entry in since)
     rang = _reminders_in(since)
     lines = {
-        f"Since you last spoke, I said: “{rang}”": bool(rang),
+        f"Since you last spoke, I said: “{' '.join(rang[-_REPEATED:])}”": bool(rang),
+        "Earlier reminders are on the page.": len(rang) > _REPEATED,
         "I wasn't running for some of the time.": "start" in kinds
         and "heard" in [e["kind"] for e in record[len(since) :]],
         "I worked on a task.": "step" in kinds,
@@ -105,10 +107,14 @@ def _meanwhile(mind: Mind, record: list[Entry]) -> str:
     return " ".join(line for line, so in lines.items() if so) or "Nothing, besides talking with you."
 
 
-def _reminders_in(newest_first: list[Entry]) -> str:
-    said = (entry["content"] for entry in newest_first if entry["kind"] == "say")
-    lines = dict.fromkeys(each.get("text", "") for each in said if each.get("reason") == "reminder")
-    return " ".join(reversed([*filter(None, lines)][:_LINES_BACK]))
+def _reminders_in(newest_first: list[Entry]) -> list[str]:
+    """Each once, oldest first. The record has an entry for every sentence."""
+    said = (
+        e for e in reversed(newest_first) if e["kind"] == "say" and e["content"].get("reason") == "reminder"
+    )
+    utterances = groupby(said, lambda entry: (entry["momentId"], entry["content"].get("utterance")))
+    lines = (" ".join(entry["content"].get("text", "") for entry in pieces) for _, pieces in utterances)
+    return [*dict.fromkeys(lines)]
 
 
 def _sleep(mind: Mind, record: list[Entry]) -> str:

@@ -19,6 +19,7 @@ _LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question,
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
 _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it may be a second request
+_TOLD_OF_OTHERS = ("interrupt_on_word", "interrupt_after", "interrupt_if", "whenever")
 _A_STORY = 0.8  # the chance that the whole turn is talk
 _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
 _AN_AFTERTHOUGHT = range(2, 11)  # words
@@ -93,7 +94,7 @@ def found(
         items = listed.get(topic, ())
         least = min(least, _LEAST_FOR_AN_ITEM) if items else least
         offered = [name for name in topic.actions if deeds.get(name, 0) >= _IN_A_PART]
-        offered = [] if _only_a_story(topic, chances) else offered
+        offered = [name for name in offered if not _only_a_story(name, chances)]
         in_a_part = bool(offered)
         if chance >= least:
             share = 0 if follows and fragment else _WORTH_OFFERING if chance >= _LIKELY else _IN_DOUBT
@@ -113,9 +114,9 @@ def _may_forget(topic: Topic, chances: Scores) -> bool:
     return topic is OF_ACTION["forget"] and chances["forget"] >= LEAST_FOR_FORGETTING
 
 
-def _only_a_story(topic: Topic, chances: Scores) -> bool:
+def _only_a_story(action: str, chances: Scores) -> bool:
     """Cut off from who does it, a part of "my wife stops me when I say obviously" would be a rule."""
-    return topic is OF_ACTION["interrupt_on_word"] and chances["talk"] >= _A_STORY
+    return action in _TOLD_OF_OTHERS and chances["talk"] >= _A_STORY
 
 
 def _follows(topic: Topic, lately: Collection[str]) -> bool:

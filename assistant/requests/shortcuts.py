@@ -60,7 +60,7 @@ class Shortcuts:
     def cut_ins(self, text: str) -> set[str]:
         """Those that a request to rehearse may hold. Asking to be stopped hardly stands out in one."""
         routed = self.route(text)
-        rehearses = routed and BUILT_IN[routed.name].event == "rehearsal"
+        rehearses = routed and routed.name != "feedback" and BUILT_IN[routed.name].event == "rehearsal"
         return _CUT_INS - self._shortlist(text).ruled_out if rehearses else set()
 
     def surer(self, call: Call, text: str) -> Call:

@@ -107,7 +107,7 @@ function workRow(work) {
 
 function show() {
   const { reminders, lists = [], today = [], troubles = [], focus } = agenda;
-  // A finished errand has been answered in the conversation, and leaves nothing to look at.
+  // A finished errand is told of in the conversation, and leaves nothing to look at.
   const work = agenda.work.filter((each) => each.kind !== "errand" || unfinished(each));
   const busy = work.filter(unfinished);
   const day = troubles.length ? "calendar trouble" : today.length && `${today.length} today`;

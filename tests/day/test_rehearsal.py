@@ -87,9 +87,8 @@ def test_a_cut_in_that_is_asked_for_in_the_same_breath_is_kept(embed, by_topic):
     assert not by_topic or "interrupt_if(" in asker.readings[0].grammar
 
 
-@pytest.mark.parametrize("question", ["How do you handle a noisy class?", "Have you ever written a menu?"])
-def test_a_question_that_is_taken_from_an_example_is_not_asked(asker, question):
-    asker.model.questions["first"] = question
+def test_a_question_that_is_taken_from_an_example_is_not_asked(asker):
+    asker.model.questions["first"] = "How do you handle a noisy class?"
     assert asker.ask(BEGIN).endswith("most want me to take away?")
 
 

@@ -56,6 +56,20 @@ def test_its_account_of_an_absence_has_the_reminders_that_rang_in_it_and_no_earl
     assert "stretch" not in told
 
 
+def test_of_many_reminders_it_repeats_the_latest_and_says_that_there_were_more():
+    story = Story()
+    for minutes, task in enumerate(["stretch", "call Jo", "eat", "post the card"], 1):
+        story.types(5 * minutes, f"Remind me in {minutes} minutes to {task}.")
+    told = answer(story, 290, "What have you been up to?")
+    assert [task in told for task in ("stretch", "call Jo", "eat", "post the card")] == [
+        False,
+        True,
+        True,
+        True,
+    ]
+    assert "Earlier reminders are on the page." in told
+
+
 def test_it_claims_a_face_only_when_it_has_one():
     story = Story('do: explain("face")')
     assert "can't see a face" in answer(story, 0, "Can you see my face?")
