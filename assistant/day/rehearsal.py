@@ -101,9 +101,7 @@ class Rehearsal:
             return
         elif due and self._in_role and not self._answers:
             self._ask(role_play.OPENING)
-        elif (
-            self.on and self._in_role and not self._part
-        ):  # before they answer, so as not to keep them waiting
+        elif self.on and self._in_role and not self._part:  # while they think of their first line
             self._call = self._model.ask(role_play.casting(self._subject), Priority.ERRAND, self._cast)
         elif due:
             self._call = self._model.ask(self._request(), Priority.ERRAND, self._written)
