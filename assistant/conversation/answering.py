@@ -127,6 +127,8 @@ class Answering:
             self._called(current)
         elif current.agreed:
             self._read_again("" if self._reader.chatter else "again")
+        elif current.pretended and _only_opened(current) and not self._told and (lead := self._last_lead()):
+            self._read_again("deeds", lead)
         elif current.pretended and self._may_read_again(current):
             self._read_again("deeds")
         else:
@@ -172,6 +174,14 @@ class Answering:
     def _with_leads(self, owed: Owed) -> Owed:
         self._leads = self._briefing.leads()
         return replace(owed, lead=next(iter(self._leads.waiting), None))
+
+    def _last_lead(self) -> Lead | None:
+        """Once: a model that claims a deed, or calls what is not on its menu, has seen a request."""
+        owed = self._talk.owed
+        if not (self._briefing.by_topics and owed and owed.reads == "either"):
+            return None
+        self._leads = self._reader.last_leads(self._leads)
+        return next(iter(self._leads.waiting), None)
 
     def _may_read_again(self, current: Utterance) -> bool:
         """Once: a model that claims a deed, at once or after a likely request, has shown what was asked."""
@@ -225,15 +235,18 @@ class Answering:
             return self._carry_out(made)
         if owed.reads == "deeds":  # it pretended, and then found nothing on the menu to do
             return self._say_only(tact.NOT_DONE if self._reader.ruled_out(written) else tact.CANNOT)
-        return self._read_again("")
+        lead = self._last_lead()
+        return self._read_again("either" if lead else "", lead)
 
     def _follow_the_leads(self, found: list[Call]) -> None:
         leads = self._leads
         leads.take(found)
         if leads.made and not leads.waiting:
             self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
+        elif self._talk.owed and self._talk.owed.reads == "deeds":  # it pretended, and there is nothing to do
+            self._say_only(tact.NOT_DONE)
         else:
-            self._read_again("either", next(iter(leads.waiting), None))
+            self._read_again("" if leads.last_resort else "either", next(iter(leads.waiting), None))
 
     def _just_set(self, call: Call) -> bool:
         recent = self._state.now - self._last_made_at < _ECHO_WITHIN

@@ -9,22 +9,25 @@ from assistant.requests.intents import Scores
 from assistant.requests.questions import Open
 from assistant.requests.table import Call
 from assistant.requests.topics import OF_ACTION, TOPICS, Topic
-from assistant.text.wording import asks, folded
+from assistant.text.wording import asks, folded, stems
 from perception.words import words
 
 # The chance that makes a topic worth reading for. Less will do just after a deed, as for "and butter".
 _LEAST, _LEAST_AFTER_A_DEED, _LEAST_FOR_A_FRAGMENT = 0.2, 0.08, 0.002
 _LEAST_FOR_AN_ITEM, LEAST_FOR_FORGETTING = 0.12, 0.05  # or for words that name a list item or a reminder
 _LEAST_FOR_A_YES, _LEAST_FOR_ERASING, _AGREES = 0.03, 0.4, 0.5  # to a question, and to an offer
+_LEAST_AS_A_LAST_RESORT = 0.01
 _LIKELY, _CERTAIN = 0.6, 0.95  # from which a deed may lack a detail, and from which there has to be one
 _WORTH_OFFERING, _IN_DOUBT = 0.01, 0.15  # an action's share of its topic's chance, if that is likely or not
 _IN_A_PART = 0.35  # an action's score in any part of the turn, from which it may be a second request
-_TOLD_OF_OTHERS = ("interrupt_on_word", "interrupt_after", "interrupt_if", "whenever")
+CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
+_TOLD_OF_OTHERS = {*CUT_INS, "whenever"}
 _A_STORY = 0.8  # the chance that the whole turn is talk
 _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
 _AN_AFTERTHOUGHT = range(2, 11)  # words
 _ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
 _MOST_TOPICS, _AFTER_ITS_DEED = 2, 1.5  # and a factor on the chance of the topic that was just acted on
+_KINDS_OF_THING = stems("list remind reminder timer alarm")
 _NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
 _RESERVATIONS = {"but", "not", "no", "wait", "keep", "except", "only", "dont", "don't"}  # in a yes
 _OFFERS = ("shall i ", "should i ", "want me to ", "do you want me to ", "would you like ")
@@ -57,10 +60,13 @@ class Leads:
     waiting: list[Lead]
     turn_before: str = ""
     made: list[Call] = field(default_factory=list)
+    tried: set[Topic] = field(default_factory=set)
+    last_resort: bool = False  # the conversation has had its turn already
 
     def take(self, found: list[Call]) -> None:
         """The first has been read. For "put that on my list", it is read again after the turn before."""
         lead = self.waiting.pop(0)
+        self.tried.add(lead.topic)
         if self.turn_before and any(map(calls.points_back, found)):
             self.waiting.insert(0, replace(lead, said=f"{self.turn_before} {lead.said}", in_a_part=True))
             self.turn_before = ""
@@ -107,6 +113,26 @@ def found(
     if leads and _follows(leads[0].topic, lately) and _points_back(said):  # so it is one request, and not two
         leads[1:] = [replace(each, in_a_part=False) for each in leads[1:]]
     return leads[:_MOST_TOPICS]
+
+
+def for_what_it_names(scores: Scores, said: str, an_item: bool, a_reminder: bool) -> Scores:
+    """Likeness can't tell whether "the bins are done, lose that" ends a list item or a reminder."""
+    if an_item == a_reminder or stems(said) & _KINDS_OF_THING:
+        return scores
+    less, more = sorted((scores["list_remove"], scores["cancel"]))
+    return scores | {"list_remove": more if an_item else less, "cancel": less if an_item else more}
+
+
+def last_resort(said: str, chances: Scores, tried: Collection[Topic]) -> list[Lead]:
+    """The likeliest topic that has not read the turn, for when the model takes it for a request after all."""
+    left = {topic: topic.chance(chances) - chances["yes"] * ("yes" in topic.actions) for topic in TOPICS}
+    best = max(left.keys() - tried, key=left.__getitem__, default=None)
+    if not best or left[best] < _LEAST_AS_A_LAST_RESORT:
+        return []
+    offered = [
+        name for name in best.actions if chances[name] >= _WORTH_OFFERING * left[best] and name != "yes"
+    ]
+    return [Lead(best, said, tuple(offered), 0)]
 
 
 def _may_forget(topic: Topic, chances: Scores) -> bool:

@@ -34,7 +34,7 @@ SHOWN = {
     "i need to renew my passport": "say: That can take weeks, so sooner is better.",
     "I'm off out at 3": "say: Enjoy it.",
     "is my early alarm on": "do: agenda()",
-    "tell the hotel I arrive on the 9th": "do: contact()",
+    "tell the hotel I arrive on the 9th": "do: cannot_contact()",
     "timers are so stressful lol": "say: They do have a way of shouting at you.",
     "3 mins on the clock oh and how far is the moon": (
         'do: timer("3 mins")\ndo: answer("how far is the moon")'
@@ -44,7 +44,7 @@ SHOWN = {
     "what do I need to make pancakes": "say: Flour, eggs and milk.",
     "what is my uncle called": "do: recall()",
     "when does my insurance run out": "do: look_up()",
-    "cancel my seat on the coach": "do: transact()",
+    "cancel my seat on the coach": "do: cannot_order()",
     "not a sound till six ok": 'do: quiet("till six")',
     "right, you may speak": "do: resume()",
     "changed my mind, lose the bins one": 'do: cancel("bins")',
@@ -66,7 +66,7 @@ you, so never guess at it. You cannot see the weather or the news."""
 SHOWN_BESIDE_TOPICS = {
     "[Friday 5 June 2026, 2:10 pm] how do you get a stain out of wool": "say: Blot it with cold water.",
     "[Saturday 6 June 2026, 7:05 am] morning": "say: Good morning! How did you sleep?",
-    "tell the hotel I arrive on the 9th": "do: contact()",
+    "tell the hotel I arrive on the 9th": "do: cannot_contact()",
     "waited in all day for the parcel and they left a card": (
         "say: A whole day of waiting, for a card! That's maddening."
     ),

@@ -39,7 +39,7 @@ def settled(table: Table, question: Question, call: Call, now: datetime) -> Call
         return None
     if named and not (named & known or (row is other and not known)):
         return None
-    given = call.arguments if named and not known else {}
+    given = call.arguments if row is other and len(named) > len(known) else {}  # they may say it more fully
     time = _with_earlier(waiting.arguments.get(missing, ""), time, now)
     return replace(waiting, arguments={**waiting.arguments, **given, missing: time})
 

@@ -18,7 +18,7 @@ from assistant.requests.leads import Lead, Leads
 from assistant.requests.questions import Open, wants_a_time
 from assistant.requests.shortcuts import Shortcuts
 from assistant.requests.shortlist import Shortlist, Shortlister
-from assistant.requests.sifting import distinct, far_fetched, sifted
+from assistant.requests.sifting import IMPOSSIBLE, distinct, far_fetched, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
 from assistant.times import phrases
@@ -99,6 +99,9 @@ class Reader:
             topics.OF_ACTION["move"]: tuple(each.value.reminder.subject for each in alarms[:_MOST_LISTED]),
         }
         deeds = self._shortlist(said).scores | dict.fromkeys(self._shortcuts.cut_ins(said), 1.0)
+        chances, deeds = (
+            leads.for_what_it_names(e, said, bool(items), bool(alarms)) for e in (chances, deeds)
+        )
         found = leads.found(said, chances, deeds, self._lately, listed)
         if open:
             found = leads.answering(open, said, chances, found)
@@ -109,6 +112,12 @@ class Reader:
             found = [each for each in found if each.likely and "remind" in each.offered]
         return Leads(found, "".join(before) if before != [said] else "")
 
+    def last_leads(self, earlier: Leads) -> Leads:
+        """For a turn that was little like a request, but that the conversation's model wants to act on."""
+        chances = self._intents.chances(self._reading)
+        found = [] if earlier.last_resort else leads.last_resort(self._reading, chances, earlier.tried)
+        return Leads(found, earlier.turn_before, last_resort=True)
+
     def beside_topics(self, draft: str = "") -> Shortlist:
         """The shortlist for a conversation whose menu leaves the topics' actions out."""
         said = draft[-_MOST_READ:] or self._reading
@@ -116,7 +125,8 @@ class Reader:
         if self._names_a_file(said):
             return Shortlist(frozenset(EXAMPLES), _LIKELY_A_JOB, has_action=True)
         may_be_a_sum = may_ask(said) and ("calculate" in self._lately or numbers_in(said))
-        needed = {"look_up", "calculate"} if may_be_a_sum else {"look_up"}  # or it would invent the answer
+        # Denied one of these, the model invents an answer, or says that the order is on its way.
+        needed = {"look_up", *IMPOSSIBLE, *["calculate"] * bool(may_be_a_sum)}
         found = replace(found, ruled_out=found.ruled_out - needed)
         # Made to choose when the likeliest action is not on its menu, the model picks any, even a crisis.
         if max(found.scores, key=found.scores.__getitem__) in (*topics.OF_ACTION, "remember"):

@@ -35,7 +35,7 @@ _OPENING = (4, 6)  # words that may hold a request, before the reason for it dro
 _AN_ASIDE = 20  # words; in a rehearsal, more is an answer
 # The calls from the menu that are poorer readings of the same request.
 _REPLACES = {
-    "plan_today": ("list_add", "note", "contact", "transact"),
+    "plan_today": ("list_add", "note", "cannot_contact", "cannot_order"),
     "focus_session": ("check_on_me", "quiet", "focus", "timer"),
     "end_session": ("cancel", "resume", "stop_work"),
 }

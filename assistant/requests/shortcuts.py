@@ -10,7 +10,7 @@ from assistant.remembering.grounding import ASKING, may_ask, only_states
 from assistant.requests import routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
-from assistant.requests.leads import LEAST_FOR_FORGETTING
+from assistant.requests.leads import CUT_INS, LEAST_FOR_FORGETTING
 from assistant.requests.named import asks_of_an_event
 from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
@@ -20,10 +20,9 @@ from assistant.text.wording import asks_about_past, folded
 from assistant.work.arithmetic import numbers_in
 from perception.words import words
 
-_CUT_INS = {"interrupt_on_word", "interrupt_after", "interrupt_if"}
 _MAY_ASK = 0.35  # the shortlist's lead, or a score, from which the turn may hold another request
 # The rest are chances. These actions take the whole turn, so there is nothing for a model to copy out.
-_LEAST = {"contact": 0.8, "transact": 0.8, "control": 0.7, "look_up": 0.8}
+_LEAST = {"cannot_contact": 0.8, "cannot_order": 0.8, "cannot_control": 0.7, "look_up": 0.8}
 _LEAST |= {"calculate": 0.6, "clock": 0.6, "remember": 0.45}
 _IF_THE_MODEL_AGREES = 0.2
 _RECALLS, _SURELY_RECALLS = ("recall", "recap", "describe"), 0.65
@@ -61,7 +60,7 @@ class Shortcuts:
         """Those that a request to rehearse may hold. Asking to be stopped hardly stands out in one."""
         routed = self.route(text)
         rehearses = routed and routed.name != "feedback" and BUILT_IN[routed.name].event == "rehearsal"
-        return _CUT_INS - self._shortlist(text).ruled_out if rehearses else set()
+        return CUT_INS - self._shortlist(text).ruled_out if rehearses else set()
 
     def surer(self, call: Call, text: str) -> Call:
         """Checks the model's call by the examples. A look-up may need live facts, or be for the memory."""

@@ -14,7 +14,7 @@ from assistant.requests.routing import ROUTED
 from assistant.text.wording import sentences
 
 _HEADINGS = [name for name in EXAMPLES if name not in ROUTED]
-_NO_DEED = np.isin(_HEADINGS, ["talk", "contact", "transact", "control", "look_up"])
+_NO_DEED = np.isin(_HEADINGS, ["talk", "cannot_contact", "cannot_order", "cannot_control", "look_up"])
 # A score is about 1 for a copy of an example. To stay on the list, an action needs:
 _BESIDE_TALK = 0.35  # this share of what the headings with no deed score together,
 _BESIDE_BEST = 0.55  # and this share of the best action's score,

@@ -12,7 +12,7 @@ from perception.words import words
 
 _AFTERTHOUGHTS = ("explain", "repeat")  # it puts these after other calls
 _ONLY_TELL = ("agenda", "list_read", "list_has", "list_rules", "explain", "progress")
-_IMPOSSIBLE = ("contact", "transact", "control")
+IMPOSSIBLE = ("cannot_contact", "cannot_order", "cannot_control")
 _SCHEDULES = ("remind", "timer", "alarm", "check_on_me")
 _PLAINLY_ASKED = 0.8  # an action's chance
 _NO_ITEM = ("all", "everything", "first one", "last one")
@@ -40,7 +40,7 @@ def sifted(
     checked[1:] = [each for each in checked[1:] if each.call.name not in _AFTERTHOUGHTS]
     if pushed:
         checked = [each for each in checked if not (each.invented or each.call.name in _ONLY_TELL)]
-    refused = any(call.name in _IMPOSSIBLE for call in written)
+    refused = any(call.name in IMPOSSIBLE for call in written)
     doubtful = [e for e in checked if e.call.name in _SCHEDULES and (refused or _lacks_its_time(e))]
     if all(name in unlikely for name in _SCHEDULES):
         checked = [each for each in checked if each not in doubtful]
@@ -143,4 +143,4 @@ def _replaces(other: Call, checked: _Checked) -> bool:
         return bool(seconds) and seconds == phrases.length(other.arguments.get("when", ""))
     if call.name == "list_read":  # it named the list in one call, and the item in the next
         return other.name == "list_remove" and "items" not in other.arguments
-    return call.name == "note" and other.name in _IMPOSSIBLE  # it notes down the message that it cannot send
+    return call.name == "note" and other.name in IMPOSSIBLE  # it notes down the message that it cannot send

@@ -94,11 +94,12 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
 
 
 def _is_more_of(time: str, wider: str) -> bool:
-    """Another number makes another time, unless it is the date in "the first of every month at nine"."""
+    """Another number makes another time, unless it is an hour or a monthly date that the time lacked."""
     if phrases.figures(wider) == phrases.figures(time):
         return True
     part, whole = read(time, phrases.ANY_DAY), read(wider, phrases.ANY_DAY)
-    return whole.by_date and part.clock in (None, whole.clock)
+    adds_the_hour = whole.clock and not part.clock and "at" in wider.split()
+    return bool(adds_the_hour) or (whole.by_date and part.clock in (None, whole.clock))
 
 
 def _with_its_part(time: str, theirs: list[str]) -> str:

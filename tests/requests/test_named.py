@@ -115,3 +115,31 @@ def test_a_reminder_that_was_just_asked_about_is_what_it_means(story):
 def test_days_are_counted_on_from_a_date_in_code(story):
     said = story.ask("it sails on the eighteenth of may and takes nineteen days what date", "do: calculate()")
     assert said == "19 days after Tuesday 18 May is Sunday 6 June."
+
+
+@pytest.mark.parametrize(
+    ("hours", "said"),
+    [
+        ("between noon and four", "You have “Vet with Rex” at 3:00 pm."),
+        ("before noon today", "You have “Standup” at 10:00 am."),
+        ("after eleven", "You have “Vet with Rex” at 3:00 pm."),
+        ("from eleven to one", "Nothing is on until “Vet with Rex” at 3:00 pm."),
+        ("tomorrow from two till five", "Nothing is on until “Book club” at 7:00 pm tomorrow."),
+    ],
+)
+def test_a_question_about_some_hours_is_answered_for_those_alone(story, hours, said):
+    assert story.ask(f"so am i free {hours}", f'do: agenda("{hours}")') == said
+
+
+def test_a_timer_can_be_named_by_its_length(story):
+    story.ask("set a timer for 10 minutes")
+    said = story.ask("are my ten minutes nearly up", 'do: agenda("", "ten minutes")')
+    assert "timer is due in 9 minutes 40 seconds" in said
+    assert "Standup" not in said
+
+
+def test_an_answer_that_says_the_subject_more_fully_replaces_it(story):
+    story.ask("uh i need a nudge about the school thing", 'do: remind("", "the school thing")')
+    written = 'do: remind("at five", "sign the school trip form")'
+    said = story.ask("sorry yeah at five to sign the school trip form", written)
+    assert said == "Okay, I'll remind you to sign the school trip form at 5:00 pm."

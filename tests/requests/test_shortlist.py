@@ -30,7 +30,7 @@ def test_every_action_that_needs_no_tool_has_examples():
     ("words", "kept", "ruled_out"),
     [
         ("is sugar on my grocery list", {"list_has"}, {"remind", "forget"}),
-        ("let my bank know i will be in oslo from the 2nd", {"contact"}, {"remind", "note"}),
+        ("let my bank know i will be in oslo from the 2nd", {"cannot_contact"}, {"remind", "note"}),
         ("my physio session starts at 4", set(), {"remind", "alarm"}),
         ("who painted the night watch oh and start a timer for the beans", {"timer"}, {"quiet"}),
         ("ricordami di comprare i fiori domani", {"remind"}, {"cancel"}),

@@ -15,8 +15,8 @@ from assistant.models.embedder import Embedder
             'do: timer("40 minutes")\ndo: remind("40 minutes", "go")',
             ["remind"],
         ),
-        ("let my bank know i am abroad", 'do: contact()\ndo: note("i am abroad")', []),
-        ("text Sam and nudge me at 4", 'do: contact()\ndo: remind("at 4")', ["remind"]),
+        ("let my bank know i am abroad", 'do: cannot_contact()\ndo: note("i am abroad")', []),
+        ("text Sam and nudge me at 4", 'do: cannot_contact()\ndo: remind("at 4")', ["remind"]),
         (
             "nudge me about the rent and put jam on the list",
             'do: remind("at 5", "the rent")\ndo: list_add("shopping", "jam")',

@@ -92,7 +92,7 @@ def test_what_only_looks_like_a_request_is_the_models_to_answer(words):
 def test_what_it_cannot_do_gets_one_line_and_no_deed():
     story = Asker()
     assert (story.ask("call my doctor", "say: Calling now.", "do: phone("), story.did) == (tact.CANNOT, [])
-    assert story.ask("text my doctor", "do: contact()").startswith("I can't call or message")
+    assert story.ask("text my doctor", "do: cannot_contact()").startswith("I can't call or message")
     assert not story.did
 
 

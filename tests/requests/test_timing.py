@@ -69,3 +69,15 @@ def test_a_repeat_keeps_its_date(sentence, expected):
 def test_part_of_a_repeat_that_cannot_be_kept_is_refused_too():
     with pytest.raises(Unclear, match="can't repeat"):
         heard("bug me the last working day of every month [at nine]")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "hour"),
+    [("[every evening] at nine tell me to lock up", 21), ("poke me at seven [tomorrow morning] about it", 7)],
+)
+def test_an_hour_that_the_model_left_out_is_put_back(sentence, hour):
+    assert heard(sentence).at.hour == hour
+
+
+def test_a_number_beside_a_day_is_not_taken_for_its_hour():
+    assert heard("remind me [tomorrow evening] ten people are coming").at.hour == 18

@@ -105,8 +105,38 @@ def test_a_promise_in_answer_to_talk_is_neither_spoken_nor_denied(story):
 
 
 def test_a_promise_in_answer_to_a_request_is_denied(story):
-    said = story.ask("nudge me about it all at some point", "do: none()", "say: I'll remind you.")
+    replies = "do: none()", "say: I'll remind you.", "do: none()"
+    said = story.ask("nudge me about it all at some point", *replies)
     assert (said, story.set) == (tact.NOT_DONE, {})
+
+
+def test_a_call_that_is_not_on_the_conversations_menu_gets_the_likeliest_topic_a_look(story):
+    story.ask(NUDGE, READ)
+    story.ask("my physio was really kind to me", "say: Good.")
+    story.ask("she really was", "say: Good.")
+    story.ask("i'd love it if the whole business were at five", "do: move(", 'do: move("", "five")')
+    assert read_by(story)[-2:] == ["conversation", "remind"]
+    assert story.set == {"Reminder about the gutters": "04 17:00:00"}
+
+
+@pytest.mark.parametrize(
+    ("read", "said"),
+    [("do: quiet()", "Okay, I'll stay quiet until 11:00 am."), ("do: none()", tact.NOT_DONE)],
+)
+def test_a_promise_is_made_good_if_a_topic_finds_the_request(story, read, said):
+    assert story.ask("spare me the cross examination", "do: none()", "say: I'll stop asking.", read) == said
+    assert read_by(story)[-2:] == ["conversation", "quiet"]
+
+
+def test_being_rid_of_something_is_read_by_the_topic_that_holds_it(story):
+    story.ask(NUDGE, READ)
+    story.ask("the gutters are sorted so we can lose that", 'do: cancel("the gutters")')
+    assert (read_by(story), story.set) == (["remind", "remind"], {})
+
+
+def test_the_model_may_refuse_an_order_that_is_little_like_one(story):
+    assert "can't pay, order or book" in story.ask("a pint of stout barman", "do: cannot_order()")
+    assert '"cannot_order("' in story.readings[0].grammar
 
 
 def test_an_order_is_refused_without_the_model(story):
@@ -162,10 +192,11 @@ def test_that_may_be_a_date_in_the_turn_before(story):
     assert story.ask("what day of the week is that") == "That is Tuesday 9 February."
 
 
-def test_how_long_is_left_means_the_focus_session(story):
+@pytest.mark.parametrize("words", ["how long have i got left", "how much more of this is there"])
+def test_how_long_is_left_means_the_focus_session(story, words):
     story.ask(NUDGE, READ)
     story.ask("focus session for twenty minutes")
-    said = story.ask("how long have i got left", "do: agenda()")
+    said = story.ask(words, "do: agenda()")
     assert said == "You have 20 minutes left, until 9:20 am."
 
 

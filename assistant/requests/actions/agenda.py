@@ -11,15 +11,17 @@ from assistant.requests import counting_days, named
 from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
 from assistant.requests.table import Did, Outcome, When, Words, action, done
-from assistant.text.wording import joined, stems
-from assistant.times import phrases
+from assistant.text.wording import folded, joined, stems
+from assistant.times import phrases, stretches
 from assistant.times.dating import days_in
 from assistant.times.moments import DAY, day_of, later, spoken, wall, when
+from perception.words import words
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
 _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
 
+_HOW_LONG = {"long", "longer", "much", "minutes", "nearly"}
 _OF_THE_DAY = stems("day")
 _ABOUT_A_STRETCH = {"after", "before", "from", "till", "until", "between", "by"}
 _AN_HOUR = 3600.0
@@ -51,7 +53,7 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
         return one
     if at_a_time := _at_a_time(context, day):
         return at_a_time
-    span = named.day_asked(context, day)
+    span = stretches.narrowed(day, named.day_asked(context, day), context.now)
     also = None if named.subject(what) else phrases.period(what, context.now)
     if span and also and also[0] == span[1]:  # the model splits "today and tomorrow" between the two
         span = span[0], also[1]
@@ -88,10 +90,10 @@ def _at_a_time(context: Context, day: str) -> Did | None:
 
 
 def _session_left(context: Context) -> Did | None:
-    """For "how long have I got", unless a timer is running too."""
+    """For "how long have I got" or "how much more", unless a timer is running too."""
     session = context.focus.running
     timed = any(each.value.reminder.kind == "timer" for each in context.reminders.waiting)
-    if not session or timed or "long" not in stems(context.said):
+    if not session or timed or _HOW_LONG.isdisjoint(words(folded(context.said))):
         return None
     left = named.in_minutes(session.until - context.now)
     return done(

@@ -1,4 +1,7 @@
-"""What it is often asked for and cannot do. Without these rows, a model takes the nearest real action."""
+"""What it is often asked for and cannot do. Without these rows, a model takes the nearest real action.
+
+A model that reads "Pays or books" on its menu believes that it can, so the names and descriptions say no.
+"""
 
 from assistant.requests import named
 from assistant.requests.actions.memories import CLOSE, from_memory
@@ -8,20 +11,20 @@ from assistant.times import phrases
 
 
 @action(event="", examples={"text Sam that I'm late": "", "my insurer has to know I've moved": ""})
-def contact(context: Context) -> Did:
-    """Calls, texts, emails or notifies a person or a company."""
+def cannot_contact(context: Context) -> Did:
+    """Says that you cannot call, text, email or notify anyone."""
     return failed("I can't call or message anyone from here, sorry.")
 
 
 @action(event="", examples={"call off my hotel booking": "", "I want to set up a standing order": ""})
-def transact(context: Context) -> Did:
-    """Pays, buys or books, or changes or cancels a booking, an order, a card or an account."""
+def cannot_order(context: Context) -> Did:
+    """Says that you cannot order, serve, pay, buy or book, or change a booking or an account."""
     return failed("I can't pay, order or book anything, or reach your accounts, sorry.")
 
 
 @action(event="", examples={"dim the lights": "", "carry on with my podcast": ""})
-def control(context: Context) -> Did:
-    """Plays music or media, sets the volume, or works a device or an app."""
+def cannot_control(context: Context) -> Did:
+    """Says that you cannot play music, set the volume, or work a device or an app."""
     return failed("I can't play anything or control any device, sorry.")
 
 
