@@ -1,6 +1,6 @@
 """Trains the adapter in one pass over the lessons. It needs PyTorch, which Pipeup itself does not.
 
-python -m teaching [--out FILE]
+python -m teaching [--out FILE] [--after CHECKOUT]
 """
 
 import argparse
@@ -16,15 +16,23 @@ from assistant.models.weights import SMALL, find_weights
 from assistant.text.terminal import Bars, warn
 from teaching.batches import Task, grouped
 from teaching.granite import Granite
-from teaching.lessons import Lesson, Message, lessons, prompts
+from teaching.lessons import FOLDER, Lesson, Message, lessons, prompts
 
 _RATE, _WARMING = 1e-3, 10  # the highest learning rate, and the steps that lead up to it
+_RATE_AFTER, _REPEATED = 6e-4, 0.2  # with --after: the rate, and the share of old lessons that come up again
+_ROOT = Path(__file__).parents[1]
 
 
-def _batches() -> list[tuple[str, list[Lesson]]]:
+def _known(task: str, checkout: Path | None) -> list[Lesson]:
+    folder = checkout / FOLDER.relative_to(_ROOT) if checkout else None
+    return [*lessons(task, folder)] if folder and (folder / f"{task}.txt").exists() else []
+
+
+def _batches(after: Path | None) -> list[tuple[str, list[Lesson]]]:
     batches = []
     for name in prompts():
-        own = [*lessons(name)]
+        known = _known(name, after)
+        own = [each for each in lessons(name) if each not in known or random.random() < _REPEATED]
         batches += [(name, group) for group in grouped(random.sample(own, len(own)))]
     return random.sample(batches, len(batches))
 
@@ -32,17 +40,22 @@ def _batches() -> list[tuple[str, list[Lesson]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ADAPTER)
+    parser.add_argument(
+        "--after", type=Path, help="an older checkout, whose adapter learns what is new since"
+    )
     given = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
-    batches, model = _batches(), Granite(find_weights(SMALL, Bars(), warn).path)
+    batches, model = _batches(given.after), Granite(find_weights(SMALL, Bars(), warn).path)
+    if given.after:
+        model.load_adapter(given.after / ADAPTER.relative_to(_ROOT))
     tokenizer = Tokenizer.from_file(str(fetch(SMALL, ["tokenizer.json"], Bars()) / "tokenizer.json"))
     tasks = {
         name: Task(model, tokenizer, [Message(each["role"], each["content"]) for each in prompt])
         for name, prompt in prompts().items()
     }
     matrices = [matrix for pair in model.adapter.values() for matrix in pair]
-    optimiser, steps = torch.optim.AdamW(matrices, _RATE), len(batches)
+    optimiser, steps = torch.optim.AdamW(matrices, _RATE_AFTER if given.after else _RATE), len(batches)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / _WARMING, 1 - n / steps))
     for step, (name, group) in enumerate(batches, 1):
         loss = tasks[name].loss(group)

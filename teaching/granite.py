@@ -14,6 +14,8 @@ from assistant.models.tuning import MARK
 ADAPTED = ("attn_q", "attn_output", "ffn_down")
 FIRST_ADAPTED, RANK, SCALE = 12, 8, 2.0  # leaving out the lowest layers keeps the file small
 _HEADS_TO_A_KEY = 4
+# The shorter numbers are the quicker with AVX-512, and six times as slow without it.
+_FLOAT = torch.bfloat16 if torch.backends.cpu.get_cpu_capability() == "AVX512" else torch.float32
 
 Memory = tuple[Tensor, Tensor]  # a layer's keys and values, each by head, token and feature
 
@@ -27,7 +29,7 @@ class Rows:
 
     @cached_property
     def bias(self) -> Tensor:
-        return self.sees.bfloat16().log().repeat(_HEADS_TO_A_KEY, 1)
+        return self.sees.to(_FLOAT).log().repeat(_HEADS_TO_A_KEY, 1)
 
 
 class Granite:
@@ -36,7 +38,7 @@ class Granite:
         self._facts = {name.removeprefix("granite."): each.contents() for name, each in reader.fields.items()}
         self._weights = {
             each.name.removesuffix(".weight"): torch.tensor(
-                gguf.dequantize(each.data, each.tensor_type), dtype=torch.bfloat16
+                gguf.dequantize(each.data, each.tensor_type), dtype=_FLOAT
             )
             for each in reader.tensors
         }
@@ -58,7 +60,7 @@ class Granite:
             if adapted and name in self.adapter:
                 down, up = self.adapter[name]
                 return result + functional.linear(
-                    functional.linear(given, down.bfloat16()), (SCALE * up).bfloat16()
+                    functional.linear(given, down.to(_FLOAT)), (SCALE * up).to(_FLOAT)
                 )
             return result
 
@@ -80,6 +82,12 @@ class Granite:
         scores = functional.linear(self._normed(x, "output_norm"), self._weights["token_embd"])
         return scores.float() / self._facts["logit_scale"]
 
+    def load_adapter(self, file: Path) -> None:
+        saved = {each.name: torch.tensor(each.data).float() for each in gguf.GGUFReader(file).tensors}
+        for name in self.adapter:
+            down, up = (saved[f"{name}.weight.lora_{side}"].requires_grad_() for side in "ab")
+            self.adapter[name] = down, up
+
     def save_adapter(self, file: Path) -> None:
         writer = gguf.GGUFWriter(file, "granite")
         writer.add_type(gguf.GGUFType.ADAPTER)
@@ -98,10 +106,10 @@ class Granite:
 
     def _normed(self, x: Tensor, name: str) -> Tensor:
         epsilon = self._facts["attention.layer_norm_rms_epsilon"]
-        return functional.rms_norm(x, x.shape[-1:], self._weights[name].float(), epsilon).bfloat16()
+        return functional.rms_norm(x, x.shape[-1:], self._weights[name].float(), epsilon).to(_FLOAT)
 
     def _rotated(self, x: Tensor, positions: Tensor) -> Tensor:
         """llama.cpp turns neighbouring pairs of features."""
         speeds = self._facts["rope.freq_base"] ** -(torch.arange(0, x.shape[-1], 2) / x.shape[-1])
         pairs = torch.view_as_complex(x.float().unflatten(-1, (-1, 2)))
-        return torch.view_as_real(pairs * torch.exp(1j * positions[:, None] * speeds)).flatten(-2).bfloat16()
+        return torch.view_as_real(pairs * torch.exp(1j * positions[:, None] * speeds)).flatten(-2).to(_FLOAT)

@@ -59,7 +59,7 @@ _STAND_BY = ("I'm not sure about that. Why now?", "And if I say no?", "So what e
 
 
 def casting(scene: str) -> Request:
-    return asking.request(CASTING, _CASTS, _cut(scene), _MOST_TOKENS, _CAST)
+    return replace(asking.request(CASTING, _CASTS, _cut(scene), _MOST_TOKENS, _CAST), tuned=True)
 
 
 def part(reply: str) -> str:

@@ -1,6 +1,6 @@
 """Things the user has coming up that a friend would ask about afterwards. The model reads; code checks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from assistant.initiative import questions
@@ -95,7 +95,9 @@ def request(said: str) -> Request:
         questions.phrase_rule(said, name="quote"),
         questions.phrase_rule(" ".join(times) or said, name="time"),
     )
-    return asking.request(TASK, _EXAMPLES, said, _MOST_TOKENS, _GRAMMAR + "\n".join(rules))
+    return replace(
+        asking.request(TASK, _EXAMPLES, said, _MOST_TOKENS, _GRAMMAR + "\n".join(rules)), tuned=True
+    )
 
 
 def found(reply: str, said: str, now: datetime) -> list[Plan]:
