@@ -71,7 +71,8 @@ def part(reply: str) -> str:
 def request(part: str, answers: Sequence[Answer]) -> Request:
     talk = [line for each in answers[-_LATEST:] for line in (each.question, _cut(each.text))][1:]
     examples = {_script(*shown): line for shown, line in _SHOWN.items()}
-    return replace(asking.request(TASK, examples, _script(part, *talk), _MOST_TOKENS, _GRAMMAR), tuned=True)
+    asked = asking.request(TASK, examples, _script(part, *talk), _MOST_TOKENS, _GRAMMAR)
+    return replace(asked, tuned=True, original=True)  # or it says its last line over again
 
 
 def line(reply: str, scene: str, answers: Sequence[Answer]) -> str:

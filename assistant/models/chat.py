@@ -181,7 +181,8 @@ class Chat:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
             elif opening == "say:" and self.runner.kind == "embedded":
                 body["grammar"] = _CAPITALISED
-            body["repeat_penalty"] = 1.0 if request.grammar else REPEAT_PENALTY  # a call copies words
+            copies = request.grammar and not request.original  # as a call does
+            body["repeat_penalty"] = 1.0 if copies else REPEAT_PENALTY
             body["logit_bias"] = [[word, SHUNNED_BIAS] for word in SHUNNED]
             body["logit_bias"] += [["do", request.deed_bias]] * bool(request.deed_bias)
             if request.prefix and "thought:" not in request.grammar + request.opening:

@@ -21,6 +21,7 @@ class Request:
     tools: tuple[dict[str, Any], ...] = ()  # each a name, description and parameters; for native calls only
     jpeg: bytes | None = None  # a picture that goes with the last message
     grammar: str = ""  # in GBNF, for the whole reply; enforced where the runner can
+    original: bool = False  # though it has a grammar, it is to find words of its own, and not copy them
     deed_bias: float = 0.0  # added to the logit of "do", on such a runner
     prefix: Sequence[ChatMessage] = ()  # of the conversation's requests: their start, less all of the user's
     sentences: int | None = None  # the reply is ended after this many
