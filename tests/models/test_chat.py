@@ -69,6 +69,13 @@ def test_only_the_embedded_runners_spoken_lines_are_held_to_a_capital(serve, kin
     assert ("[^a-z" in server.seen[0].body.get("grammar", "")) == steered
 
 
+@pytest.mark.parametrize(("original", "penalised"), [(False, False), (True, True)])
+def test_a_call_may_copy_words_but_a_line_in_a_play_may_not(serve, original, penalised):
+    server = serve({ROUTE: lambda r: r.stream("Hi")})
+    reply(chat_with(server.url, "embedded"), replace(ASK, grammar='root ::= "Hi"', original=original))
+    assert (server.seen[0].body["repeat_penalty"] > 1) == penalised
+
+
 @pytest.mark.parametrize(("kind", "paths"), [("ollama", ["/api/generate"]), ("openai", []), ("other", [])])
 def test_warming_asks_each_runner_only_for_what_helps(serve, kind, paths):
     server = serve({ROUTE: lambda r: r.stream("stray"), "/api/generate": {"done": True}})
