@@ -14,7 +14,7 @@ from assistant.initiative import questions
 from assistant.initiative.meaning import Meaning
 from assistant.memory.recollection import Recollection
 from assistant.models.request import Request
-from assistant.text.wording import names, sentences, stems
+from assistant.text.wording import asks, names, sentences, stems
 from assistant.times import phrases
 from assistant.times.said import read
 from perception.words import words
@@ -65,7 +65,7 @@ def closest(text: str, memories: Sequence[Recollection], meaning: Meaning) -> Pa
         for memory in memories
         if memory.trust == "user" and memory.superseded_by is None
         for earlier in sentences(memory.text)
-        if len(earlier) <= _LONGEST and not earlier.endswith("?")
+        if len(earlier) <= _LONGEST and not asks(earlier)
         for said in questions.passages(text)
         if stems(earlier) & stems(said) and not _only_asks(said)
     ]

@@ -39,6 +39,7 @@ def test_the_model_is_asked_about_the_likest_sentence_only(embed):
     ("earlier", "turn"),
     [
         (memory(FLIGHT), "the garden needs rain"),
+        (memory("whats twelve mugs at eighteen pound each"), "no sorry it was fourteen mugs"),
         (memory(FLIGHT), "my flight is on thursday at nine"),
         (memory(FLIGHT), "Is my flight on Saturday?"),
         (memory("Is my flight on Thursday?"), SLIP),
