@@ -13,6 +13,7 @@ from assistant.safety.claims import agrees
 from assistant.text.wording import sentences
 from assistant.voice.sentences import Sentences
 from assistant.voice.speakable import readable, speakable
+from assistant.work import reckoning
 
 _FIRST_WORDS, _NEXT_WORDS = 2, 3  # the least in a phrase: while it sounds, a slow model can write the next
 _PATIENCE = (
@@ -199,7 +200,7 @@ class Utterance:
         self._parts.pop()
 
     def _take(self, pieces: list[str]) -> None:
-        for piece in pieces:
+        for piece in map(reckoning.put_right, pieces):
             first, comma, _ = piece.partition(",")
             if not self.worded and comma and first.isalpha() and first.islower():
                 # After a label, a model often writes "okay,".
@@ -223,7 +224,10 @@ class Utterance:
     def _starving(self, now: float) -> bool:
         if not self.writing or now - self._stages.get("first_word", now) < _PATIENCE:
             return False
-        if any(part.seconds is None for part in self._parts) or tact.doubtful(self._sentences.waiting):
+        waiting = self._sentences.waiting
+        if any(part.seconds is None for part in self._parts) or tact.doubtful(waiting):
+            return False
+        if reckoning.has_begun(waiting):
             return False
         return sum(part.seconds or 0 for part in self._parts) - self.playback.position(now) < _LOW_AUDIO
 
