@@ -27,7 +27,7 @@ from assistant.text.wording import asks, asks_about_past, sentences, stems
 from perception.words import words
 
 _REPLY_TOKENS = 200  # about a minute of speech; the mood moves it
-_MENU_CHARACTERS = 3.5  # to a token; `Line.tokens` would take the menu for half as long again
+_MENU_CHARACTERS = 3.45  # to a token; `Line.tokens` would take the menu for half as long again
 _MOST_HISTORY = 6000  # tokens; more only makes each turn slower or dearer
 _TIDY_ABOVE, _TIDY_TO = 0.7, 0.35  # shares of the history's room, for trimming while idle
 _CROWDED = 0.55  # the share from which it is time to sum up what will be trimmed
