@@ -41,6 +41,8 @@ def read_cycle(words: Words, today: date) -> Cycle | None:
         return Cycle(unit=unit)
     after_every = words.place
     doubled = words.take("other")
+    if doubled and words.peek() in WEEKDAYS and len(read_weekdays(replace(words))) == 1:
+        return Cycle(every=14 * DAY)  # the weekday is left to be read as the day of the first one
     if seconds := read_length(words, implied=True):
         if seconds == DAY and not doubled and words.peek(-1) == "day":
             return Cycle(days=GROUPS["day"])

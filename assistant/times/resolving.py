@@ -218,6 +218,10 @@ def _repeating(said: Said, cycle: Cycle, now: datetime, waking: bool, near: date
 
 
 def _at_intervals(said: Said, every: float, now: datetime, waking: bool) -> Schedule:
+    if said.starts and said.falls_on and said.falls_on.weekly:  # "every other Friday, starting next week"
+        said = replace(
+            said, day=Day(said.starts.first + relativedelta(weekday=said.falls_on.first.weekday()))
+        )
     if every >= DAY and said.clock and said.clock.hour and len(hours := said.clock.choices(said.part)) > 1:
         said = replace(said, clock=Clock(0, round(60 * _likely(hours, waking)), certain=True))
     if said.clock or said.length or (every >= DAY and _names_start(said)):

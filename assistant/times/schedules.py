@@ -38,7 +38,7 @@ def following(schedule: Schedule, now: datetime) -> datetime | None:
     if not schedule.repeating:
         return None
     elapsed = now.timestamp() - schedule.at.timestamp()
-    if elapsed < 0 or schedule.every:
+    if elapsed < 0 or (schedule.every and not _days_apart(schedule)):
         rounds = 0 if elapsed < 0 else elapsed // schedule.every + 1
         due = later(now, rounds * schedule.every - elapsed)
     else:
@@ -52,8 +52,16 @@ def next_on(schedule: Schedule, hours: float, after: datetime) -> datetime:
     return next(time for time in times if time.timestamp() > after.timestamp())
 
 
+def _days_apart(schedule: Schedule) -> int:
+    """0 for an interval that counts elapsed time, as "every 24 hours" does, unlike "every day"."""
+    return int(schedule.every // DAY) if schedule.every > DAY and not schedule.every % DAY else 0
+
+
 def _days_around(schedule: Schedule, today: date) -> Iterable[date]:
     """In order, and as far as one that is after today. `relativedelta` stops at the end of a short month."""
+    if apart := _days_apart(schedule):
+        latest = today - timedelta((today - schedule.at.date()).days % apart)
+        return latest, latest + timedelta(apart)
     if schedule.month:
         return (today + relativedelta(years=n, month=schedule.month, day=schedule.month_day) for n in (0, 1))
     if schedule.month_day:

@@ -88,6 +88,11 @@ def stored(said, now):
         ("every 25 minutes for two hours", "04 Mar 10:35 every 25 minutes until 04 12:10"),
         ("every 45 minutes until 5", "04 Mar 10:55 every 45 minutes until 04 17:00"),
         ("every other day at 9", "05 Mar 09:00 every 2 days"),
+        ("every other Tuesday at 9", "10 Mar 09:00 every 2 weeks"),
+        ("every other Friday at 9 starting next week", "13 Mar 09:00 every 2 weeks"),
+        ("jeden zweiten Tag um 9", "05 Mar 09:00 every 2 days"),
+        ("jeden dritten Tag um 9", "05 Mar 09:00 every 3 days"),
+        ("jeden 15. um 9", "15 Mar 09:00 every month on the 15th"),
         ("daily at 9", "05 Mar 09:00 every day"),
         ("mon-fri at 7:30", "05 Mar 07:30 every weekday"),
         ("every day except weekends at 8", "05 Mar 08:00 every weekday"),
@@ -105,7 +110,8 @@ def test_a_phrase_gives_its_schedule(said, expected):
 @pytest.mark.parametrize(
     "said",
     ["", "later", "in a bit", "at once", "today at 8am", "quarterly at 9", "every day", "every second",
-     "every other Tuesday at 9", "every hour between 9 and 5", "every hour on weekdays",
+     "every other Tuesday, Friday at 9", "every other Tuesday of the month at 9", "every third Tuesday at 9",
+     "every hour between 9 and 5", "every hour on weekdays",
      "every day at 9 and 5", "every morning and evening", "at 5 or 6", "at 5 not 6", "3pm to 5pm", "at 25",
      "at 3 IST", "30 February at 9", "10 minutes earlier", "10 minutes after lunch", "at 5 " * 1000],
     ids=lambda said: said[:30],
@@ -290,6 +296,19 @@ def test_a_length_is_said_exactly():
 def test_an_interval_keeps_its_phase_after_months_away():
     back = datetime(2026, 9, 1, 12, 0, tzinfo=BERLIN)
     assert f"{following(stored('hourly', NOW), back):%d %H:%M}" == "01 12:10"
+
+
+@pytest.mark.parametrize(
+    ("said", "month", "expected"),
+    [
+        ("every other Tuesday at 9", 4, "07 Apr 09:00"),
+        ("every other Tuesday at 9", 11, "03 Nov 09:00"),
+        ("every 3 days at 9", 4, "01 Apr 09:00"),
+        ("every 24 hours", 4, "01 Apr 11:10"),
+    ],
+)
+def test_days_keep_their_hour_when_the_clocks_change_and_hours_do_not(said, month, expected):
+    assert f"{following(stored(said, NOW), datetime(2026, month, 1, tzinfo=BERLIN)):%d %b %H:%M}" == expected
 
 
 @pytest.mark.parametrize("said", ["at 5", "hourly until 5", "daily at 9 until Friday"])
