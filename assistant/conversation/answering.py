@@ -239,14 +239,16 @@ class Answering:
         return self._read_again("either" if lead else "", lead)
 
     def _follow_the_leads(self, found: list[Call]) -> None:
-        leads = self._leads
+        leads, pretended = self._leads, self._talk.owed and self._talk.owed.reads == "deeds"
         leads.take(found)
         if leads.made and not leads.waiting:
             self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
-        elif self._talk.owed and self._talk.owed.reads == "deeds":  # it pretended, and there is nothing to do
+        elif leads.waiting:
+            self._read_again("deeds" if pretended else "either", leads.waiting[0])
+        elif pretended:
             self._say_only(tact.NOT_DONE)
         else:
-            self._read_again("" if leads.last_resort else "either", next(iter(leads.waiting), None))
+            self._read_again("" if leads.last_resort else "either")
 
     def _just_set(self, call: Call) -> bool:
         recent = self._state.now - self._last_made_at < _ECHO_WITHIN

@@ -200,7 +200,9 @@ class Utterance:
         self._parts.pop()
 
     def _take(self, pieces: list[str]) -> None:
-        for piece in map(reckoning.put_right, pieces):
+        for piece in pieces:
+            if self._language == "en":  # others write "1.200" for twelve hundred
+                piece = reckoning.put_right(piece, self.worded)
             first, comma, _ = piece.partition(",")
             if not self.worded and comma and first.isalpha() and first.islower():
                 # After a label, a model often writes "okay,".

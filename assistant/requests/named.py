@@ -58,7 +58,8 @@ def the_one(context: Context, about: str) -> Did | None:
     """The event or the reminder that these words name, on the day that they asked about or else the next."""
     asked, now, seconds = subject(about), context.now, phrases.length(about)
     timers = [each for each in context.reminders.waiting if each.value.reminder.seconds == seconds]
-    if seconds and len(timers) == 1:  # "are my ten minutes up"
+    only_a_length = phrases.is_time(about.removeprefix("my ").removesuffix(" timer"))
+    if only_a_length and len(timers) == 1 and not phrases.period(about, now):  # "are my ten minutes up"
         return _reminder(context, timers[0])
     for start, end in filter(None, (day_asked(context, ""), (now, now + timedelta(days=DAYS_AHEAD)))):
         entry, alarm = _entry(context, asked, max(start, now), end), _alarm(context, asked, start, end)

@@ -98,8 +98,12 @@ def _is_more_of(time: str, wider: str) -> bool:
     if phrases.figures(wider) == phrases.figures(time):
         return True
     part, whole = read(time, phrases.ANY_DAY), read(wider, phrases.ANY_DAY)
-    adds_the_hour = whole.clock and not part.clock and "at" in wider.split()
-    return bool(adds_the_hour) or (whole.by_date and part.clock in (None, whole.clock))
+    if whole.clock and not part.clock and wider.split().count("at") > time.split().count("at"):
+        begins, ends = _HOURS.get(part.part, (0, 24))
+        fits = any(begins <= hours < ends for hours in whole.clock.choices(part.part))
+        if fits and part.day in (None, whole.day):
+            return True
+    return whole.by_date and part.clock in (None, whole.clock)
 
 
 def _with_its_part(time: str, theirs: list[str]) -> str:

@@ -143,3 +143,25 @@ def test_an_answer_that_says_the_subject_more_fully_replaces_it(story):
     written = 'do: remind("at five", "sign the school trip form")'
     said = story.ask("sorry yeah at five to sign the school trip form", written)
     assert said == "Okay, I'll remind you to sign the school trip form at 5:00 pm."
+
+
+@pytest.mark.parametrize("hours", ["between nine and eleven", "after nine"])
+def test_an_hour_that_has_just_passed_is_not_taken_for_the_evenings(story, hours):
+    assert "Standup" in story.ask(f"so am i free {hours}", f'do: agenda("{hours}")')
+
+
+def test_a_stretch_that_ends_on_another_day_keeps_all_its_days(story):
+    said = story.ask("so what have i got until friday at five", 'do: agenda("until friday at five")')
+    assert "Book club" in said
+
+
+@pytest.mark.parametrize("what", ["15 minute standup", "next 15 minutes"])
+def test_other_words_with_a_timers_length_do_not_name_it(story, what):
+    story.until(48 * 60)
+    story.ask("set a timer for 15 minutes")
+    assert "Standup" in story.ask(f"so what about the {what}", f'do: agenda("", "{what}")')
+
+
+def test_asking_whether_much_is_on_during_a_focus_session_is_about_the_calendar(story):
+    story.ask("focus session for twenty minutes")
+    assert "Standup" in story.ask("have i got much on", "do: agenda()")

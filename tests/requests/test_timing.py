@@ -79,5 +79,15 @@ def test_an_hour_that_the_model_left_out_is_put_back(sentence, hour):
     assert heard(sentence).at.hour == hour
 
 
-def test_a_number_beside_a_day_is_not_taken_for_its_hour():
-    assert heard("remind me [tomorrow evening] ten people are coming").at.hour == 18
+@pytest.mark.parametrize(
+    ("sentence", "hour"),
+    [
+        ("remind me [tomorrow evening] ten people are coming", 18),
+        ("remind me [at bedtime] two tablets", 22),
+        ("remind me every day [at night] 2 pills", 20),
+        ("remind me to put the heating at 20 [tomorrow morning]", 9),
+        ("remind me [tomorrow morning] at 3 i have the dentist", 9),
+    ],
+)
+def test_a_number_beside_a_day_is_not_taken_for_its_hour(sentence, hour):
+    assert heard(sentence).at.hour == hour

@@ -128,6 +128,14 @@ def test_a_promise_is_made_good_if_a_topic_finds_the_request(story, read, said):
     assert read_by(story)[-2:] == ["conversation", "quiet"]
 
 
+def test_the_last_topic_to_look_may_also_need_the_turn_before(story):
+    story.ask("my physio swears by arnica", "say: Good.")
+    readings = 'do: list_add("shopping", "that")', 'do: list_add("shopping", "arnica")'
+    story.ask("the corner shop sells that apparently", "do: list_add(", *readings)
+    assert read_by(story)[-3:] == ["conversation", "list_add", "list_add"]
+    assert story.lists == {"shopping": ["arnica"]}
+
+
 def test_being_rid_of_something_is_read_by_the_topic_that_holds_it(story):
     story.ask(NUDGE, READ)
     story.ask("the gutters are sorted so we can lose that", 'do: cancel("the gutters")')

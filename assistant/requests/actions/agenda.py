@@ -21,7 +21,7 @@ _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
 _ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
 
-_HOW_LONG = {"long", "longer", "much", "minutes", "nearly"}
+_HOW_LONG = ("long", "longer", "minutes", "nearly", "much more", "much time", "much left")
 _OF_THE_DAY = stems("day")
 _ABOUT_A_STRETCH = {"after", "before", "from", "till", "until", "between", "by"}
 _AN_HOUR = 3600.0
@@ -93,7 +93,8 @@ def _session_left(context: Context) -> Did | None:
     """For "how long have I got" or "how much more", unless a timer is running too."""
     session = context.focus.running
     timed = any(each.value.reminder.kind == "timer" for each in context.reminders.waiting)
-    if not session or timed or _HOW_LONG.isdisjoint(words(folded(context.said))):
+    said = f" {' '.join(words(folded(context.said)))} "
+    if not session or timed or not any(f" {each} " in said for each in _HOW_LONG):
         return None
     left = named.in_minutes(session.until - context.now)
     return done(
