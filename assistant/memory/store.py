@@ -182,7 +182,9 @@ class Memory:
         text = _storable(text)
         [vector], reword = self._packed([text]), rewording(old.text, text)
         with self._file.transaction(write=True) as db:
-            new = insert(db, Note(text, time), old.kind, "user", "note", moment, vector)
+            # A turn stays one, of its own day: "tomorrow" keeps its sense, and it is read for facts.
+            time, origin = (old.time, "talk") if self.is_turn(old) else (time, "note")
+            new = insert(db, Note(text, time), old.kind, "user", origin, moment, vector)
             self.supersede([old.id], new.id)
             for about, topic in db.execute(
                 "SELECT about, topic FROM facts WHERE id = ?", [old.id]

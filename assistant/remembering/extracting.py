@@ -46,6 +46,21 @@ fact ::= [^a-z \n\[] [^\n\[]{{6,160}} " [" [^\n,\]]{{2,30}} ", " [a-z ]{{3,20}} 
 _NEW_WORDS = 3  # that a fact may add around a name or a number; else half of its words must be the user's
 _FRAME = stems("currently now recently named called name due plan planning longer instead")
 _PAST = {"was", "were", "had", "went", "did", "saw", "met", "got", "came", "took", "bought", "fell", "left"}
+_PAST |= {
+    "broke",
+    "lost",
+    "sold",
+    "won",
+    "ran",
+    "made",
+    "gave",
+    "told",
+    "found",
+    "paid",
+    "ate",
+    "flew",
+    "drove",
+}
 _STILL_AHEAD = {"is", "are", "will", "have", "has", "to", "for"}
 
 
@@ -119,5 +134,7 @@ def _same_days(fact: str, said: str, day: date) -> bool:
 def _looks_back(fact: str) -> bool:
     """By the tense that the model wrote, which settles which Friday is meant."""
     row = words(folded(fact).replace("'s ", " is ").replace("'ve ", " have ").replace("'re ", " are "))
-    first = next((word for word in row if word in _PAST | _STILL_AHEAD or word.endswith("ed")), "is")
+    regular = {word for word in row if word.endswith("ed") and len(word) > 3 and not word.endswith("eed")}
+    verbs = _PAST | _STILL_AHEAD | (regular - {*map(folded, names(fact))})
+    first = next((word for word in row if word in verbs), "is")
     return first not in _STILL_AHEAD and not {"moved", "rescheduled", "postponed", "booked"} & {*row}

@@ -88,6 +88,12 @@ def as_sure(sentence: str, source: str, may_deny: bool = False) -> bool:
     return not any(_HEDGES.intersection(lead.split()) for lead in leads) or bool(_HEDGES & told)
 
 
+def qualifies(longer: str, shorter: str) -> bool:
+    """Whether its other words change the sense, as in "you might move" and "you quit smoking"."""
+    others = {*words(folded(longer))} - {*words(folded(shorter)), "now"}
+    return not others.isdisjoint(_HEDGES | _CHANGE)
+
+
 def leans_back(text: str) -> bool:
     """Whether a turn opens with a "she" or an "it" that only the turn before can explain."""
     row = words(folded(text))

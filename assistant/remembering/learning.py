@@ -123,4 +123,5 @@ def _repeats(new: extracting.Found, old: Fact) -> bool:
         same_person
         and stems(new.text) <= stems(text)
         and grounding.denies(new.text) == grounding.denies(text)
+        and not grounding.qualifies(text, new.text)
     )

@@ -128,7 +128,7 @@ def turn_behind(memory: Memory, one: Recollection) -> Recollection:
     """Other inferences, such as the result of a job, say more than the turn that led to them."""
     if one.trust != "inference" or not memory.facts.current([one.id]):
         return one
-    return next(iter(memory.sources(one.id)), one)
+    return next((turn for turn in memory.sources(one.id) if turn.superseded_by is None), one)
 
 
 def _behind(memory: Memory, said: Recollection) -> bool | None:

@@ -18,6 +18,7 @@ _MARKS = ".,;:!?\"“”()'’"
 _UNITS = ("day", "days", "week", "weeks", "fortnight", "weekend", "month", "months", "year", "years")
 _ANCHORS = {"yesterday", "today", "tomorrow", "tonight", "night", "morning", "afternoon", "evening"}
 _ANCHORS |= {*WEEKDAYS, *_UNITS, *MONTHS}
+_EVERY_WEEK = ("mornings", "afternoons", "evenings", "nights")  # after a weekday
 _OPENERS = {"the", "a", "in", "this", "last", "next"}
 _JOINERS = {"on", "from", "of", "after", "before", "past", "coming", "couple", "ago"}
 _LEADS = {"on", "for", "by", "from", "of", "to", "since", "until", "till"}  # a date needs no "on" after these
@@ -103,7 +104,7 @@ def _named(row: list[str], start: int, end: int, today: date, behind: bool) -> N
         return None  # "the 3rd floor"
     if (words[-1] in _UNITS and words[0] == "the") or row[start - 1 : start + 1] == ["the", "last"]:
         return None  # "the last day of school"
-    if start and row[start - 1] in ("every", "each", "other"):
+    if _is_a_habit(row, start, end):
         return None
     if not (day := _looking_back(words, today) or _day(" ".join(words), today)):
         return None
@@ -113,6 +114,13 @@ def _named(row: list[str], start: int, end: int, today: date, behind: bool) -> N
         back = 7 if day.weekly else 365 if by_month else 28
         day = _day(" ".join(words), today - timedelta(back - day.weekly)) or day
     return Named(start, end, day.first, day.count, open, by_month)
+
+
+def _is_a_habit(row: list[str], start: int, end: int) -> bool:
+    before, after = "".join(row[:start][-1:]), "".join(row[end : end + 1])
+    around = " ".join(row[max(start - 3, 0) : end + 2])
+    all_week = "monday to friday" in around and "from monday" not in around  # which may be a change of day
+    return before in ("every", "each", "other") or after in _EVERY_WEEK or all_week
 
 
 def _ends_a_clause(row: list[str], start: int, end: int) -> bool:

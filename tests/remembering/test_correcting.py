@@ -1,5 +1,6 @@
 import pytest
 
+from assistant.memory.rewording import rewording
 from assistant.remembering import correcting, grounding
 
 
@@ -48,3 +49,10 @@ def test_a_statement_is_told_from_a_loose_question(turn, states):
 def test_a_question_with_an_empty_it_does_not_lean_on_the_turn_before():
     assert not grounding.leans_back("who is it i rent off")
     assert grounding.leans_back("and where is it")
+
+
+def test_words_that_a_correction_cuts_leave_what_it_set():
+    reword = rewording(
+        "remind me to call the clinic about the biopsy at five", "remind me to call the clinic at five"
+    )
+    assert reword("call the clinic about the biopsy") == "call the clinic"

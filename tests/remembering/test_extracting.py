@@ -61,3 +61,26 @@ def test_a_fact_names_whom_it_is_about_and_must_add_to_the_turn_before():
 )
 def test_a_reply_that_is_broken_or_cut_short_gives_nothing(reply):
     assert found(reply, "I play the cello", "", MONDAY) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "day"),
+    [
+        ("i need to pay the rent on friday", "You need to pay the rent on Friday.", "8 January"),
+        ("my brother fred arrives on friday", "Your brother Fred arrives on Friday.", "8 January"),
+        ("i broke my wrist on friday", "You broke your wrist on Friday.", "1 January"),
+    ],
+)
+def test_the_right_friday_is_written(said, fact, day):
+    assert f"Friday {day} 2027" in texts(fact, said)[0]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("my son has judo on saturday mornings", "Your son has judo on Saturday mornings."),
+        ("i work monday to friday", "You work Monday to Friday."),
+    ],
+)
+def test_a_weekly_habit_gets_no_date(said, fact):
+    assert texts(fact, said) == [fact]

@@ -6,7 +6,7 @@ from story import Story
 
 from assistant.memory.recollection import Note
 from assistant.messages import OffRecord, Problem
-from assistant.remembering import answers, extracting
+from assistant.remembering import answers, extracting, overviews, sources
 
 DAY = 86_400
 SISTER = "my sister marguerite is a nurse"
@@ -44,6 +44,13 @@ class Days(Story):
     def facts(self, current=True):
         found = self.stage.life.memory.facts.all()
         return [each.memory.text for each in found if (each.memory.superseded_by is None) == current]
+
+    @property
+    def memory(self):
+        return self.stage.life.memory
+
+    def stored(self, text):
+        return next(each for each in self.memory.recent() if each.text == text)
 
     def asked(self, task):
         return [r.messages[-1]["content"] for r in self.model.requests if r.messages[0]["content"] == task]
@@ -309,3 +316,88 @@ def test_a_fact_that_is_handed_over_as_a_favour_is_kept(days):
     days.tell("can you remember the gate code is 4471", "can you remember what the date is")
     assert days.facts() == ["The gate code is 4471."]
     assert days.asked(extracting.TASK) == ["Message: can you remember the gate code is 4471"]
+
+
+def test_a_fact_that_is_forgotten_by_name_takes_its_turn_along(days):
+    days.model.facts = {"divorced": "Ben is getting divorced. [Ben, relationship]"}
+    days.tell("my friend ben came round", "he is getting divorced")
+    assert days.facts() == ["Ben is getting divorced."]
+    assert "erased" in days.tell("Forget what I said about Ben.", "Yes.", seconds=8)
+    assert [each.text for each in days.memory.matches("divorced")] == []
+
+
+def test_a_corrected_turn_keeps_the_day_that_it_meant(days):
+    days.tell("my dentst is tomorrow at 3")
+    days.days_pass(2)
+    days.stage.controls.correct(days.stored("my dentst is tomorrow at 3").id, "my dentist is tomorrow at 3")
+    [source] = sources.find(days.memory, "when is my dentist")
+    assert "Tuesday 5 January" in source.dated()
+
+
+def test_a_corrected_turn_is_still_told_of_its_day(days):
+    days.tell("my sister margarite is a nurse")
+    days.days_pass(1)
+    days.stage.controls.correct(
+        days.stored("my sister margarite is a nurse").id, "my sister marguerite is a nurse"
+    )
+    told = overviews.recap(days.memory, "what did we talk about yesterday", days.stage.life.wall())
+    assert "marguerite" in told.line.lower()
+
+
+def test_a_corrected_turn_is_read_for_facts_again(days):
+    days.model.facts = {
+        "walnuts": "You are allergic to walnuts. [you, health]",
+        "peanuts": "You are allergic to peanuts. [you, health]",
+    }
+    days.tell("im allergic to walnuts")
+    days.stage.controls.correct(days.stored("im allergic to walnuts").id, "im allergic to peanuts")
+    days.until(days.stage.now + 120)
+    assert "peanuts" in overviews.profile(days.memory, days.stage.life.wall())
+
+
+def test_the_turn_of_a_corrected_fact_is_not_recalled_through_its_other_fact(days):
+    days.model.facts = {
+        "nurse": "Your sister Marguerite is a nurse. [Marguerite, job]\n"
+        "Marguerite lives in Leeds. [Marguerite, home]"
+    }
+    days.tell("my sister marguerite is a nurse and lives in leeds")
+    assert len(days.facts()) == 2
+    wrong = days.stored("Your sister Marguerite is a nurse.")
+    days.stage.controls.correct(wrong.id, "Your sister Marguerite is a doctor.")
+    found = sources.find(days.memory, "what does my sister marguerite do")
+    assert [each.words for each in found if "nurse" in each.words] == []
+    assert any(
+        "leeds" in each.words.lower() for each in sources.find(days.memory, "where does marguerite live")
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "was", "then", "now"),
+    [
+        (
+            "i might move to leeds",
+            "You might move to Leeds.",
+            "i am moving to leeds",
+            "You are moving to Leeds.",
+        ),
+        ("i quit smoking", "You quit smoking.", "i smoke again", "You smoke again."),
+    ],
+)
+def test_news_in_fewer_words_is_no_repeat(days, first, was, then, now):
+    days.model.facts = {first: f"{was} [you, home]", then: f"{now} [you, home]"}
+    days.tell(first)
+    assert days.facts() == [was]
+    days.days_pass(3)
+    days.tell(then)
+    assert now in days.facts()
+
+
+def test_a_corrected_turn_and_its_new_facts_can_be_forgotten(days):
+    days.tell("im allergic to walnuts")
+    days.stage.controls.correct(days.stored("im allergic to walnuts").id, "im allergic to peanuts")
+    days.until(days.stage.now + 120)
+    assert days.facts() == ["You are allergic to peanuts."]
+    days.tell("Forget what I said about peanuts.", "Yes.", seconds=8)
+    files = [file for file in days.stage.controls.home.rglob("*") if file.is_file()]
+    assert files
+    assert [file.name for file in files if b"peanuts" in file.read_bytes()] == []

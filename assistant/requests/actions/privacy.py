@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from assistant.initiative.commitment_kinds import ListItem
 from assistant.initiative.commitments import Alarm
+from assistant.life.traces import source_turns
 from assistant.memory.recollection import Recollection
 from assistant.memory.spellings import Fit, Wanted
 from assistant.remembering.sources import turn_behind
@@ -42,9 +43,10 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
     """The text and the moments to erase, and what that would take."""
     memory = context.mind.life.memory
     told = [*memory.matches(text), *memory.recall(text, _ON_PAGE)] if text else memory.recent(_ON_PAGE)
+    if text:  # a fact may name someone whom its turn only calls "he"
+        told = [turn for e in told if _about(text, e.text) for turn in (e, *source_turns(memory, e))]
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
-    told = [each for each in told if _about(text, each.text)] if text else told[:1]
-    told = told or _in_other_words(context, text, asking)
+    told = (told if text else told[:1]) or _in_other_words(context, text, asking)
     moments = [*dict.fromkeys(filter(None, (asking, *(each.moment for each in told))))]
     return text, moments, context.controls.matching(text, moments, whole=True)
 
