@@ -84,7 +84,7 @@ class Diary:
         mind.state.in_meeting = any(each.busy and each.start <= now < each.end for each in self._near)
 
     def between(self, start: datetime, end: datetime) -> list[Entry]:
-        return _merged(self._entries(self._meetings(start, end), start, end))
+        return merged(self._entries(self._meetings(start, end), start, end))
 
     def soon(self, end: datetime) -> list[Entry]:
         """From now until tomorrow at the latest. It is quick, and may have one event from both sources."""
@@ -99,7 +99,7 @@ class Diary:
         return wall(self._mind.time.date(), 24, self._mind.time)
 
     def rest_of_today(self) -> list[Entry]:
-        return _merged(self.soon(self.midnight))
+        return merged(self.soon(self.midnight))
 
     def shown(self) -> dict[str, object]:
         """Its share of the `agenda` event."""
@@ -136,7 +136,7 @@ def _of_plan(kept: Kept[Plan]) -> Entry:
     return Entry(plan.starts, plan.ask_from, plan.subject, plan.is_timed, kept, busy=plan.is_timed)
 
 
-def _merged(entries: list[Entry]) -> list[Entry]:
+def merged(entries: list[Entry]) -> list[Entry]:
     """A meeting that they have also spoken of is there once: in their own words, if they gave its time."""
     listed = [each for each in entries if not each.plan]
     entries = [e for e in entries if e.timed or not e.plan or not any(_is_about(e, each) for each in listed)]

@@ -90,7 +90,7 @@ class Focus:
             yield replace(
                 self._urge(kept, "end", ended, line), done=partial(self._commitments.remove, kept.id)
             )
-        elif session.every:
+        elif session.every and not self._hushed_since(kept.at):
             number, late = divmod((now - session.starts).total_seconds(), session.every)
             left = (session.until - now).total_seconds()
             in_time = late < min(_STALE, session.every / 2) and left > min(
@@ -115,6 +115,11 @@ class Focus:
                 timely=True,
                 moment=kept.moment,
             )
+
+    def _hushed_since(self, start: float) -> bool:
+        """A quiet that they asked for together with the check-ins is no reason to drop those."""
+        wishes = self._mind.preferences
+        return self._mind.time.timestamp() < wishes.quiet_until and wishes.quiet_from > start + 1
 
     def _check_in(self, kept: Kept[Session], number: int, left: float) -> Urge:
         session, answer = kept.value, self._answer

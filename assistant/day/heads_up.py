@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
-from assistant.day.diary import Diary, Entry
+from assistant.day.diary import Diary, Entry, merged
 from assistant.day.lists import Lists
 from assistant.day.tasks import of_today
 from assistant.initiative.commitment_kinds import ListItem
@@ -106,7 +106,7 @@ class HeadsUp:
         """They all start together."""
         first, now = entries[0], self._mind.time
         plan = first.plan if len(entries) == 1 else None
-        line = f"Coming up at {spoken(first.start)}: {joined([each.name for each in entries])}."
+        line = f"Coming up at {spoken(first.start)}: {joined([each.name for each in merged(entries)])}."
         cue, opening = _beforehand(plan.value) if plan else ("", "")
         return Urge(
             "event",

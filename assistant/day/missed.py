@@ -27,8 +27,8 @@ class Missed:
             self._left_with, self._left_on = listed, now.date()
             return
         before, self._left_with = [each for each in self._left_with if each.start > now], None
-        added = [each for each in listed if each.start > now and each not in before]
-        gone = {each.title: each for each in before if each not in listed}
+        added = [each for each in listed if each.start > now and not _among(each, before)]
+        gone = {each.title: each for each in before if not _among(each, listed)}
         news = [f"{e.told(now)} was {'moved there' if gone.pop(e.title, None) else 'added'}" for e in added]
         news += [f"{each.told(now)} was taken out" for each in gone.values()]
         self._news = news
@@ -49,3 +49,8 @@ class Missed:
                 outside=True,
                 done=self._news.clear,
             )
+
+
+def _among(entry: Entry, others: list[Entry]) -> bool:
+    """With a new room or a new length, it has not moved."""
+    return any((each.title, each.start) == (entry.title, entry.start) for each in others)

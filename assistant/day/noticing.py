@@ -19,6 +19,7 @@ from assistant.initiative.mind import Mind
 from assistant.initiative.musing import Source
 from assistant.initiative.urges import Urge
 from assistant.text.person import yours
+from assistant.text.wording import names
 from assistant.times.moments import spoken, wall
 
 _AHEAD = timedelta(days=7)  # for a clash with a plan; between two meetings, only today's is news
@@ -108,6 +109,9 @@ class Noticing:
 
     def _same(self, first: Entry, second: Entry) -> bool:
         """They may have spoken of a meeting in other words than the calendar's."""
+        some, others = {*names(first.title)}, {*names(second.title)}
+        if some and others and some.isdisjoint(others) and first.start != second.start:
+            return False  # a call with Dana is not the call with Sam
         told_twice = first.plan or second.plan
         return bool(told_twice) and self._mind.meaning.likeness(first.title, second.title) >= _SAME_EVENT
 

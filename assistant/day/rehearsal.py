@@ -68,7 +68,8 @@ class Rehearsal:
             self._preferences.rehearsing_from, self._subject = now, ""
             self._mind.save()
         self.stop()
-        self._subject = max(said, self._subject, key=len) if self._answers else said
+        again = self._answers and (self._in_role or not in_role)
+        self._subject = max(said, self._subject, key=len) if again else said
         self._in_role = in_role if self._subject == said else self._in_role
         self._answers, self._part, self._state.rehearsing = [], "", True
         self._ask_at = self._state.now if asks_first else math.inf
@@ -93,8 +94,15 @@ class Rehearsal:
 
     def tick(self) -> None:
         state, due = self._state, self._state.now >= self._ask_at
+        began = self._preferences.rehearsing_from
         if self.on and state.silence > _LAPSES and not state.talking:
             self.stop()
+        elif (
+            began and not self.on and self._mind.time.timestamp() - began >= _RULES_BELONG
+        ):  # they walked off
+            self._mind.commitments.remove(*(each.id for each in self.rules))
+            self._preferences.rehearsing_from = 0.0
+            self._mind.save()
         elif state.talking:
             self._cancel()
         elif self._call:

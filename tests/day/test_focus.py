@@ -82,3 +82,11 @@ def test_a_task_that_was_only_removed_is_not_called_ticked_off(asker):
     asker.ask("Add call the vet to my to-do list.")
     asker.post(asker.stage.now, Steer, "remove", asker.of("agenda")[-1]["lists"][0]["items"][0]["id"])
     assert "ticked" not in asker.ask("Stop focusing.")
+
+
+@pytest.mark.parametrize("hush", ["Leave me alone.", "Not now."])
+def test_a_later_request_for_quiet_holds_back_check_ins(asker, hush):
+    asker.ask(hush)
+    assert asker.quiet_until
+    asker.until(700)
+    assert "left on the churn report" not in unprompted(asker)

@@ -102,3 +102,23 @@ def test_in_a_hard_talk_it_lets_them_open_and_answers_in_the_part(asker):
     assert any(each.messages[0]["content"].startswith(role_play.CASTING) for each in asker.model.requests)
     assert asker.ask("the boiler has been broken for a month") == "That's sudden. Why should I agree?"
     assert "too short" not in asker.ask("how did i do")
+
+
+def test_the_cut_ins_of_a_rehearsal_end_when_it_lapses(embed):
+    asker = Asker(embed=embed)
+    asker.ask("Let me rehearse. Stop me when I say basically.")
+    assert "basically" in asker.ask("List my rules.")
+    asker.ask(FULL)
+    asker.until(asker.stage.now + 70 * 60)
+    assert "basically" not in asker.ask("List my rules.")
+
+
+def test_a_role_play_after_an_interview_is_not_the_interview_again(embed):
+    asker = Asker(embed=embed)
+    asker.model.questions = {"first": "Why coffee?", "Follow up": "What else draws you here?"}
+    asker.ask("can you do a mock interview with me for a barista job")
+    asker.ask(FULL)
+    asker.ask("how did i do")
+    said = asker.ask("you be my landlady so i can practise asking her")
+    assert "I'm in the part" in said
+    assert said.endswith("So, what did you want to talk about?")

@@ -45,3 +45,10 @@ def test_a_rule_that_they_did_not_give_is_not_kept(written):
     story.ask("you could stop me sometimes", f"do: {written}")
     assert story.did == [("rule", "failed")]
     assert story.stage.loop.view()["standing"] == []
+
+
+def test_a_new_limit_on_how_long_they_talk_replaces_the_old_one():
+    asker = Asker()
+    assert "30 seconds" in asker.ask("Stop me if I talk for over 30 seconds.")
+    assert "2 minutes" in asker.ask("Stop me if I talk for over two minutes.")
+    assert "30 seconds" not in asker.ask("List my rules.")

@@ -204,11 +204,18 @@ def _teach(context: Context, triggers: list[tuple[str, str]], reaction: Reaction
         return failed("I can't keep that rule, because I was started with mood switched off.")
     if len(mind.commitments.of(Rule)) >= MOST:
         return failed(f"I can't keep that: I already have {MOST}. Remove some first.")
-    kept = mind.commitments.add(Rule(tuple(conditions), reaction), context.said)
+    rule = Rule(tuple(conditions), reaction)
+    if _limits_their_talk(rule):  # the shorter of two would always win
+        mind.commitments.remove(*(e.id for e in mind.commitments.of(Rule) if _limits_their_talk(e.value)))
+    kept = mind.commitments.add(rule, context.said)
     line = described = rules.describe(kept.value)
     line += " My hearing often misses that sound, though." * any(c.value in _UNHEARD for c in conditions)
     line += " Tell me when you're done rehearsing." * (context.rehearsal.rules == [kept])
     return done(described, stored(kept, line))
+
+
+def _limits_their_talk(rule: Rule) -> bool:
+    return [each.kind for each in rule.when] == ["talks"] and rule.then.kind == "cut_in"
 
 
 def _condition(trigger: str, detail: str, said: str) -> Condition | None:
