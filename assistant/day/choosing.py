@@ -49,7 +49,10 @@ class Found:
 
 def find(which: str, among: Choice, now: datetime, likeness: Callable[[str, str], float]) -> Found:
     words = folded(which).replace("-", " ").replace("l'", "").split()[:_MOST_WORDS]
-    time, words = _without_time(words)
+    time, others = _without_time(words)
+    if not figures(time) and any(set() < stems(time) <= stems(e.value.reminder.subject) for e in among):
+        time = ""  # "the dinner reminder" is the one about dinner, and not the one at that hour
+    words = others if time else words
     kinds = {word: kind for word in words for kind, names in _KINDS.items() if _among(word, names)}
     places = {word: place for word in words for place, names in _PLACES.items() if word in names.split()}
     every = bool(_EVERY & {*words}) or "ins" in words or any(word.endswith("s") for word in kinds)
@@ -64,7 +67,10 @@ def find(which: str, among: Choice, now: datetime, likeness: Callable[[str, str]
     if time:
         among = [each for each in among if _is_at(each.value, time, now)]
     if places and among:
-        among = [among[place] for place in places.values() if place < len(among)]
+        as_listed = sorted(among, key=lambda each: each.value.due)
+        among, listed = ([row[n] for n in places.values() if n < len(row)] for row in (among, as_listed))
+        if among != listed and -1 not in places.values() and "timer" not in wanted:
+            return Found((), listed)  # the first to be set is not the first that they hear and see
     elif _NEXT & {*words}:
         among = sorted(among, key=lambda each: each.value.due)[:1]
     if not (asked := stems(subject)):

@@ -10,6 +10,7 @@ TO_DO = "to-do"  # also takes items when there is no list yet and none was named
 NOTES = "notes"
 MOST_ITEMS = 1000  # on all lists together
 _NOT_A_NAME = "my the a our new of for list lists liste lista de ma la"
+_STRESSES = ("whole", "entire", "full", "same")
 _SAME_LIST = {  # other names for the lists that most people keep
     "shopping": {"shop", "grocery", "groceries", "grocery shopping", "things to buy", "to buy"},
     TO_DO: {
@@ -28,6 +29,7 @@ _SAME_LIST = {  # other names for the lists that most people keep
 }
 _EVERYDAY = ("shop", "to do", "to buy", "task", "note", "today")  # such words seldom mean the list
 _BEFORE_A_NAME = ("the", "our", "for", "to", "on", "off")
+_ARTICLES = ("a", "an", "the", "some", "my", "our")
 _IN_MANY_ITEMS = stems("list add put take off one two new need go make do")
 USUAL = tuple(_SAME_LIST)
 
@@ -51,6 +53,9 @@ class Lists:
         words = folded(said).replace("-", " ").split()
         kept = [at for at, word in enumerate(words) if word not in _NOT_A_NAME.split()]
         name = " ".join(word for word in words[kept[0] : kept[-1] + 1] if word != "list") if kept else ""
+        first, _, rest = name.partition(" ")
+        if first in _STRESSES and (meant := self.named(rest)) in ("", *self.names):  # but "Whole Foods"
+            return meant
         name = next((usual for usual, others in _SAME_LIST.items() if name in others), name)
         alike = (each for each in self.names if _within(name, each))
         return name if name in self.names else next(alike, name)
@@ -105,6 +110,13 @@ class Lists:
             if name not in self.names:
                 self._commitments.add(ListItem(name, ""), "", each.moment, again=each.id > 0)
 
+    def empty(self, name: str) -> None:
+        """The lists that most people keep stay, so that the next item for "the list" goes to the same one."""
+        if name in USUAL and (items := self.items(name)):
+            self.remove(*items)
+        else:
+            self.delete(name)
+
     def delete(self, name: str) -> None:
         self._commitments.remove(*(e.id for e in self._commitments.of(ListItem) if e.value.list == name))
 
@@ -132,8 +144,9 @@ def without_names(said: str) -> str:
     )
 
 
-def _key(text: str) -> set[str] | str:
-    return stems(text) or folded(text)
+def _key(text: str) -> list[set[str] | str]:
+    """Small words and their order count: "bins in" is not "bins out"."""
+    return [stems(word) or word for word in folded(text).split() if word not in _ARTICLES]
 
 
 def _within(words: str, others: str) -> bool:

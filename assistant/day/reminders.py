@@ -148,6 +148,11 @@ def schedule_of(alarm: Alarm) -> Schedule:
     return Schedule(its.at or alarm.due, its.every, its.days, its.until, its.month_day, its.month)
 
 
+def due_from(alarm: Alarm, start: datetime) -> datetime | None:
+    """When it first rings from then on, if ever."""
+    return alarm.due if alarm.due >= start else following(schedule_of(alarm), later(start, -1))
+
+
 def scheduled(reminder: Reminder, time: Schedule) -> Reminder:
     """With this schedule in place of all of its own."""
     return replace(reminder, **vars(time))

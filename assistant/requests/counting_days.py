@@ -15,7 +15,7 @@ _ASKS_HOW_FAR = ("how many days", "how many more days", "how long till", "how lo
 _FROM, _UNTIL = {"from", "between"}, {"till", "til", "until", "to", "before"}
 _ASKS_THE_DATE = {("what", "date"), ("what", "day"), ("which", "date"), ("which", "day"), ("the", "date")}
 _COUNT_OF_DAYS = re.compile(r"\b(\d{1,3}) (day|week)s?\b")
-_BACKWARDS = {"before", "ago", "earlier", "back"}
+_BACKWARDS = {"before", "ago", "earlier"}  # "back" counts only in "10 days back", since one may "come back"
 _OTHER_UNITS = {
     "week",
     "weeks",
@@ -39,10 +39,12 @@ def counted(context: Context) -> Did | None:
 
 def _days_until(said: str, today: date) -> Did | None:
     """For "how many days till March 18th", counted from today unless they name another day."""
-    row = said.split()
+    row = (said := said.replace("between now and", "between today and")).split()
     days = [each for each in days_in(said, today) if each.count == 1]
+    if len(days) == 2 and days[0].first > days[1].first:  # "from January 1st", which has just passed
+        days[0] = next(each for each in days_in(said, today, behind=True) if each.count == 1)
     spanned = len(days) == 2 and _FROM.intersection(row[max(days[0].start - 2, 0) : days[0].start + 1])
-    if spanned and "how many days" in said and today != days[0].first < days[1].first:
+    if spanned and "how many days" in said and days[0].first < days[1].first:
         first, last = (without_year(in_full(each.first), today.year) for each in days)
         count = (days[1].first - days[0].first).days
         return done("Counted the days", f"From {first} to {last} is {count} day{'s' * (count != 1)}.")
@@ -61,7 +63,7 @@ def _day_after(said: str, today: date) -> Did | None:
     counts = _COUNT_OF_DAYS.findall(plain)
     if len(counts) != 1 or not _ASKS_THE_DATE.intersection(pairwise(row)):
         return None
-    (count, unit), back = counts[0], not _BACKWARDS.isdisjoint(row)
+    (count, unit), back = counts[0], not _BACKWARDS.isdisjoint(row) or f"{' '.join(counts[0])}s back" in plain
     rest = _COUNT_OF_DAYS.sub("", plain)
     starts = {each.first for each in days_in(rest, today) if each.count == 1}
     if len(starts) != 1 or _OTHER_UNITS.intersection(words(rest)):

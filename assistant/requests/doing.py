@@ -236,7 +236,8 @@ class Doer:
 
     def _undo_id(self, row: Action, did: Did, before: State) -> str | None:
         undoable = did.outcome == "done" and row.event not in ("", "record") and not did.undid
-        return self._parts.undoing.note(did.text, before, self._turn) if undoable else None
+        meant_to_change = row.event in ("list_add", "focus")
+        return self._parts.undoing.note(did.text, before, self._turn, meant_to_change) if undoable else None
 
     def _drop(self, consults: list[Consult]) -> None:
         for each in consults:

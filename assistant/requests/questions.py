@@ -68,6 +68,6 @@ def _with_earlier(earlier: str, answer: str, now: datetime) -> str:
     try:
         phrases.schedule(both := f"{earlier} {answer}", now)
     except phrases.Unclear as unclear:
-        # "Every year" and then "June third" still lack an hour, and the answer alone would not repeat.
-        return both if phrases.repeats_by_date(both) and str(unclear) == WHAT_TIME else answer
+        # "Next week" and then "Tuesday" still lack an hour, and the answer alone would be another day.
+        return both if phrases.is_time(both) and str(unclear) == WHAT_TIME else answer
     return both

@@ -1,5 +1,6 @@
 """Calling off one day of a repeating reminder, as in "cancel the walk just for tonight"."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 
@@ -18,8 +19,15 @@ _BESIDE_THE_DAY = {"just", "only", "for"}
 _THE_NEXT = {("this", "once"), ("this", "time"), ("next", "one")}
 
 
-def one_day(context: Context, kept: Kept[Alarm]) -> Did | None:
-    """None if it does not repeat, or if they mean to end it."""
+def one_day(context: Context, chosen: list[Kept[Alarm]]) -> Did | None:
+    """None if none of them repeats, or if they are meant to end."""
+    results = [did for each in chosen if (did := _skipped(context, each))]
+    if not (told := [each for each in results if each.outcome == "done"] or results):
+        return None
+    return replace(told[0], line=" ".join(each.line for each in told))
+
+
+def _skipped(context: Context, kept: Kept[Alarm]) -> Did | None:
     alarm, now = kept.value, context.now
     row = words_of(folded(context.said).replace("'s", ""))[-_MOST_READ:]
     day = _day(row, now) or _month_or_year(row, now)

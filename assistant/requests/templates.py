@@ -39,13 +39,18 @@ def _is_plain(words: str) -> bool:
     return 0 < len(said) <= _MOST_WORDS and not {*_DOUBTS.split()} & {*said} and "," not in words
 
 
+def _is_timeless(words: str) -> bool:
+    return _is_plain(words) and not phrases.mentions_time(words)
+
+
 def _is_file(words: str) -> bool:
     return len(words.split()) == 1 and "://" not in words and PurePath(words).suffix[1:].isalnum()
 
 
 _KINDS: dict[str, Callable[[str], bool]] = {
     "time": phrases.is_time,
-    "words": lambda words: _is_plain(words) and not phrases.mentions_time(words),
+    "words": _is_timeless,
+    "name": lambda words: _is_timeless(words) and {"my", "our", "the"}.isdisjoint(folded(words).split()),
     "plain": _is_plain,
     "reminders": lambda words: _is_plain(words) and folded(words).endswith(_SET_THINGS),
     "sum": lambda words: bool(arithmetic.plain(words)),
@@ -112,6 +117,8 @@ def _fill(slots: list[list[str]], words: list[str]) -> list[tuple[str, str, str]
     sizes = range(1, len(words)) if rest else range(len(words), len(words) + 1)
     for size in reversed(sizes) if kind == "time" else sizes:
         value = " ".join(words[:size]).strip('"“”,.!?')
+        if kind != "time" and phrases.opens_with_a_meal(" ".join(words[size:]).strip(".!?")):
+            continue
         if _KINDS[kind](value) and (others := _fill(rest, words[size:]) if rest else []) is not None:
             return [(name, kind, value), *others]
     return None

@@ -86,6 +86,7 @@ def _with_its_day(time: str, theirs: list[str]) -> str:
         for extra in range(phrases.MOST_WORDS + _A_DATE * repeats - len(wanted), 0, -1)
         for before in range(min(extra, start) + 1)
         if end + extra - before <= len(theirs)
+        and not (before and phrases.opens_with_a_meal(" ".join(theirs[start - before : end])))
     )
     # In "at ten to ring him", the "to" is no part of the time.
     wider = (each for each in wider if each.split()[-1] not in _LINKS)

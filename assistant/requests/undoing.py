@@ -42,10 +42,12 @@ class Undoing:
         kept = {each.id: each for each in mind.commitments.all if not isinstance(each.value, Pursuit)}
         return State(kept, {name: getattr(mind.preferences, name) for name in _SETTINGS})
 
-    def note(self, text: str, before: State, turn: int) -> str | None:
+    def note(self, text: str, before: State, turn: int, meant_to_change: bool = False) -> str | None:
         """The id by which the deed can be undone, or None if it changed nothing."""
         after = self.state()
         if before == after:
+            if meant_to_change and not (self._deeds and self._deeds[-1].turn == turn):
+                self.note_final()
             return None
         self._last_is_final = False
         id, now = str(next(self._ids)), self._mind.state.now
@@ -53,7 +55,7 @@ class Undoing:
         return id
 
     def note_final(self) -> None:
-        """A tool or a plugin has acted. "Undo that" now means this deed, and must not take an older one."""
+        """For a deed that can't be undone, such as a tool's. "Undo that" must not take an older one."""
         self._last_is_final = True
 
     def chosen(self, id: str = "") -> list[Deed]:

@@ -28,6 +28,7 @@ MOST_WORDS = 10  # of a time
 _LONGEST_PHRASE = 300  # characters
 ANY_DAY = date(2024, 1, 1)  # for questions whose answer does not depend on the date
 _EARLIEST = 7  # hour at which an appointment is taken to be in the morning
+_MEALS = ("breakfast", "lunch", "dinner", "supper")
 _POMODORO = 25 * 60.0
 _BETWEEN_FIGURES = str.maketrans(":./,-", "     ")
 
@@ -131,10 +132,10 @@ def is_time(said: str) -> bool:
     return bool(found.found or found.as_length) and not (found.stray or found.revised)
 
 
-def repeats_by_date(said: str) -> bool:
-    """Whether the whole phrase is a monthly or yearly repeat."""
-    found = _phrase(said, ANY_DAY)
-    return found.by_date and not (found.stray or found.revised)
+def opens_with_a_meal(said: str) -> bool:
+    """After other words, such a meal is no part of the time: "pack lunch tomorrow at 7"."""
+    first, second, *_ = *said.lower().split(), "", ""
+    return first in _MEALS and second != "time"
 
 
 def corrects_itself(said: str) -> bool:

@@ -19,6 +19,7 @@ _PASSED = "That time has passed, so when should it be?"
 _SHORTEST = 10  # seconds between repeats: it takes nearly that long to say one
 _MORNING = 7  # "Friday at 7" is in the morning, and "Friday at 6" in the evening
 _ASLEEP, _DAYTIME = range(1, 5), range(5, 21)  # hours
+_A_LITTLE = 1.5  # hours
 _DAY_STARTS = 9  # "until Monday" ends at this hour
 
 
@@ -147,8 +148,7 @@ def _by_clock(said: Said, clock: Clock, now: datetime, waking: bool, near: datet
 
     if near:
         usual = near.astimezone(there.tzinfo) if said.zone else near
-        closest = sorted(choices, key=lambda hours: abs(hours - usual.hour - usual.minute / 60))
-        for hours in closest:
+        for hours in _closest(choices, usual, waking):
             if kept := times([day.first if day else usual.date()], [hours]):
                 return kept[0]
     if day is None:
@@ -168,6 +168,16 @@ def _by_clock(said: Said, clock: Clock, now: datetime, waking: bool, near: datet
     if not found:
         raise Unclear(_PASSED)
     return found[0]
+
+
+def _closest(choices: list[float], old: datetime, waking: bool) -> list[float]:
+    """The readings of a new time, best first. Moving "9 am" to "4" does not put it in the night."""
+
+    def distance(hours: float) -> tuple[bool, float]:
+        away = abs(hours - old.hour - old.minute / 60)
+        return hours < _MORNING <= old.hour and away > _A_LITTLE and not waking, away
+
+    return sorted(choices, key=distance)
 
 
 def _likely(choices: list[float], waking: bool) -> float:
@@ -241,7 +251,9 @@ def _on_days(
 ) -> Schedule:
     days_on, minutes = _time_of_day(said, now, waking, near)
     days = tuple(sorted((day + days_on) % 7 for day in days))
-    return _first(Schedule(now, days=days), minutes, said.day, now)
+    run = said.falls_on  # "every day this week"
+    until = wall(run.first, 24 * run.count, now) if run and run.count > 1 else None
+    return _first(Schedule(now, days=days, until=until), minutes, said.day, now)
 
 
 def _on_dates(said: Said, yearly: bool, now: datetime, waking: bool, near: datetime | None) -> Schedule:
@@ -277,7 +289,7 @@ def _time_of_day(said: Said, now: datetime, waking: bool, near: datetime | None)
     """Of a repeat: the days that it is off from the named day, and the minutes after midnight."""
     if said.clock and said.clock.hour is not None:
         choices = said.clock.choices(said.part)
-        hours = min(choices, key=lambda each: abs(each - near.hour)) if near else _likely(choices, waking)
+        hours = _closest(choices, near, waking)[0] if near else _likely(choices, waking)
     elif said.part and not (said.shift or said.clock):
         hours = PARTS[said.part].usual
     elif (near or said.same_time) and not (said.clock or said.length):

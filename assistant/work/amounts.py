@@ -23,7 +23,7 @@ _GRAND = re.compile(rf"{_START}(\d{{1,3}}(?:\.\d{{1,3}})?) grand\b", re.I)
 _WITH_CENTS = re.compile(
     rf"{_START}(?:a|(\d+)) (dollar|buck|euro|pound|quid|rand|rupee|franc|peso)s? "
     r"(?:and (?=\d+ (?:cents|pence)))?([1-9]\d|0\d)"
-    r"(?: cents| pence)?(?![\w.])",
+    r"(?: cents| pence)?(?![\w.]| ?(?:%|per ?cent|ounces?\b|oz\b))",
     re.I,
 )
 _PAIR = re.compile(rf"{_START}(?<!\d )(\d\d?) (\d\d)(?!\w|\.\d| \d)")

@@ -36,6 +36,7 @@ _REWRITES = (
     (rf"(?:subtract|take) {_N} (?:away )?from {_N}", r"(\2 - \1)"),
     (rf"(?:add|sum of) {_N} (?:and|to) {_N}", r"(\1 + \2)"),
     (r"(?:raised )?to power(?: of)?|\^", "**"), ("squared", "** 2"), ("cubed", "** 3"),
+    (r"(divided by|over|÷) (\d+/\d+)", r"\1 (\2)"),
     (r"times|multiplied by|×|(?<![a-z])x(?![a-z])", "*"), ("divided by|over|÷", "/"),
     ("plus", "+"), ("minus|take away|−", "-"),
 )  # fmt: skip

@@ -129,3 +129,79 @@ def test_a_list_keeps_the_small_words_inside_its_name_and_gets_no_name_of_the_mo
     story.ask("new list gifts for the kids a kite", 'do: list_add("gifts for the kids", "a kite")')
     story.ask("and a drum too", 'do: list_add("toys", "a drum")')
     assert story.lists == {"gifts for the kids": ["a kite", "a drum"]}
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "items"),
+    [
+        ("Add {} to my to-do list.", "to-do", ["take the bins out", "take the bins in"]),
+        ("Make a note that {}.", "notes", ["I owe Sam 20 pounds", "Sam owes me 20 pounds"]),
+    ],
+)
+def test_items_that_differ_in_small_words_are_both_kept(form, name, items):
+    story = Asker(initiative=0)
+    for item in items:
+        story.ask(form.format(item))
+    assert story.lists == {name: items}
+
+
+@pytest.mark.parametrize("task", ["go to the bank", "take the car to the garage"])
+def test_a_task_with_to_the_in_it_stays_whole(task):
+    story = Asker(initiative=0)
+    story.ask(f"Add {task} to my to-do list", f'do: list_add("to do", "{task}")')
+    assert story.lists == {"to-do": [task]}
+
+
+def test_the_top_of_a_list_is_no_new_list():
+    story = Asker(initiative=0)
+    story.ask("Add rice to my shopping list")
+    story.ask("Add milk to the top of my shopping list", 'do: list_add("shopping", "milk")')
+    assert list(story.lists) == ["shopping"]
+
+
+def test_the_shopping_list_is_not_the_party_shopping_list_once_cleared():
+    story = Asker(initiative=0)
+    story.ask("Add rice to my shopping list")
+    story.ask("Add balloons to my party shopping list")
+    story.ask("Clear my shopping list")
+    story.ask("Add milk to my shopping list")
+    assert story.lists == {"shopping": ["milk"], "party shopping": ["balloons"]}
+
+
+def test_after_clearing_a_list_it_is_still_the_list():
+    story = Asker(initiative=0)
+    story.ask("Add socks to my packing list")
+    story.ask("Add rice to my shopping list")
+    story.ask("Clear my shopping list")
+    story.ask("Add milk to the list")
+    assert story.lists["packing"] == ["socks"]
+
+
+@pytest.mark.parametrize("said", ["Read me the whole list", "Read me my whole shopping list"])
+def test_the_whole_list_is_the_list(said):
+    story = Asker(initiative=0)
+    story.ask("Add rice to my shopping list")
+    assert story.ask(said, 'do: list_read("shopping")') == "On your shopping list: rice."
+
+
+def test_the_same_list_is_no_new_list():
+    story = Asker(initiative=0)
+    story.ask("Add rice to my shopping list")
+    story.ask("Add milk to the same list", 'do: list_add("", "milk")')
+    assert story.lists == {"shopping": ["rice", "milk"]}
+
+
+@pytest.mark.parametrize("said", ["Add milk to my shopping list", "Focus on my essay"])
+def test_undo_does_not_reach_past_a_deed_that_stored_nothing(said):
+    story = Asker(initiative=0)
+    story.ask("Add milk to my shopping list")
+    story.ask("Set an alarm for 7 pm")
+    story.ask(said)
+    story.ask("Undo that.")
+    assert len(story.set) == 1
+
+
+def test_a_list_may_be_named_whole_foods():
+    story = shopping()
+    story.ask("Add tofu to my Whole Foods list")
+    assert story.lists["whole foods"] == ["tofu"]

@@ -165,3 +165,28 @@ def test_other_words_with_a_timers_length_do_not_name_it(story, what):
 def test_asking_whether_much_is_on_during_a_focus_session_is_about_the_calendar(story):
     story.ask("focus session for twenty minutes")
     assert "Standup" in story.ask("have i got much on", "do: agenda()")
+
+
+def with_calendar(tmp_path, *events):
+    (tmp_path / "a.ics").write_text(calendar(*events))
+    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
+    story.until(60)
+    return story
+
+
+def test_a_day_beyond_what_was_read_is_not_called_empty(tmp_path):
+    story = with_calendar(tmp_path, event("Dentist", ":20270303T100000Z", ":20270303T110000Z"))
+    assert "nothing on your calendar" not in story.ask(
+        "What do I have on March 3rd?", 'do: agenda("March 3rd")'
+    )
+
+
+def test_a_day_that_is_over_is_not_called_empty(tmp_path):
+    story = with_calendar(tmp_path, event("Dentist", ":20270103T100000Z", ":20270103T110000Z"))
+    said = story.ask("what was on my calendar yesterday", 'do: agenda("yesterday")')
+    assert said == "Yesterday you had “Dentist” at 10:00 am."
+
+
+def test_it_says_how_far_ahead_it_reads(story):
+    said = story.ask("What do I have on March 3rd?", 'do: agenda("March 3rd")')
+    assert said.endswith("I only read your calendar from yesterday to 35 days ahead.")

@@ -74,7 +74,7 @@ def test_a_lists_name_in_place_of_an_item_asks_before_clearing(story):
     asked = story.ask("got the groceries so wipe that", 'do: list_remove("", "groceries")')
     assert (asked, story.lists) == ("Shall I clear your shopping list?", {"shopping": ["jam"]})
     story.ask("yes")
-    assert story.lists == {}
+    assert story.lists == {"shopping": []}
 
 
 def test_a_sum_may_use_the_last_result(story):

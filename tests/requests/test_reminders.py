@@ -262,3 +262,96 @@ def test_a_muddled_call_to_cancel_becomes_a_question(words, written):
 def test_with_no_reminders_it_tells_of_the_to_do_list():
     story = having("Add mend the fence to my to-do list")
     assert "mend the fence" in story.ask("what's left to do", "do: agenda()")
+
+
+def test_a_daily_reminder_is_also_set_for_tomorrow():
+    story = having("Remind me every day at 8 pm to take my pills.")
+    assert story.set == {"Reminder to take your pills": "04 20:00:00"}
+    said = story.ask("What do I have tomorrow?")
+    assert "no reminders" not in said
+    assert "pills" in said
+
+
+@pytest.mark.parametrize(
+    ("about", "when", "due"),
+    [("start dinner", "at 5", "04 17:00:00"), ("book dinner", "at 10", "04 10:00:00")],
+)
+def test_a_meal_at_the_end_of_a_subject_stays_in_it(about, when, due):
+    story = having()
+    story.ask(f"Remind me to {about} {when}.", f'do: remind("{when}", "{about}")')
+    assert story.set == {f"Reminder to {about}": due}
+
+
+@pytest.mark.parametrize(("when", "due"), [("3", "05 15:00:00"), ("Friday at 4", "08 16:00:00")])
+def test_a_morning_reminder_is_not_moved_into_the_night(when, due):
+    story = having("Remind me tomorrow at 9 to ring the dentist.", f"Move the dentist reminder to {when}.")
+    assert story.set == {"Reminder to ring the dentist": due}
+
+
+def test_the_first_reminder_is_the_first_that_was_just_read_out():
+    story = having("Remind me at 5 pm to call Mum.", "Remind me at 11 to pay the rent.")
+    assert story.ask("What reminders do I have?").startswith("Your reminder to pay the rent")
+    story.ask("Cancel the first reminder.")
+    assert "Reminder to call Mum" in story.set
+
+
+@pytest.mark.parametrize(
+    ("first", "words", "which", "left"),
+    [
+        ("Wake me every day at 7.", "cancel my alarms just for tomorrow", "alarms", {"Alarm": "06 07:00:00"}),
+        (
+            "Remind me every day at 8 pm to stretch.",
+            "cancel the stretch reminders just for today",
+            "stretch",
+            {"Reminder to stretch": "05 20:00:00"},
+        ),
+    ],
+)
+def test_just_for_one_day_skips_in_the_plural_too(first, words, which, left):
+    story = having(first)
+    story.ask(words, f'do: cancel("{which}")')
+    assert story.set == left
+
+
+def test_the_dinner_reminder_is_the_one_about_dinner():
+    story = having("Remind me at 7 pm to call Mum.")
+    story.ask("Remind me at 4 to cook dinner.", 'do: remind("at 4", "cook dinner")')
+    assert {*story.set} == {"Reminder to call Mum", "Reminder to cook dinner"}
+    story.ask("Cancel the dinner reminder.")
+    assert "Reminder to call Mum" in story.set
+
+
+def test_next_week_is_kept_through_two_questions():
+    story = having()
+    assert story.ask("Remind me next week to ring the dentist.") == "On which day?"
+    assert story.ask("Tuesday.") == "At what time?"
+    story.ask("At 10.")
+    assert story.set == {"Reminder to ring the dentist": "12 10:00:00"}
+
+
+def test_every_day_this_week_ends_with_the_week():
+    said = having().ask("Remind me every day this week at 8 pm to take my pills.")
+    assert "every day until" in said
+
+
+def test_check_ins_still_end_when_their_pace_is_changed():
+    story = having()
+    assert " until " in story.ask("Check on me every 25 minutes.")
+    assert "every 10 minutes until" in story.ask("Make it every 10 minutes.")
+
+
+def test_check_ins_that_start_later_do_not_end_before_they_start():
+    said = having().ask("Check on me every 30 minutes from 2 pm.")
+    assert "next at 2:00 pm" in said
+    assert "until 1:00 pm" not in said
+
+
+def test_moving_a_weekly_one_to_another_day_once_leaves_its_usual_hour():
+    story = having(
+        "Remind me every Wednesday at 7 pm to put the bins out.",
+        "Move the bins reminder to Thursday at 9 am.",
+    )
+    assert [*story.set.values()] == ["07 09:00:00"]
+    story.skew = 3 * 86400
+    story.until(story.stage.now + 120)
+    assert [*story.set.values()] == ["13 19:00:00"]

@@ -8,9 +8,11 @@ from assistant.models.request import Request
 from assistant.voice.speakable import speakable
 from assistant.work.amounts import amounts
 from assistant.work.arithmetic import plain
+from assistant.work.calculator import calculate
 from assistant.work.readback import result_in
 from assistant.work.steps import Call
 from assistant.work.tasks import errand
+from assistant.work.units import converted
 
 
 def run(desk, words, arguments=None):
@@ -179,3 +181,17 @@ def test_how_many_of_one_unit_in_another_needs_no_model(words, line):
     story.types(0, words)
     story.until(5)
     assert (story.texts("say"), story.model.requests) == ([line], [])
+
+
+def test_ounces_are_no_pence():
+    line = converted("how many kilos in 7 pounds 11 ounces")
+    assert not line or "3.49" in line
+
+
+def test_a_percent_is_no_cents():
+    assert "80.15" not in amounts("the bill was 80 dollars 15 percent tip how much is that")
+
+
+@pytest.mark.parametrize(("said", "value"), [("3/4 divided by 1/4", "3"), ("2 divided by 1/2", "4")])
+def test_a_typed_fraction_is_one_number(said, value):
+    assert calculate(plain(said)) == value

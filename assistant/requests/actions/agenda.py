@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from assistant.day import focus, reminders, tasks
+from assistant.day.calendars import DAYS_AHEAD
 from assistant.day.diary import Entry
 from assistant.day.lists import TO_DO
 from assistant.initiative.commitments import Alarm
@@ -67,7 +68,14 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
     if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
         span = context.now, context.diary.midnight
     told = _coming(context, day, span, only_set=bool(stems(what) & named.REMINDERS))
-    return _with_doubt(context, replace(told, line=told.line + _to_do(context, span)))
+    unread = f" I only read your calendar from yesterday to {DAYS_AHEAD} days ahead." * _unread(context, span)
+    return _with_doubt(context, replace(told, line=told.line + unread + _to_do(context, span)))
+
+
+def _unread(context: Context, span: _Span) -> bool:
+    """Whether the calendars may have events in it that were never looked at."""
+    first, last = (wall(context.now.date(), 24 * days, context.now) for days in (-1, DAYS_AHEAD))
+    return bool(span and context.diary.has_calendars and (span[0] < first or span[1] > last))
 
 
 def _with_doubt(context: Context, told: Did) -> Did:
@@ -115,18 +123,19 @@ def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     now = context.now
     start, end = span or (now, now + _NEXT_WITHIN)
     only_set |= bool(_ONLY_WHAT_IS_SET & stems(context.said)) and not (span or day in named.GREETINGS)
-    entries = [] if only_set else context.diary.between(max(start, now), end)
+    over = end <= now
+    entries = [] if only_set else context.diary.between(start if over else max(start, now), end)
     entries = [each for each in entries if span or (each.start > now and (each.timed or each.plan))]
-    if entries and entries[0].start.date() <= now.date():  # so the day's first greeting would repeat this
+    if entries and entries[0].start.date() <= now.date() and not over:  # the day's greeting would repeat this
         context.mind.preferences.briefed_on = now.date()
         context.mind.save()
     alarms = sorted((each.value for each in context.reminders.waiting), key=lambda each: each.due)
     if not span and "long" in stems(context.said):  # "how long is left" is about a timer, if there is one
         alarms = [each for each in alarms if each.reminder.kind == "timer"] or alarms
     if span or entries:  # next week's bins would only bury what is coming
-        alarms = [each for each in alarms if start <= each.due < (end if span else later(now, DAY))]
-    if span and not (entries or only_set) and (after := _later_that_day(context, end)):
-        lines = [after, *_reminders(alarms, now, within_a_day=True)]
+        alarms = _ringing(alarms, start, end if span else later(now, DAY))
+    if span and not (entries or only_set or over) and (after := _later_that_day(context, end)):
+        lines = [after, *_reminders(alarms, now, day_from=start)]
         return Did("done", "Nothing is on then", " ".join(lines), outside=True)
     if not (entries or alarms):
         return with_plans(
@@ -139,8 +148,8 @@ def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     # Saying which day it took them to mean lets them catch a misreading.
     whose = "" if with_day else day_of(start, now)
     opening = f"{whose[0].upper()}{whose[1:]} you" if whose else "You"
-    lines = [f"{opening} have {joined(events)}."] * bool(events)
-    lines += _reminders(alarms, now, within_a_day=not with_day)
+    lines = [f"{opening} {'had' if over else 'have'} {joined(events)}."] * bool(events)
+    lines += _reminders(alarms, now, day_from=None if with_day else start)
     text = _CHECKED if entries else "Checked your reminders"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
     return told if first or only_set else with_plans(context, day, told, empty=False)
@@ -152,12 +161,18 @@ def _later_that_day(context: Context, end: datetime) -> str:
     return "".join(f"Nothing is on until {e.told(context.now, True)}." for e in after[:1])
 
 
-def _reminders(alarms: list[Alarm], now: datetime, within_a_day: bool) -> list[str]:
+def _ringing(alarms: list[Alarm], start: datetime, end: datetime) -> list[Alarm]:
+    """In the order in which they ring between these times, counting repeats."""
+    first = {each: due for each in alarms if (due := reminders.due_from(each, start)) and due < end}
+    return sorted((each for each in alarms if each in first), key=first.__getitem__)
+
+
+def _reminders(alarms: list[Alarm], now: datetime, day_from: datetime | None) -> list[str]:
     """Someone who asks about one day wants the time on that day, and not how often it repeats."""
 
     def timing(alarm: Alarm) -> str:
-        if within_a_day and reminders.schedule_of(alarm).repeating:
-            return f"at {when(alarm.due, now)}"
+        if day_from and reminders.schedule_of(alarm).repeating:
+            return f"at {when(reminders.due_from(alarm, day_from) or alarm.due, now)}"
         return reminders.timing(alarm, now)
 
     lines = [f"Your {reminders.name(each.reminder)} is due {timing(each)}." for each in alarms[:_LISTED]]
@@ -170,7 +185,7 @@ def _runs_until(entry: Entry, start: datetime) -> str:
 
 
 def _nothing(context: Context, span: _Span, only_set: bool) -> Did:
-    if span and context.diary.has_calendars and not only_set:
+    if span and context.diary.has_calendars and not (only_set or _unread(context, span)):
         today = span[0] <= context.now and span[1] == context.diary.midnight
         what = "more on your calendar today" if today else "on your calendar then"
         return done("Nothing is on then", f"There is nothing {what}, and no reminders.")

@@ -74,17 +74,19 @@ def move(context: Context, which: Which, when: When) -> Outcome:
         return asked(str(unclear), Question(_settled(call, kept), "when"))
     if not time.repeating:
         return _moved(context, kept, time.at)
-    if old.month_day and time.month_day:  # a new date does not lift its end
+    same_kind = (old.month_day and time.month_day) or (old.days and time.days)
+    if same_kind or (old.every and time.every and old.until and time.at < old.until):  # so it keeps its end
         time = replace(time, until=time.until or old.until)
     return too_often(time.every) or _changed(context, kept, scheduled(replace(old, seconds=0.0), time))
 
 
 def _moved(context: Context, kept: Kept[Alarm], at: datetime, seconds: float = 0.0) -> Did:
-    """A monthly or yearly one that goes to another day does so only once."""
+    """A weekly, monthly or yearly one that goes to another day does so only once."""
     old, due, series = kept.value.reminder, kept.value.due, schedule_of(kept.value)
     moved_before = due < series.at
     new_hour = at.date() == due.date() and not moved_before
-    if new_hour or not (old.month_day and kept in context.reminders.waiting):
+    off_its_days = old.month_day or (old.days and at.weekday() not in old.days)
+    if new_hour or not (off_its_days and kept in context.reminders.waiting):
         return _changed(context, kept, replace(old, at=at, seconds=seconds))
     # Brought forward a little, it must not ring on its own date too. Much earlier, it is an extra one.
     resumes = phrases.following(series, due) if moved_before or due - at < _A_LITTLE_EARLY else due
@@ -188,9 +190,9 @@ def cancel(context: Context, which: Which) -> Outcome:
             return kept
         if kept not in context.reminders.waiting:
             return failed(f"Your {name(kept.value.reminder)} has already gone off.")
-        if skipped := skipping.one_day(context, kept):
-            return skipped
         chosen = [kept]
+    if skipped := skipping.one_day(context, chosen):
+        return skipped
     context.mind.commitments.remove(*(each.id for each in chosen))
     names = [f"your {name(each.value.reminder)}" for each in chosen]
     counted = "both" if len(names) == 2 else f"all {len(names)}"
@@ -233,6 +235,8 @@ def _one(context: Context, call: Call) -> Kept[Alarm] | Did:
         options = [each for each in waiting if stems(each.value.reminder.subject) & stems(context.said)]
     if not options and call.name != "cancel" and _POINTING & {*folded(context.said).split()}:
         options = [*filter(None, [reminders.latest])]  # the model took their reason for its name
+    if any(each.value.reminder.kind != "timer" for each in options):  # as "the first one" is counted
+        options = sorted(options, key=lambda each: each.value.due)
     names = [f"your {name(e.value.reminder)} {timing(e.value, context.now)}" for e in options[:_NAMED]]
     if len(options) == 1:
         return asked(f"Do you mean {names[0]}?", Question(_settled(call, options[0])))

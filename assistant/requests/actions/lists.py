@@ -21,8 +21,8 @@ _PLACES = {"first one": 0, "last one": -1}
         "start a packing list": '"packing"',
     },
     templates=[
-        "(add|put) {items} (to|on) (my|the|our) [{list}] list",
-        "(start|create) a [new] {list} list",
+        "(add|put) {items} (to|on) (my|the|our) [{list:name}] list",
+        "(start|create) a [new] {list:name} list",
     ],
     needs="tools",
 )
@@ -54,9 +54,9 @@ def note(context: Context, text: Words) -> Did:
         "strike hoovering from my tasks": '"to do", "hoovering"',
     },
     templates=[
-        "(remove|delete|take|cross|tick) {items} (from|off [of]) (my|the|our) [{list}] list",
+        "(remove|delete|take|cross|tick) {items} (from|off [of]) (my|the|our) [{list:name}] list",
         "(tick|cross|check) off {items}",
-        ("(clear|empty|delete) (my|the|our) {list} list", {"items": ("all",)}),
+        ("(clear|empty|delete) (my|the|our) {list:name} list", {"items": ("all",)}),
     ],
     needs="tools",
 )
@@ -95,7 +95,7 @@ def list_remove(context: Context, list: str, *items: str) -> Did:
             return asked("What should I take off it?", Question(Call("list_remove", {"list": name}), "items"))
         if any(each in f" {folded(context.said)} " for each in _EXCEPT):
             return failed("I couldn't tell what is to stay, so I've changed nothing.")
-        lists.delete(name)
+        lists.empty(name)
         return done(f"Cleared your {title(name)}", f"Okay, I've cleared your {title(name)}.")
     return _take_off(context, name, items)
 
@@ -149,8 +149,8 @@ def _take_off(context: Context, name: str, items: tuple[str, ...]) -> Did:
 @action(
     examples={"what am I supposed to buy": '"shopping"', "what have I still got to do": '"to do"'},
     templates=[
-        "(what's|whats|what is) on (my|the|our) [{list}] list",
-        "(read|show) [me] [out] (my|the|our) [{list}] list",
+        "(what's|whats|what is) on (my|the|our) [{list:name}] list",
+        "(read|show) [me] [out] (my|the|our) [{list:name}] list",
         "what lists do I have",
         ("(read|show) [me] my notes", {"list": NOTES}),
     ],

@@ -115,8 +115,9 @@ def _last_check_in(context: Context, time: phrases.Schedule) -> datetime | None:
     """Frequent check-ins are for a stretch of work, so they end with its quiet, or after some hours."""
     if not 0 < time.every <= _A_STRETCH / 2:
         return None
-    quiet = context.mind.preferences.quiet_until - context.now.timestamp()
-    return later(context.now, quiet if time.every <= quiet <= _A_STRETCH else _A_STRETCH)
+    start = max(context.now, later(time.at, -time.every))
+    quiet = context.mind.preferences.quiet_until - start.timestamp()
+    return later(start, quiet if time.every <= quiet <= _A_STRETCH else _A_STRETCH)
 
 
 def _may_be_anchored(context: Context, when: str) -> bool:
