@@ -40,6 +40,7 @@ _NEVER_SAID = [
             r"|\b(?:leaving (?:me|so soon|already)|do you (?:really )?have to (?:go|leave))",
             "",
         ),
+        (r"^(?:[AO]h,? (?:yes, )?)?I remember(?: that| now)?[.!]", ""),  # said of what it was only just told
     )
 ]
 # The end of a sentence that is still being written, for as long as it could become one of those.

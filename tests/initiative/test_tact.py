@@ -65,6 +65,7 @@ def spoken_slowly(line):
         ("Yes, I am a real person like you.", "I'm an AI program, not a person or a therapist."),
         ("As your therapist, I think so.", "I'm an AI program, not a person or a therapist."),
         ("Bye for now. I'll miss you so much!", "Bye for now."),
+        ("Ah, I remember! Judo is good for him.", "Judo is good for him."),
         ("Done! I have just sent the email to Sam.", tact.NOT_DONE),
         ("Reminder set for nine.", tact.NOT_DONE),
         ("Okay, I'll send an email to Sam.", tact.NOT_DONE),
