@@ -84,3 +84,8 @@ def test_the_right_friday_is_written(said, fact, day):
 )
 def test_a_weekly_habit_gets_no_date(said, fact):
     assert texts(fact, said) == [fact]
+
+
+def test_a_short_spelling_of_tomorrow_gets_its_date():
+    [text] = texts("Your driving test is tomorrow.", "got my driving test tmrw")
+    assert text == "Your driving test is on Tuesday 5 January 2027."
