@@ -24,6 +24,7 @@ _RECALLED = 200  # characters of memories for a job
 _STILL_AN_ANSWER = 60.0  # seconds; a slower result is news
 _OWN_RESULT_LASTS = 1800.0
 _RESTLESS, _LULL = 0.8, 120.0  # the appetite for autonomy, and seconds of silence, for a goal of its own
+_ADVISES_FROM = 0.7  # the slider's level, since a tip that nobody asked for is a nag to most people
 
 
 class Jobs:
@@ -123,6 +124,7 @@ class Jobs:
         if (
             not mind.drives.on
             or mind.off & {"initiative", "tools"}
+            or mind.preferences.initiative < _ADVISES_FROM
             or mind.drives.appetite("autonomy", state.now) < _RESTLESS
         ):
             return

@@ -225,8 +225,8 @@ def test_a_request_that_is_read_as_two_calls_is_done_whole_and_once(folder, note
     assert " ".join(story.texts("say")).endswith("is 42. I added “42” to notes.txt.")
 
 
-def restless(**options):
-    story = Story(**options)
+def restless(initiative=0.7, **options):
+    story = Story(initiative=initiative, **options)
     story.model.dream = plans("think a tip", thought="Bring a pen.")
     story.types(0, "My interview is at 3.")
     return story
@@ -239,6 +239,13 @@ def test_a_drive_starts_one_goal_of_its_own():
     assert [piece["own"] for piece in story.of("agenda")[-1]["work"]] == [True]
     assert "Bring a pen." in " ".join(story.texts("say", reason="result"))
     assert not without.of("step")
+
+
+def test_it_offers_no_tip_unless_it_is_set_to_be_chatty():
+    story = restless(initiative=0.5)
+    story.until(4000)
+    assert not story.of("step")
+    assert not story.texts("say", reason="result")
 
 
 def test_the_hourly_budget_outlives_a_restart():
