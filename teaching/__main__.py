@@ -1,6 +1,6 @@
 """Trains the adapter in one pass over the lessons. It needs PyTorch, which Pipeup itself does not.
 
-python -m teaching [--out FILE] [--after CHECKOUT]
+python -m teaching [--out FILE] [--after CHECKOUT [--again TASK...]]
 """
 
 import argparse
@@ -19,7 +19,7 @@ from teaching.granite import Granite
 from teaching.lessons import FOLDER, Lesson, Message, lessons, prompts
 
 _RATE, _WARMING = 1e-3, 10  # the highest learning rate, and the steps that lead up to it
-_RATE_AFTER, _REPEATED = 6e-4, 0.2  # with --after: the rate, and the share of old lessons that come up again
+_RATE_AFTER, _REPEATED = 4e-4, 0.3  # with --after: the rate, and the share of old lessons that come up again
 _ROOT = Path(__file__).parents[1]
 
 
@@ -28,13 +28,15 @@ def _known(task: str, checkout: Path | None) -> list[Lesson]:
     return [*lessons(task, folder)] if folder and (folder / f"{task}.txt").exists() else []
 
 
-def _batches(after: Path | None) -> list[tuple[str, list[Lesson]]]:
-    batches = []
+def _batches(after: Path | None, again: list[str]) -> list[tuple[str, list[Lesson]]]:
+    """Each task is spread evenly over the run, since one that goes untaught for long may be forgotten."""
+    placed = []
     for name in prompts():
-        known = _known(name, after)
+        known = [] if name in again else _known(name, after)
         own = [each for each in lessons(name) if each not in known or random.random() < _REPEATED]
-        batches += [(name, group) for group in grouped(random.sample(own, len(own)))]
-    return random.sample(batches, len(batches))
+        groups = [*grouped(random.sample(own, len(own)))]
+        placed += [((at + random.random()) / len(groups), name, each) for at, each in enumerate(groups)]
+    return [(name, group) for _, name, group in sorted(placed, key=lambda each: each[0])]
 
 
 def main() -> None:
@@ -43,10 +45,11 @@ def main() -> None:
     parser.add_argument(
         "--after", type=Path, help="an older checkout, whose adapter learns what is new since"
     )
+    parser.add_argument("--again", nargs="+", default=[], choices=[*prompts()], help="tasks to repeat whole")
     given = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
-    batches, model = _batches(given.after), Granite(find_weights(SMALL, Bars(), warn).path)
+    batches, model = _batches(given.after, given.again), Granite(find_weights(SMALL, Bars(), warn).path)
     if given.after:
         model.load_adapter(given.after / ADAPTER.relative_to(_ROOT))
     tokenizer = Tokenizer.from_file(str(fetch(SMALL, ["tokenizer.json"], Bars()) / "tokenizer.json"))
