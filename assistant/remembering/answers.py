@@ -83,16 +83,16 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     likeliest = max(sources, key=lambda each: each.score)
     far_behind = best.score < likeliest.score - _FAR_BEHIND
     astray = far_behind and best.said.time < likeliest.said.time
-    if astray or _of_another(question, best) or not telling[best] or _declines(line):
-        return _quoted(_closest(question, sources), now)
+    if astray or _of_another(question, best) or not telling[best] or declines(line):
+        return quoted(_closest(question, sources), now)
     if later := _overruling(line, question, best, sources):
-        return _quoted(later, now)
+        return quoted(later, now)
     # A "not" that only turns down the day in the question needs none in the source.
     may_deny = grounding.denies(question) or bool(days_in(question, now.date()))
     as_sure = grounding.as_sure(line, f"{best.before} {best.words}", may_deny)
     guessed = best.changes and far_behind  # it may change something else
     if guessed or not (as_sure and _rests_on(line, question, everything, now.date())):
-        return _quoted(best, now)  # the model has found a source, though its own words cannot be trusted
+        return quoted(best, now)  # the model has found a source, though its own words cannot be trusted
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
     return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
@@ -124,7 +124,7 @@ def _closest(question: str, sources: list[Source]) -> Source | None:
     return max(fitting, key=lambda each: each.score, default=None)
 
 
-def _quoted(best: Source | None, now: datetime) -> Answer:
+def quoted(best: Source | None, now: datetime) -> Answer:
     """It claims nothing, so it is safe whether or not the source holds the answer."""
     if not best:
         return Answer(UNKNOWN, sure=False)
@@ -160,9 +160,9 @@ def _told(line: str, question: str, source: str) -> set[str]:
     return grounding.shared(line, source) - stems(question) - _FRAME
 
 
-def _declines(line: str) -> bool:
+def declines(line: str) -> bool:
     """A model that speaks of itself is saying that it does not know."""
-    return line.lower().startswith(("i ", "i'", "there is no", "sorry"))
+    return line.strip().lower().startswith(("i ", "i'", "there is no", "sorry"))
 
 
 def _rests_on(line: str, question: str, sources: str, today: date) -> bool:

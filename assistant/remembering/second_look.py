@@ -5,10 +5,11 @@ look, because a model that quotes takes the first line that fits, even if a late
 """
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from assistant.models.request import Request
 from assistant.remembering import answers, asking
+from assistant.remembering.answers import Answer
 from assistant.remembering.sources import Source
 from assistant.text.wording import folded
 
@@ -45,7 +46,19 @@ def request(question: str, sources: list[Source], today: date) -> Request:
     return replace(asked, background=False)
 
 
-def sentence(reply: str, sources: list[Source]) -> str:
+def better(first_reply: str, reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
+    first = answers.checked(first_reply, question, sources, now)
+    second = answers.checked(_sentence(reply, sources), question, sources, now)
+    if not second.sure:
+        return first
+    latest = max((each for each in sources if each.said in second.sources), key=lambda each: each.said.time)
+    if any(each.time > latest.said.time for each in first.sources):
+        return first  # it may have gone back to what is out of date
+    # Pressed a second time, a model that did not know makes something of any line that is nearby.
+    return answers.quoted(latest, now) if answers.declines(first_reply) else second
+
+
+def _sentence(reply: str, sources: list[Source]) -> str:
     """The answer, or nothing unless the quotation is truly theirs."""
     quoted, _, rest = reply.strip().removeprefix('"').partition('" ')
     told = (folded(f"{each.before} {each.words} {each.dated()}") for each in sources)

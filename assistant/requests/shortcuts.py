@@ -14,6 +14,7 @@ from assistant.requests.leads import CUT_INS, LEAST_FOR_FORGETTING
 from assistant.requests.named import asks_of_an_event
 from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
+from assistant.requests.sifting import IMPOSSIBLE
 from assistant.requests.table import Call
 from assistant.safety.crisis import hints_at_danger
 from assistant.text.wording import asks_about_past, folded
@@ -68,6 +69,8 @@ class Shortcuts:
             return Call("answer")
         if call.name == "look_up" and self._may_be_recalling(text):
             return Call("recall")
+        if call.name in IMPOSSIBLE and self._rather_recalls(call.name, text):
+            return Call("recall")
         agreed = (
             call.name == "look_up" and self._intents.chances(text).get("look_up", 0) >= _IF_THE_MODEL_AGREES
         )
@@ -84,6 +87,11 @@ class Shortcuts:
         chances = self._intents.chances(text)
         likeness = sum(chances.get(name, 0) for name in _RECALLS)
         return bool(chances) and only_states(text) and likeness < _RECALLS_UNASKED
+
+    def _rather_recalls(self, refusal: str, text: str) -> bool:
+        """The model takes the reason for a question, such as "I'm booking a flight", for the request."""
+        chances = self._intents.chances(text)
+        return self._life.remembers and chances.get("recall", 0) >= max(_MAY_RECALL, chances.get(refusal, 0))
 
     def _may_be_recalling(self, text: str) -> bool:
         chances = self._intents.chances(text)

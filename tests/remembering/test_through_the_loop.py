@@ -7,6 +7,9 @@ from story import Story
 from assistant.memory.recollection import Note
 from assistant.messages import OffRecord, Problem
 from assistant.remembering import answers, extracting, overviews, sources
+from assistant.requests.intents import Intents
+from assistant.requests.shortcuts import Shortcuts
+from assistant.requests.table import Call
 
 DAY = 86_400
 SISTER = "my sister marguerite is a nurse"
@@ -281,9 +284,39 @@ def test_the_turns_of_a_released_home_become_facts(days):
 def test_a_second_look_counts_only_if_it_quotes_them_truly(days, quoted, taken):
     days.tell(SISTER)
     days.days_pass(2)
-    days.model.recalls = {"": "I don't know."}
+    days.model.recalls = {"": "Your sister is called Emma."}
     days.model.second_looks = {"": f'"{quoted}" Your sister is called Marguerite.'}
     assert (days.tell("what is my sister called") == "Your sister is called Marguerite.") == taken
+
+
+def test_what_is_found_only_after_not_knowing_is_quoted_and_not_stated(days):
+    days.tell("my sister runs a bakery in hobart")
+    days.days_pass(2)
+    days.model.recalls = {"": "I don't know."}
+    days.model.second_looks = {"": '"runs a bakery" You used to work at the bakery in Hobart.'}
+    assert days.tell("where did i work before i retired from the bakery trade").startswith("The closest")
+
+
+@pytest.mark.parametrize(("first", "second", "said"), [("train", "flight", True), ("flight", "train", False)])
+def test_a_second_look_may_move_on_to_a_later_turn_but_never_back(days, first, second, said):
+    days.tell("going to the wedding by train")
+    days.days_pass(2)
+    days.tell("booked a flight for the wedding")
+    days.days_pass(2)
+    days.model.recalls = {"": f"You are taking the {first} to Paris."}
+    days.model.second_looks = {"": f'"{second}" You are going by {second}.'}
+    reply = days.tell("how am i getting to the wedding")
+    assert (reply == f"You are going by {second}.") == said
+    assert "flight" in reply
+
+
+def test_the_reason_for_a_question_is_not_refused_as_if_it_were_the_request(days):
+    shortcuts = Shortcuts(days.stage.life, None, Intents(days.stage.life.embed), None)
+    refusal = Call("cannot_order")
+    assert (
+        shortcuts.surer(refusal, "im booking a flight and i forget where i put my passport").name == "recall"
+    )
+    assert shortcuts.surer(refusal, "book me a flight to lisbon for friday") == refusal
 
 
 def test_a_number_that_they_have_put_right_is_never_given_back(days):

@@ -75,16 +75,14 @@ def _checked(context: Context, question: str, found: list[sources.Source], reply
     answer = answers.checked(reply, question, found, context.now)
     if reply and not answer.sure:  # with no reply, the model has failed
         request = second_look.request(question, found, context.now.date())
-        return Consult(request, partial(_looked_again, context, question, found, answer))
+        return Consult(request, partial(_looked_again, context, question, found, reply))
     return _settled(context, answer)
 
 
 def _looked_again(
-    context: Context, question: str, found: list[sources.Source], first: Answer, reply: str
+    context: Context, question: str, found: list[sources.Source], first: str, second: str
 ) -> Did:
-    second = answers.checked(second_look.sentence(reply, found), question, found, context.now)
-    agrees = {*first.sources} <= {*second.sources}  # else it may have gone back to what is out of date
-    return _settled(context, second if second.sure and agrees else first)
+    return _settled(context, second_look.better(first, second, question, found, context.now))
 
 
 def _settled(context: Context, answer: Answer) -> Did:
