@@ -16,6 +16,7 @@ _RANK = 0.15  # added to the cosine of the search's best hit, half as much to th
 _LEAST, _BEHIND_BEST = 0.2, 0.5  # of that score
 _SEQUEL = 0.25  # the least score of a later turn, against the question and its best source together
 _CHANGES_IT = 0.35  # and the least from which a change in it is taken to be a change to that source
+_BESIDE_ITS_FACTS = 0.25  # by which a replaced turn must be closer to the question than its facts are
 _LONGEST_CHAIN = 50  # changes of one fact that are followed
 
 
@@ -66,8 +67,12 @@ def _as_correction(source: Source, earlier: list[Source]) -> Source:
 def _leads(memory: Memory, query: str) -> list[_Lead]:
     """One for each turn or note, in the search's order."""
     leads: dict[int, _Lead] = {}
-    for rank, (hit, cosine) in enumerate(memory.closest(query, _CANDIDATES, history=True)):
+    hits = memory.closest(query, _CANDIDATES, history=True)
+    cosines = {hit.id: cosine for hit, cosine in hits}
+    for rank, (hit, cosine) in enumerate(hits):
         latest = _latest(memory, hit)
+        if latest and latest.trust == "inference" and _holds_more(memory, hit, cosines):
+            latest = hit
         said = latest and turn_behind(memory, latest)
         if latest and said and tells(memory, said):
             # A correction by hand replaces a mistake, which is no history.
@@ -76,6 +81,14 @@ def _leads(memory: Memory, query: str) -> list[_Lead]:
             score = max(known.score, cosine + _RANK / (1 + rank))
             leads[said.id] = _Lead(said, score, known.outdated or outdated)
     return list(leads.values())
+
+
+def _holds_more(memory: Memory, hit: Recollection, cosines: dict[int, float]) -> bool:
+    """Whether a turn whose facts were replaced told something else too, which is what they now ask about."""
+    if hit.superseded_by is None or not memory.is_turn(hit):
+        return False
+    facts = [cosines.get(each.id, 0) for each in memory.family([hit.id]) if each.id != hit.id]
+    return bool(facts) and cosines[hit.id] - max(facts) >= _BESIDE_ITS_FACTS
 
 
 def _sequel(memory: Memory, question: str, best: Source) -> _Lead | None:

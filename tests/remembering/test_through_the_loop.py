@@ -319,6 +319,16 @@ def test_the_reason_for_a_question_is_not_refused_as_if_it_were_the_request(days
     assert shortcuts.surer(refusal, "book me a flight to lisbon for friday") == refusal
 
 
+def test_replacing_a_turns_only_fact_leaves_the_rest_of_that_turn(days):
+    days.tell("i love olives and my passport is in the blue shoebox")
+    days.days_pass(2)
+    days.tell("i hate olives")
+    assert days.facts(current=False) == ["You love olives."]
+    days.model.recalls = {"where": "Your passport is in the blue shoebox.", "": "You love olives."}
+    assert days.tell("where did i put my passport") == "Your passport is in the blue shoebox."
+    assert "love" not in days.tell("do i like olives")
+
+
 def test_a_number_that_they_have_put_right_is_never_given_back(days):
     days.tell("my dog pilchard is nine")
     days.days_pass(1)
