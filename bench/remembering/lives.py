@@ -54,3 +54,5 @@ def _answers(asker: Asker, lines: list[dict[str, Any]]) -> Iterator[tuple[dict[s
             reply = answer(stage, events, line.get("tell") or line["ask"])
             if "ask" in line:
                 yield line, reply
+        facts, tellings = stage.life.memory.facts.all(), sum("tell" in line for line in lines)
+        print(f"{len(facts)} facts were written from {tellings} turns that told something.", flush=True)
