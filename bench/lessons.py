@@ -32,8 +32,8 @@ def _learnt(asker: Asker, task: str, lesson: Lesson) -> bool:
         print(f"  {before[-1].content!r} -> {reply!r}")
     if reply in _NOTHING or wanted.content in _NOTHING:
         return reply == wanted.content
-    first_lines = (text.partition("\n")[0] for text in (reply, wanted.content))
-    return SequenceMatcher(None, *first_lines).ratio() >= _ALIKE
+    written, taught = (text.partition("\n")[0] for text in (reply, wanted.content))
+    return SequenceMatcher(None, written, taught).ratio() >= _ALIKE
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from assistant.times.words import WEEKDAYS, Words, number
 
 GROUPS = {"day": (0, 1, 2, 3, 4, 5, 6), "weekday": (0, 1, 2, 3, 4), "weekend": (5, 6)}
 _NAMES = {name: (index,) for index, name in enumerate(WEEKDAYS)} | GROUPS
+_COUNTED = {"hour": 3600, "day": DAY, "week": 7 * DAY}
 _SHORT = {"sat": "saturday", "sun": "sunday"}  # too common as words for the glossary
 
 
@@ -39,6 +40,8 @@ def read_cycle(words: Words, today: date) -> Cycle | None:
         return Cycle(days=days)
     if unit := words.take("month", "year"):
         return Cycle(unit=unit)
+    if apart := _every_nth(words):
+        return Cycle(every=apart)
     after_every = words.place
     doubled = words.take("other")
     if doubled and words.peek() in WEEKDAYS and len(read_weekdays(replace(words))) == 1:
@@ -58,6 +61,16 @@ def read_cycle(words: Words, today: date) -> Cycle | None:
         return Cycle(unit="month" if day.nth else "year")
     words.place = start
     return None
+
+
+def _every_nth(words: Words) -> float:
+    """The seconds of "every third day". "Every third day of the month" is a date, and is left unread."""
+    count, size = (2, 1) if words.peek() == "second" else (number(words.peek()) or 0, 2)
+    ordinal, unit = words.peek(size - 1) in ("second", "th"), _COUNTED.get(words.peek(size), 0)
+    if not (ordinal and unit and count > 1) or words.peek(size + 1) == "of":
+        return 0
+    words.place += size + 1
+    return count * unit
 
 
 def read_weekdays(words: Words) -> tuple[int, ...]:
