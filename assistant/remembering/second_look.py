@@ -46,8 +46,10 @@ def request(question: str, sources: list[Source], today: date) -> Request:
     return replace(asked, background=False)
 
 
-def better(first_reply: str, reply: str, question: str, sources: list[Source], now: datetime) -> Answer:
-    first = answers.checked(first_reply, question, sources, now)
+def better(
+    first: Answer, declined: bool, reply: str, question: str, sources: list[Source], now: datetime
+) -> Answer:
+    """`declined` says that the model did not know at its first look."""
     second = answers.checked(_sentence(reply, sources), question, sources, now)
     if not second.sure:
         return first
@@ -55,7 +57,7 @@ def better(first_reply: str, reply: str, question: str, sources: list[Source], n
     if any(each.time > latest.said.time for each in first.sources):
         return first  # it may have gone back to what is out of date
     # Pressed a second time, a model that did not know makes something of any line that is nearby.
-    return answers.quoted(latest, now) if answers.declines(first_reply) else second
+    return answers.quoted(latest, now) if declined else second
 
 
 def _sentence(reply: str, sources: list[Source]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from assistant.times.amounts import read_length
+from assistant.times.amounts import UNITS, read_length
 from assistant.times.clocks import PARTS
 from assistant.times.days import read_day
 from assistant.times.moments import DAY
@@ -11,7 +11,7 @@ from assistant.times.words import WEEKDAYS, Words, number
 
 GROUPS = {"day": (0, 1, 2, 3, 4, 5, 6), "weekday": (0, 1, 2, 3, 4), "weekend": (5, 6)}
 _NAMES = {name: (index,) for index, name in enumerate(WEEKDAYS)} | GROUPS
-_COUNTED = {"hour": 3600, "day": DAY, "week": 7 * DAY}
+_COUNTED = {unit: UNITS[unit] for unit in ("hour", "day", "week")}
 _SHORT = {"sat": "saturday", "sun": "sunday"}  # too common as words for the glossary
 
 

@@ -75,14 +75,16 @@ def _checked(context: Context, question: str, found: list[sources.Source], reply
     answer = answers.checked(reply, question, found, context.now)
     if reply and not answer.sure:  # with no reply, the model has failed
         request = second_look.request(question, found, context.now.date())
-        return Consult(request, partial(_looked_again, context, question, found, reply))
+        return Consult(
+            request, partial(_looked_again, context, question, found, answer, answers.declines(reply))
+        )
     return _settled(context, answer)
 
 
 def _looked_again(
-    context: Context, question: str, found: list[sources.Source], first: str, second: str
+    context: Context, question: str, found: list[sources.Source], first: Answer, declined: bool, reply: str
 ) -> Did:
-    return _settled(context, second_look.better(first, second, question, found, context.now))
+    return _settled(context, second_look.better(first, declined, reply, question, found, context.now))
 
 
 def _settled(context: Context, answer: Answer) -> Did:
