@@ -11,6 +11,7 @@ from typing import Any, Literal
 import httpx2
 import openai
 
+from assistant.messages import Problem
 from assistant.models import brevity, failures, ollama, tuning
 from assistant.models.cancel import Cancel
 from assistant.models.downloads import Progress
@@ -33,6 +34,8 @@ _REASONING_FIELDS = ("reasoning", "reasoning_content")
 _OPTIONAL = ("temperature", "chat_template_kwargs")
 _ABOUT_EFFORT = ("reasoning", "think")  # "think" is Ollama's word for it
 _ABOUT_SCHEMA = ("response_format", "schema", "grammar")  # words by which servers refuse one
+# A cut connection, or something that is not a chunk.
+_BROKEN = (openai.APIConnectionError, httpx2.HTTPError, ValueError, AttributeError, TypeError, KeyError)
 
 
 class Chat:
@@ -106,23 +109,39 @@ class Chat:
             yield from brevity.at_most(request.sentences, pieces) if request.sentences else pieces
 
     def _warm(self, request: Request) -> Iterator[str]:
-        root, model = self.runner.url.removesuffix("/v1"), self.runner.model
         if self.caches:
-            yield from self._read_ahead(root, self._body(request) | {"model": model})
-        elif self.runner.kind == "ollama" and self.runner.local and model:
-            self._client.post(f"{root}/api/generate", cast_to=object, body={"model": model, "stream": False})
+            yield from self._read_ahead(self._body(request))
+        elif self.runner.kind == "ollama" and self.runner.local and self.runner.model:
+            self._post("/api/generate", {"stream": False})
 
-    def _read_ahead(self, root: str, body: dict[str, Any]) -> Iterator[str]:
+    def _read_ahead(self, body: dict[str, Any]) -> Iterator[str]:
         """More words are to come, so the markers that end the turn would be read for nothing."""
-        post = self._client.post
-        whole = post(f"{root}/apply-template", cast_to=dict[str, str], body=body)["prompt"]
-        before, words, _ = whole.rpartition(body.pop("messages")[-1]["content"].strip())
-        body |= {"prompt": before + words or whole, "stream": True}
-        chunks = post(
-            "/completions", cast_to=object, body=body, stream=True, stream_cls=openai.Stream[object]
+        whole = self._post("/apply-template", body)["prompt"]
+        before, words, _ = whole.rpartition(body["messages"][-1]["content"].strip())
+        with suppress(Problem):  # the next call finds out why
+            yield from ("" for _ in self._complete(body, before + words or whole))
+
+    def _post(self, path: str, body: dict[str, Any]) -> Any:
+        url = self.runner.url.removesuffix("/v1") + path
+        return self._client.post(url, cast_to=object, body=body | {"model": self.runner.model})
+
+    def _complete(self, body: dict[str, Any], prompt: str) -> Generator[str]:
+        """Like `_call`, but it carries on from the very end of a prompt that is already written out."""
+        extra = {name: value for name, value in body.items() if name != "messages"}
+        chunks = self._client.post(
+            "/completions",
+            cast_to=object,
+            body=extra | {"model": self.runner.model, "prompt": prompt, "stream": True},
+            stream=True,
+            stream_cls=openai.Stream[Any],
         )
-        with chunks, suppress(httpx2.HTTPError, ValueError):  # the next call finds out why
-            yield from ("" for _ in chunks)
+        with chunks, suppress(*_BROKEN):
+            for chunk in chunks:
+                for choice in chunk["choices"]:
+                    yield choice["text"]
+                    if choice.get("finish_reason"):
+                        return
+        raise failures.broke_off(self.runner)
 
     def _resolve(self) -> None:
         if self.runner.model:
@@ -136,8 +155,15 @@ class Chat:
 
     def _opened(self, request: Request, body: dict[str, Any]) -> Generator[str]:
         """Continues the opening as if the model had written it, which costs less than a grammar."""
-        opening = request.opening.rstrip()
-        pieces, head = self._call(body), ""
+        opening = request.opening.rstrip()  # a trailing space would split the next word's token
+        if self.runner.kind == "embedded":
+            # Given an unfinished message, llama.cpp puts "<think></think>" before Granite's. The history has
+            # no such tags, so the runner would have to read the whole reply again.
+            pieces = self._complete(body, self._post("/apply-template", body)["prompt"] + opening)
+        else:  # a server that only looks like llama.cpp may have no /apply-template
+            begun = {"role": "assistant", "content": opening}
+            pieces = self._call(body | {"messages": [*body["messages"], begun]})
+        head = ""
         for piece in pieces:
             head += piece
             yield ""
@@ -152,7 +178,7 @@ class Chat:
         # The model left the line empty. A grammar gives it no such choice.
         grammar = f"root ::= {json.dumps(opening + ' ', ensure_ascii=False)} [^ \\t\\r\\n] [^\\x00]*"
         tokens = request.max_tokens + len(opening)  # a grammar may spell the opening letter by letter
-        yield from self._call(body | {"messages": request.messages, "grammar": grammar, "max_tokens": tokens})
+        yield from self._call(body | {"grammar": grammar, "max_tokens": tokens})
 
     def _body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {
@@ -173,13 +199,11 @@ class Chat:
         if self.runner.kind == "embedded":
             body["id_slot"] = CONVERSATION_SLOT if request.in_conversation else OTHER_SLOT
         if self.caches and _prose(request):
-            if opening := request.opening.rstrip():  # a trailing space would split the next word's token
-                body["messages"] = [*request.messages, {"role": "assistant", "content": opening}]
             if request.grammar:
                 body["grammar"] = request.grammar
             elif request.choices:
                 body["grammar"] = f"root ::= ({' | '.join(map(json.dumps, request.choices))}) [^\\x00]*"
-            elif opening == "say:" and self.runner.kind == "embedded":
+            elif request.opening.rstrip() == "say:" and self.runner.kind == "embedded":
                 body["grammar"] = _CAPITALISED
             copies = request.grammar and not request.original  # as a call does
             body["repeat_penalty"] = 1.0 if copies else REPEAT_PENALTY
@@ -240,8 +264,8 @@ class Chat:
                         cut_short = choice.finish_reason == "length"
                         yield from (*_finished(calls, cut_short), *[CutShort()] * cut_short)
                         return
-            except (openai.APIConnectionError, httpx2.HTTPError, ValueError, AttributeError, TypeError):
-                pass  # a cut connection, or something that is not a chunk
+            except _BROKEN:
+                pass
         raise failures.broke_off(self.runner)
 
 

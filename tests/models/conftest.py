@@ -25,16 +25,20 @@ class Handler(BaseHTTPRequestHandler):
 
     def json(self, body, status=200):
         self.send_response(status)
+        self.send_header("Content-Type", "application/json")
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
     def stream(self, *deltas, finish="stop"):
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
         choices = [{"delta": {"content": delta} if isinstance(delta, str) else delta} for delta in deltas]
         if finish:
             choices.append({"delta": {}, "finish_reason": finish})
+        self.events(choices)
+
+    def events(self, choices):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
         self.wfile.write(b': ping\n\ndata: {"choices": []}\n\n')
         for choice in choices:
             self.wfile.write(f"data: {json.dumps({'choices': [choice]})}\n\n".encode())

@@ -27,6 +27,12 @@ def reply(chat, request=ASK):
     return "".join(chat.stream(request, Cancel()))
 
 
+def completing(*texts, finish="stop"):
+    """The routes by which llama.cpp carries on from a prompt."""
+    choices = [*({"text": text} for text in texts), {"text": "", "finish_reason": finish}]
+    return {"/apply-template": {"prompt": "<assistant>"}, "/v1/completions": lambda r: r.events(choices)}
+
+
 def test_a_minimal_server_gets_a_plain_request_and_its_reasoning_is_dropped(serve, monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
     server = serve({ROUTE: lambda r: r.stream({"reasoning": "hm"}, {"content": None}, "say: He", "llo")})
@@ -64,15 +70,31 @@ def test_an_empty_line_is_asked_for_again_under_a_grammar(serve, pieces):
     [("embedded", "say:", True), ("embedded", "thought:", False), ("llama.cpp", "say:", False)],
 )
 def test_only_the_embedded_runners_spoken_lines_are_held_to_a_capital(serve, kind, opening, steered):
-    server = serve({ROUTE: lambda r: r.stream(" Hi")})
+    server = serve({ROUTE: lambda r: r.stream(" Hi"), **completing(" Hi")})
     assert reply(chat_with(server.url, kind), replace(ASK, opening=opening)) == f"{opening} Hi"
-    assert ("[^a-z" in server.seen[0].body.get("grammar", "")) == steered
+    assert ("[^a-z" in server.seen[-1].body.get("grammar", "")) == steered
+
+
+def test_the_embedded_runner_gets_the_opening_straight_after_the_template(serve):
+    server = serve(completing(" H", "i"))
+    assert reply(chat_with(server.url, "embedded")) == "say: Hi"
+    templated, completed = server.seen
+    assert templated.body["messages"] == ASK.messages
+    assert completed.body["prompt"] == "<assistant>say:"
+
+
+def test_an_opened_reply_that_dies_keeps_its_words_and_says_so(serve):
+    pieces = chat_with(serve(completing(" Well", finish=None)).url, "embedded").stream(ASK, Cancel())
+    assert next(pieces) == "say: Well"
+    with pytest.raises(Problem, match="middle of its reply"):
+        next(pieces)
 
 
 @pytest.mark.parametrize(("original", "penalised"), [(False, False), (True, True)])
 def test_a_call_may_copy_words_but_a_line_in_a_play_may_not(serve, original, penalised):
     server = serve({ROUTE: lambda r: r.stream("Hi")})
-    reply(chat_with(server.url, "embedded"), replace(ASK, grammar='root ::= "Hi"', original=original))
+    request = replace(ASK, opening="", grammar='root ::= "Hi"', original=original)
+    reply(chat_with(server.url, "embedded"), request)
     assert (server.seen[0].body["repeat_penalty"] > 1) == penalised
 
 
