@@ -241,7 +241,9 @@ class Answering:
     def _follow_the_leads(self, found: list[Call]) -> None:
         leads, pretended = self._leads, self._talk.owed and self._talk.owed.reads == "deeds"
         leads.take(found)
-        if leads.made and not leads.waiting:
+        # A question with no deed beside it is talk, for which the conversation has the calculator and memory.
+        acts = any(pretended or call.name != "answer" for call in leads.made)
+        if acts and not leads.waiting:
             self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
         elif leads.waiting:
             self._read_again("deeds" if pretended else "either", leads.waiting[0])

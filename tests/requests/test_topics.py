@@ -72,6 +72,13 @@ def test_a_turn_that_its_topic_turns_down_is_answered_as_talk(story):
     assert (read_by(story), story.did) == (["list_add", "conversation"], [])
 
 
+def test_a_topic_that_finds_only_a_question_leaves_the_whole_turn_to_the_conversation(story):
+    turn = "What goes well with lentils?"
+    said = story.ask(turn, 'do: answer("What goes well with lentils")', "say: Cumin.")
+    assert (said, read_by(story)) == ("Cumin.", ["list_add", "conversation"])
+    assert story.readings[-1].messages[-1]["content"].endswith(turn)
+
+
 def test_two_topics_each_read_their_part(story):
     story.model.stream = lambda request, cancel, stream=story.model.stream: (
         ['do: list_add("shopping", "soap")'] if "their lists" in str(request) else stream(request, cancel)
