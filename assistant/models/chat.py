@@ -159,7 +159,10 @@ class Chat:
         if self.runner.kind == "embedded":
             # Given an unfinished message, llama.cpp puts "<think></think>" before Granite's. The history has
             # no such tags, so the runner would have to read the whole reply again.
-            pieces = self._complete(body, self._post("/apply-template", body)["prompt"] + opening)
+            prompt = self._post("/apply-template", body)["prompt"]
+            if prompt.rstrip().endswith("<think>"):  # left open, the model's reasoning would be spoken
+                prompt += "</think>\n\n"
+            pieces = self._complete(body, prompt + opening)
         else:  # a server that only looks like llama.cpp may have no /apply-template
             begun = {"role": "assistant", "content": opening}
             pieces = self._call(body | {"messages": [*body["messages"], begun]})

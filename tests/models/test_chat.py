@@ -83,6 +83,12 @@ def test_the_embedded_runner_gets_the_opening_straight_after_the_template(serve)
     assert completed.body["prompt"] == "<assistant>say:"
 
 
+def test_a_think_block_that_the_template_opens_is_closed_before_the_opening(serve):
+    server = serve(completing(" Hi") | {"/apply-template": {"prompt": "<assistant><think>\n"}})
+    assert reply(chat_with(server.url, "embedded")) == "say: Hi"
+    assert server.seen[-1].body["prompt"] == "<assistant><think>\n</think>\n\nsay:"
+
+
 def test_an_opened_reply_that_dies_keeps_its_words_and_says_so(serve):
     pieces = chat_with(serve(completing(" Well", finish=None)).url, "embedded").stream(ASK, Cancel())
     assert next(pieces) == "say: Well"
