@@ -159,6 +159,11 @@ def test_an_order_is_refused_without_the_model(story):
     assert story.readings == []
 
 
+@pytest.mark.parametrize("said", ["i need to call my mum tonight", "gotta text sam back at some point"])
+def test_a_chore_of_their_own_is_not_refused_as_if_it_were_an_order(story, said):
+    assert story.ask(said, "say: Good idea.") == "Good idea."
+
+
 def test_the_to_after_a_time_is_no_part_of_it(story):
     story.ask("he never answers anyway nudge me at ten to phone him", 'do: remind("at ten", "phone him")')
     assert story.set == {"Reminder to phone him": "04 10:00:00"}
