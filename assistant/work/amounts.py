@@ -86,7 +86,8 @@ def _price(words: str, found: re.Match[str]) -> str:
     if found[0] in words or not _ENDS_AN_AMOUNT.match(text, found.end()):  # typed digits are two numbers
         return found[0]
     by_the_item = second == "99" or _BY_THE_ITEM.match(text, found.end())
-    if first in ("19", "20") and not by_the_item and _YEARS.search(text):
+    dated = 15 <= int(first) <= 20 and text[: found.start()].lower().split()[-1:] in (["in"], ["since"])
+    if not by_the_item and (dated or (first in ("19", "20") and _YEARS.search(text))):
         return first + second
     hundreds = _DEAR.search(text) or (len(first) == 1 and not _CHEAP.search(text))
     return f"{first}{second}" if hundreds and not by_the_item else f"{first}.{second}"

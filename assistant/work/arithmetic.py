@@ -8,6 +8,7 @@ from dataclasses import replace
 from assistant.safety.outside import defuse
 from assistant.work.amounts import amounts, digits, every_fraction
 from assistant.work.quarantine import ask, request
+from assistant.work.readback import result_in
 from assistant.work.steps import Steps, Stuck
 
 UNSURE = "I couldn't work that out for sure. Could you give it to me as a plain sum?"
@@ -124,6 +125,8 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     words = amounts(words)
     if not quoted and (found := plain(_LAST_QUESTION.sub("", words, 1))):
         return found
+    if not quoted and (total := result_in(earlier)) and (found := _carried_on(total, words)):
+        return found
     words = re.sub(r"\ba 3rd\b", "a third", words)  # or the model takes it for 3
     stated, problem = _figures(words), words
     if not quoted and numbers_in(earlier) and _goes_on(words):
@@ -137,6 +140,12 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     if not found or not _borne_out(found, given, "" if quoted else words):
         raise Stuck(UNSURE)
     return found
+
+
+def _carried_on(total: str, words: str) -> str | None:
+    """For words that are the rest of a plain sum, such as "and then times 46"."""
+    rest = re.sub(r"^(?:(?:and|then|now|so|ok|okay|that),? )+", "", words.lower())
+    return plain(f"{total} {rest}") if rest.partition(" ")[0] in _OPERATORS else None
 
 
 def _figures(text: str) -> list[float]:

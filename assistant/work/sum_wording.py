@@ -42,7 +42,7 @@ def figure(value: str, cents: bool = False) -> str:
         return "{} times 10 to the power of {}".format(*value.replace("+", "").split("e"))
     exact, places = Decimal(value), len(value.partition(".")[2])
     sixteenths = places == 4 and int(value[-4:]) % 625 == 0  # as on a ruler
-    if places <= 3 or sixteenths or len(exact.as_tuple().digits) <= 3:
+    if places <= (2 if cents else 3) or sixteenths or len(exact.as_tuple().digits) <= 3:
         return f"{exact:,.2f}" if cents and places == 1 else f"{exact:,f}"
     step = Decimal(10) ** (-2 if abs(exact) >= 1 else exact.adjusted() - 2)
     return f"about {exact.quantize(step, ROUND_HALF_UP, Context(prec=60)):,f}".removesuffix(".00")

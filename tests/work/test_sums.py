@@ -39,6 +39,7 @@ def run(desk, words, arguments=None):
         ("three and five eighths plus 1 3/16", "3.625 plus 1.1875 is 4.8125."),
         ("12 boxes of 12", "12 times 12 is 144."),
         ("two fifty times seven", "2.50 times 7 is 17.50."),
+        ("$10.25 divided by 2", "10.25 divided by 2 is about 5.13."),
         ("What's 1 divided by 0?", "That divides by zero, so it has no answer."),
     ],
 )
@@ -46,6 +47,19 @@ def test_a_plain_sum_needs_no_model_and_says_what_was_computed(tmp_path, words, 
     desk = Desk(tmp_path)
     assert run(desk, words).text == line == speakable(line)
     assert not desk.of(Request)
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("times forty six", "90 times 46 is 4,140."),
+        ("and then divided by four", "90 divided by 4 is 22.5."),
+        ("plus ten percent", "90 plus 10 percent is 99."),
+        ("minus 3 plus 10", "Minus 3 plus 10 is 7."),
+    ],
+)
+def test_a_plain_sum_goes_on_from_the_last_result(tmp_path, words, line):
+    assert run(Desk(tmp_path, last_reply="The total is 90."), words).text == line
 
 
 @pytest.mark.parametrize("words", ["a third", "two fifty", "2 feet plus 3 inches", "half and half"])
@@ -66,6 +80,8 @@ def test_other_words_are_no_plain_sum(words):
         ("900 a quarter", "900 a quarter"),
         ("twelve quarters", "12 quarters"),
         ("two and a half thousand", "2500"),
+        ("it was built in seventeen ninety", "it was built in 1790"),
+        ("i put in eighteen fifty each", "i put in 18.50 each"),
     ],
 )
 def test_amounts_are_read_by_the_words_around_them(words, read):
