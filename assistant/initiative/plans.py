@@ -103,6 +103,8 @@ def request(said: str) -> Request:
 def found(reply: str, said: str, now: datetime) -> list[Plan]:
     """The plans in the model's reply that are in the user's words, and still to come."""
     lines = [line.partition(" | ") for line in reply.strip().splitlines()]
+    # A deadline from elsewhere in the turn, as in "they'll decide by Friday", is when nothing starts.
+    lines = [each for each in lines if timed(each[0]) or " went | by " not in each[2]]
     read = [(plan, timed(quote)) for quote, _, rest in lines if (plan := _plan(rest, said, now))]
     # One whose quote has no time in it may have borrowed another's.
     sound = [plan for plan, time in read if time] or [plan for plan, _ in read]

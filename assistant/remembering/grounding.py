@@ -24,6 +24,7 @@ _AUXILIARIES = {"am", "is", "are", "was", "were", "do", "does", "did", "have", "
 _SUBJECTS = {"i", "you", "we", "he", "she", "it", "they", "there"}
 _SIGNS_OF_ASKING = {*ASKING, "whats", "wheres", "whens", "whos", "or", "again", "name", "any", "anything"}
 _SIGNS_OF_ASKING |= {"me", "you", "remember", "forget", "forgot", "forgotten", "please", "recap"}
+_PREPOSITIONS = {"for", "with", "to", "at", "from", "on", "than", "like", "near", "behind"}
 _A_FRAGMENT = 7  # words, such as "that herb I hate"
 _A_QUESTION = 16  # words; in more, something is usually told as well
 _SHORT_FORM = 3  # letters, as in "veg" for "vegetarian"
@@ -60,7 +61,9 @@ def only_states(text: str) -> bool:
     """Whether it has not the faintest sign of a question, however like one it may be in meaning."""
     row = [word.partition("'")[0] for word in words(folded(text))]
     inverted = any(first in _AUXILIARIES and second in _SUBJECTS for first, second in pairwise(row))
-    return len(row) > _A_FRAGMENT and not (may_ask(text) or inverted or _SIGNS_OF_ASKING.intersection(row))
+    # "Tell me" asks, but "she works for me" does not.
+    signs = {word for before, word in pairwise(["", *row]) if word != "me" or before not in _PREPOSITIONS}
+    return len(row) > _A_FRAGMENT and not (may_ask(text) or inverted or signs & _SIGNS_OF_ASKING)
 
 
 def too_long_to_only_ask(text: str) -> bool:

@@ -51,6 +51,7 @@ def test_a_bare_hour_is_not_in_the_small_hours():
     ("said", "reply"),
     [
         ("my interview was at 3", "past"),
+        ("jo has the key and is home by 3", "jo has the key | a call: how jo's call went | by 3"),
         ("my interview is at 3", "at 3 | an appointment: how your exam went | at 3"),
         ("my interview is at 3", "at 4 | an appointment: how your interview went | at 4"),
         ("my interview is at 3", "at 3 | an appointment: how your appointment went | at 3"),

@@ -38,6 +38,8 @@ def test_a_word_that_may_mean_something_else_is_never_cut_out(later, earlier):
     [
         ("new locker at the depot number 217 right beside the toilets", True),
         ("the chimney sweep comes on thursday at ten", True),
+        ("that was priya she does the books for me on fridays", True),
+        ("tell me the thing about priya and the books on fridays", False),
         ("that herb i hate", False),
         ("the locker they gave me at the depot which one was it", False),
     ],
