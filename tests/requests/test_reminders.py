@@ -214,6 +214,20 @@ def test_a_word_that_only_begins_like_the_subject_gets_a_question():
     assert story.set
 
 
+@pytest.mark.parametrize(
+    ("words", "about", "title"),
+    [
+        ("no answer remind me again at ten", "no answer", "Reminder to ring the bank"),
+        ("remind me at ten to try the garage again", "try the garage", "Reminder to try the garage"),
+    ],
+)
+def test_again_means_the_one_that_just_rang_unless_they_name_another(words, about, title):
+    story = Asker()
+    story.ask("Remind me in 10 seconds to ring the bank.")
+    story.ask(f"hm {words}", f'do: remind("at ten", "{about}")')
+    assert story.set == {title: "04 10:00:00"}
+
+
 def test_a_second_snooze_changes_the_first():
     story = Asker()
     story.ask("Remind me in 10 seconds to stretch.")

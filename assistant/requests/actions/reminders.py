@@ -39,7 +39,8 @@ _NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later min
 )
 def remind(context: Context, when: When, about: Words) -> Did:
     """Sets a reminder, when they ask to be reminded."""
-    subject = _subject(about, context.said) or _same_again(context)
+    subject = _subject(about, context.said)
+    subject = _rung_again(context, subject) or subject or _same_again(context)
     return _schedule(context, Reminder("reminder", subject), when, about)
 
 
@@ -139,6 +140,13 @@ def _keep(context: Context, reminder: Reminder) -> Did:
         "reminder": f"Okay, I'll remind you {reminder.subject} {time}.",
     }[reminder.kind]
     return done(f"{reminders.title(reminder)}, {time}", stored(kept, " ".join(line.split())))
+
+
+def _rung_again(context: Context, subject: str) -> str:
+    """ "No answer, remind me again at ten" is about the one that just rang, and not about "no answer"."""
+    rang, unnamed = context.reminders.just_rang, not subject or "“" in subject
+    meant = rang and unnamed and "again" in words_of(folded(context.said))
+    return rang.value.reminder.subject if rang and meant and rang.value.reminder.kind == "reminder" else ""
 
 
 def _same_again(context: Context) -> str:
