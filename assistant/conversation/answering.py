@@ -243,6 +243,8 @@ class Answering:
         leads.take(found)
         # A question with no deed beside it is talk, for which the conversation has the calculator and memory.
         acts = any(pretended or call.name != "answer" for call in leads.made)
+        if acts:
+            self._reader.read_on(leads)
         if acts and not leads.waiting:
             self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
         elif leads.waiting:

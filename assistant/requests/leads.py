@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from assistant.models.request import Request
 from assistant.requests import calls
 from assistant.requests.intents import Scores
+from assistant.requests.leftovers import KINDS_OF_THING
 from assistant.requests.questions import Open
 from assistant.requests.table import Call
 from assistant.requests.topics import OF_ACTION, TOPICS, Topic
@@ -27,7 +28,6 @@ _A_FRAGMENT, _A_PLAIN_YES, _AN_ANSWER = 5, 7, 12  # words
 _AN_AFTERTHOUGHT = range(2, 11)  # words
 _ONLY_TELL, _CLEAR = ("agenda", "list_read"), 0.6  # what one may ask for, and the chance that it needs
 _MOST_TOPICS, _AFTER_ITS_DEED = 2, 1.5  # and a factor on the chance of the topic that was just acted on
-_KINDS_OF_THING = stems("list remind reminder timer alarm")
 _NO_ANSWERS = {"agenda", "cancel", "undo"}  # however short, such a request gives no missing detail
 _RESERVATIONS = {"but", "not", "no", "wait", "keep", "except", "only", "dont", "don't"}  # in a yes
 _OFFERS = ("shall i ", "should i ", "want me to ", "do you want me to ", "would you like ")
@@ -62,12 +62,15 @@ class Leads:
     made: list[Call] = field(default_factory=list)
     tried: set[Topic] = field(default_factory=set)
     last_resort: bool = False  # the conversation has had its turn already
+    at_leftovers: bool = False  # those that are waiting are for parts of the turn that no call accounts for
 
     def take(self, found: list[Call]) -> None:
         """The first has been read. For "put that on my list", it is read again after the turn before."""
         lead = self.waiting.pop(0)
         self.tried.add(lead.topic)
-        if self.turn_before and any(map(calls.points_back, found)):
+        if self.at_leftovers:  # a call with no detail, as for "set a reminder", is one that was made already
+            self.made += [call for call in found if call.arguments and call not in self.made]
+        elif self.turn_before and any(map(calls.points_back, found)):
             self.waiting.insert(0, replace(lead, said=f"{self.turn_before} {lead.said}", in_a_part=True))
             self.turn_before = ""
         else:
@@ -117,7 +120,7 @@ def found(
 
 def for_what_it_names(scores: Scores, said: str, an_item: bool, a_reminder: bool) -> Scores:
     """Likeness can't tell whether "the bins are done, lose that" ends a list item or a reminder."""
-    if an_item == a_reminder or stems(said) & _KINDS_OF_THING:
+    if an_item == a_reminder or stems(said) & KINDS_OF_THING:
         return scores
     less, more = sorted((scores["list_remove"], scores["cancel"]))
     return scores | {"list_remove": more if an_item else less, "cancel": less if an_item else more}
@@ -166,6 +169,13 @@ def with_afterthought(own: list[Lead], said: str, chances_of: Callable[[str], Sc
             foreseen = any(name in each.offered for each in own)  # then it is read only if they find nothing
             return [*own, Lead(OF_ACTION[name], end, (name,), chances[name], in_a_part=not foreseen)]
     return own
+
+
+def for_leftovers(parts: list[str], chances_of: Callable[[str], Scores]) -> list[Lead]:
+    """The likeliest topic for each part that is plainly a request. Out of context, it is read warily."""
+    best = (lead for part in parts for lead in found(part, chances_of(part), {}, (), {})[:1])
+    plain = [each for each in best if each.likely and each.topic.follows_up]
+    return [replace(each, chance=0, in_a_part=True) for each in plain[:_MOST_TOPICS]]
 
 
 def answering(open: Open, said: str, chances: Scores, own: list[Lead]) -> list[Lead]:

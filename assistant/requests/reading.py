@@ -10,7 +10,7 @@ from typing import Any
 from assistant.day.day import Day
 from assistant.life.life import Life
 from assistant.remembering.grounding import may_ask
-from assistant.requests import calls, leads, menu, routing, topics
+from assistant.requests import calls, leads, leftovers, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.actions.work import row_for
 from assistant.requests.intents import EXAMPLES, Intents, crisis_check
@@ -117,6 +117,14 @@ class Reader:
         chances = self._intents.chances(self._reading)
         found = [] if earlier.last_resort else leads.last_resort(self._reading, chances, earlier.tried)
         return Leads(found, earlier.turn_before, last_resort=True)
+
+    def read_on(self, read: Leads) -> None:
+        """Once the topics have found a request, they go on to what that leaves of the turn."""
+        if not (read.waiting or read.at_leftovers):
+            parts = leftovers.requests(self._reading, read.made)
+            read.waiting, read.at_leftovers = leads.for_leftovers(parts, self._intents.chances), True
+        if not read.waiting:
+            read.made = leftovers.with_whole_subject(self._reading, read.made)
 
     def beside_topics(self, draft: str = "") -> Shortlist:
         """The shortlist for a conversation whose menu leaves the topics' actions out."""
