@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import combinations
 
 from assistant.day.calendars import Calendar, Meeting
 from assistant.initiative.commitments import Kept
@@ -142,6 +143,12 @@ def merged(entries: list[Entry]) -> list[Entry]:
     entries = [e for e in entries if e.timed or not e.plan or not any(_is_about(e, each) for each in listed)]
     told = {(each.start, stem) for each in entries if each.plan for stem in stems(each.title)}
     return [e for e in entries if e.plan or told.isdisjoint((e.start, stem) for stem in stems(e.title))]
+
+
+def overlaps(entries: list[Entry]) -> list[str]:
+    """A sentence for each two that overlap. Plans are left out, since their ends are guessed."""
+    pairs = combinations((each for each in entries if each.busy and not each.plan), 2)
+    return [f"{first.name} overlaps {second.name}." for first, second in pairs if second.start < first.end]
 
 
 def _is_about(plan: Entry, meeting: Entry) -> bool:

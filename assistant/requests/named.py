@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from assistant.day import reminders
 from assistant.day.calendars import DAYS_AHEAD
-from assistant.day.diary import ANY_EVENT, Entry
+from assistant.day.diary import ANY_EVENT, Entry, overlaps
 from assistant.initiative.commitments import Alarm, Kept
 from assistant.requests.context import Context
 from assistant.requests.counting_days import days_away
@@ -69,7 +69,7 @@ def the_one(context: Context, about: str) -> Did | None:
         if alarm and (not entry or fits_better or stems(about) & REMINDERS):
             return _reminder(context, alarm)
         if entry:
-            return _event(entry, now, words(folded(context.said))[:_MOST_READ])
+            return _event(context, entry)
     return None
 
 
@@ -92,7 +92,7 @@ def when_it_is(context: Context, exactly: bool = False) -> Did | None:
     if not (_asks_when(context.said) or (entry and entry.place)):
         return None
     if entry and not asked & REMINDERS:  # an event comes before a reminder about it
-        return _event(entry, now, row)
+        return _event(context, entry)
     alarm = _alarm(context, asked, start, end)
     if not alarm or (exactly and 2 * _fit(asked, alarm.value.reminder.subject) <= len(asked)):
         return None
@@ -167,7 +167,8 @@ def _fit(asked: set[str], title: str) -> int:
     return len(asked & stems(title))
 
 
-def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
+def _event(context: Context, entry: Entry) -> Did:
+    now, asked = context.now, words(folded(context.said))[:_MOST_READ]
     line, wait = f"You have {entry.told(now, with_day=True)}.", entry.start - now
     if entry.place and (_ASKS_WHERE | {"which"}) & {*asked}:
         line += f" It's at “{entry.place}”."
@@ -181,5 +182,7 @@ def _event(entry: Entry, now: datetime, asked: list[str]) -> Did:
         and not (entry.plan or {"till", "until", "before"} & {*asked})
     ):
         line += f" It ends at {spoken(entry.end)}."
+    clashes = overlaps(context.diary.between(entry.start, entry.end))
+    line = " ".join([line, *[each for each in clashes if entry.name in each][:1]])
     text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
     return Did("done", text, line, outside=not entry.plan)

@@ -60,11 +60,52 @@ def story(tmp_path):
             'agenda("today", "tomorrow")',
             "You have “Standup” at 10:00 am, “Vet with Rex” at 3:00 pm and “Book club” at 7:00 pm tomorrow.",
         ),
+        (
+            "what time is judo",
+            'agenda("", "judo")',
+            "I can't find “judo” on your agenda. "
+            "You have “Standup” at 10:00 am and “Vet with Rex” at 3:00 pm.",
+        ),
+        (
+            "when is rex's grooming",
+            'agenda("", "rex\'s grooming")',
+            "I'm not sure that this is what you mean. You have “Vet with Rex” at 3:00 pm.",
+        ),
+        ("is the vet still on", 'agenda("the vet")', "You have “Vet with Rex” at 3:00 pm."),
         ("who is my vet", "recall()", "I don't know. I don't remember you telling me that."),
     ],
 )
 def test_it_tells_only_what_was_asked(story, words, written, said):
     assert story.ask(words, *[f"do: {written}"] * 2) == said
+
+
+def test_a_list_that_the_model_took_for_an_event_is_read_out(story):
+    story.ask("Add ink to my office list.")
+    assert story.ask("anything on the office list", 'do: agenda("", "office")') == "On your office list: ink."
+
+
+def test_an_answer_says_which_events_overlap(tmp_path):
+    events = (
+        event("Standup", ":20270104T100000Z", ":20270104T103000Z"),
+        event("Boiler", ":20270104T101500Z", ":20270104T110000Z"),
+        event("Gym", ":20270104T110000Z", ":20270104T120000Z"),
+    )
+    (tmp_path / "a.ics").write_text(calendar(*events))
+    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
+    story.until(60)
+    overlap = "“Standup” overlaps “Boiler”."
+    assert story.ask("does anything clash today", 'do: agenda("today")').endswith(overlap)
+    assert (
+        story.ask("when is the boiler", *["do: agenda()"] * 2) == f"You have “Boiler” at 10:15 am. {overlap}"
+    )
+    assert story.ask("when is the gym", *["do: agenda()"] * 2) == "You have “Gym” at 11:00 am."
+
+
+def test_what_was_only_mentioned_is_recalled_when_they_ask_how_long_it_is_away(embed):
+    story = Asker(embed=embed)
+    story.ask("our anniversary is on october ninth", "say: Lovely.")
+    asked = "how long have i got till our anniversary when did i say it was"
+    assert "october ninth" in story.ask(asked, 'do: agenda("", "anniversary")').lower()
 
 
 def test_a_timer_is_found_among_the_reminders(story):

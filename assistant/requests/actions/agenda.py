@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 from assistant.day import focus, reminders, tasks
 from assistant.day.calendars import DAYS_AHEAD
-from assistant.day.diary import Entry
+from assistant.day.diary import Entry, overlaps
 from assistant.day.lists import TO_DO
 from assistant.initiative.commitments import Alarm
 from assistant.requests import counting_days, named
+from assistant.requests.actions import lists
 from assistant.requests.actions.memories import CLOSE, from_memory, with_plans
 from assistant.requests.context import Context
 from assistant.requests.table import Did, Outcome, When, Words, action, done
@@ -20,7 +21,8 @@ from perception.words import words
 
 _LISTED = 5  # of a kind are read aloud; the page has them all
 _NEXT_WITHIN, _NEXT = timedelta(days=7), 2  # events that are named when no day is asked about
-_ONLY_WHAT_IS_SET = stems("remind reminder timer alarm long")
+_KINDS_OF_ALARM = stems("remind reminder timer alarm")
+_ONLY_WHAT_IS_SET = _KINDS_OF_ALARM | stems("long")
 
 _HOW_LONG = ("long", "longer", "minutes", "nearly", "much more", "much time", "much left")
 _OF_THE_DAY = stems("day")
@@ -50,26 +52,35 @@ _Span = tuple[datetime, datetime] | None
 )
 def agenda(context: Context, day: When, what: Words) -> Outcome:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
-    if one := named.the_one(context, what) or named.when_it_is(context) or counting_days.counted(context):
+    if not (what or phrases.mentions_time(day)):  # the model gave the subject as the day
+        what = Words(day)
+    if "list" in words(folded(context.said)) and context.lists.named(what) in context.lists.names:
+        return lists.list_read.run(context, what)
+    sought = bool(named.subject(what))
+    one = named.the_one(context, what) or named.when_it_is(context, exactly=sought)
+    if one := one or counting_days.counted(context):
         return one
     if at_a_time := _at_a_time(context, day):
         return at_a_time
     span = stretches.narrowed(day, named.day_asked(context, day), context.now)
-    also = None if named.subject(what) else phrases.period(what, context.now)
+    also = None if sought else phrases.period(what, context.now)
     if span and also and also[0] == span[1]:  # the model splits "today and tomorrow" between the two
         span = span[0], also[1]
-    names_something = span or named.subject(what) or stems(context.said) & named.REMINDERS
+    names_something = span or sought or stems(context.said) & named.REMINDERS
     if not names_something and (left := _session_left(context)):
         return left
-    unlisted = named.subject(what) or (named.asks_of_an_event(context.said) and not span)
-    only_mentioned = unlisted and not _ONLY_WHAT_IS_SET & stems(context.said)
+    unlisted = sought or (named.asks_of_an_event(context.said) and not span)
+    only_mentioned = unlisted and not (_KINDS_OF_ALARM if what else _ONLY_WHAT_IS_SET) & stems(context.said)
     if only_mentioned and (recalled := from_memory(context, CLOSE)):
         return recalled
+    if sought and (loosely := named.when_it_is(context)):
+        return replace(loosely, line=f"I'm not sure that this is what you mean. {loosely.line}")
     if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
         span = context.now, context.diary.midnight
     told = _coming(context, day, span, only_set=bool(stems(what) & named.REMINDERS))
     unread = f" I only read your calendar from yesterday to {DAYS_AHEAD} days ahead." * _unread(context, span)
-    return _with_doubt(context, replace(told, line=told.line + unread + _to_do(context, span)))
+    missing = f"I can't find “{what}” on your agenda. " * (sought and named.asks_of_an_event(context.said))
+    return _with_doubt(context, replace(told, line=missing + told.line + unread + _to_do(context, span)))
 
 
 def _unread(context: Context, span: _Span) -> bool:
@@ -149,6 +160,7 @@ def _coming(context: Context, day: str, span: _Span, only_set: bool) -> Did:
     whose = "" if with_day else day_of(start, now)
     opening = f"{whose[0].upper()}{whose[1:]} you" if whose else "You"
     lines = [f"{opening} {'had' if over else 'have'} {joined(events)}."] * bool(events)
+    lines += overlaps(first)[:1]
     lines += _reminders(alarms, now, day_from=None if with_day else start)
     text = _CHECKED if entries else "Checked your reminders"
     told = Did("done", text, " ".join(lines), outside=any(not each.plan for each in first))
