@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from assistant.models.request import Request
-from assistant.requests import calls
+from assistant.requests import calls, leftovers
 from assistant.requests.intents import Scores
-from assistant.requests.leftovers import KINDS_OF_THING
 from assistant.requests.questions import Open
 from assistant.requests.table import Call
 from assistant.requests.topics import OF_ACTION, TOPICS, Topic
@@ -68,8 +67,8 @@ class Leads:
         """The first has been read. For "put that on my list", it is read again after the turn before."""
         lead = self.waiting.pop(0)
         self.tried.add(lead.topic)
-        if self.at_leftovers:  # a call with no detail, as for "set a reminder", is one that was made already
-            self.made += [call for call in found if call.arguments and call not in self.made]
+        if self.at_leftovers:
+            self.made += [call for call in found if leftovers.stands(call, lead.said)]
         elif self.turn_before and any(map(calls.points_back, found)):
             self.waiting.insert(0, replace(lead, said=f"{self.turn_before} {lead.said}", in_a_part=True))
             self.turn_before = ""
@@ -120,7 +119,7 @@ def found(
 
 def for_what_it_names(scores: Scores, said: str, an_item: bool, a_reminder: bool) -> Scores:
     """Likeness can't tell whether "the bins are done, lose that" ends a list item or a reminder."""
-    if an_item == a_reminder or stems(said) & KINDS_OF_THING:
+    if an_item == a_reminder or stems(said) & leftovers.KINDS_OF_THING:
         return scores
     less, more = sorted((scores["list_remove"], scores["cancel"]))
     return scores | {"list_remove": more if an_item else less, "cancel": less if an_item else more}

@@ -10,6 +10,7 @@ from assistant.times import phrases
 from perception.words import words
 
 KINDS_OF_THING = stems("list remind reminder timer alarm")
+_ADD_OR_TELL = ("remind", "timer", "alarm", "list_add", "note", "agenda", "list_read", "list_has")
 _LONGEST = 12  # words; a longer part is mostly talk
 _OPENS_TALK = {"i", "im", "ive", "ill", "it", "its", "he", "she", "we", "they", "that", "thats", "there"}
 _POINTING = {"it", "its", "that", "they", "them"}  # such a part cannot be read alone
@@ -22,6 +23,11 @@ def requests(said: str, made: Sequence[Call]) -> list[str]:
     if len(parts := _parts(said)) < 2 or any(not call.arguments or call.name == "crisis" for call in made):
         return []
     return [each for each in parts if _is_unread(each, made) and _may_request(each)]
+
+
+def stands(call: Call, part: str) -> bool:
+    """Read alone, a chore such as "and turn off the alarm" is like an order, so nothing may be taken away."""
+    return call.name in _ADD_OR_TELL and not _is_unread(part, [call])
 
 
 def with_whole_subject(said: str, made: list[Call]) -> list[Call]:

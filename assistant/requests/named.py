@@ -27,7 +27,7 @@ _ASKS_WHERE = {"where", "where's", "wheres", "address"}
 _ASKS_THE_END = {"long", "finish", "finishes", "end", "ends"}
 _NO_NAME = stems("time long longer day date left today tomorrow tonight morning afternoon evening next thing")
 _NO_NAME |= stems(
-    "calendar diary schedule agenda plan week weekend meeting appointment everything free first"
+    "calendar diary schedule agenda plan week weekend meeting appointment everything free first last earliest"
 )
 REMINDERS = stems("reminder timer alarm")
 _MOST_READ = 60  # words

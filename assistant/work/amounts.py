@@ -39,6 +39,7 @@ _DEAR = re.compile(
 )
 _CHEAP = re.compile(r"\b(?:change|much for|times|\d\d? (?:minus|less)|\d\d \d\d)\b", re.I)
 _YEARS = re.compile(r"\b(?:born|years|since|old|(?:19|20) ?\d\d (?:minus|less|to|and) 19 ?\d\d)\b", re.I)
+_HISTORY = re.compile(r"\b(?:born|died|built|founded|married|ago|old|what year|many years)\b", re.I)
 _BY_THE_ITEM = re.compile(r" (?:each|apiece|(?:an?|per) (?!week|month|year|night))", re.I)
 
 
@@ -86,7 +87,8 @@ def _price(words: str, found: re.Match[str]) -> str:
     if found[0] in words or not _ENDS_AN_AMOUNT.match(text, found.end()):  # typed digits are two numbers
         return found[0]
     by_the_item = second == "99" or _BY_THE_ITEM.match(text, found.end())
-    dated = 15 <= int(first) <= 20 and text[: found.start()].lower().split()[-1:] in (["in"], ["since"])
+    led = text[: found.start()].lower().endswith((" in ", "since "))
+    dated = led and 15 <= int(first) <= 20 and _HISTORY.search(text)
     if not by_the_item and (dated or (first in ("19", "20") and _YEARS.search(text))):
         return first + second
     hundreds = _DEAR.search(text) or (len(first) == 1 and not _CHEAP.search(text))

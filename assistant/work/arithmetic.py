@@ -12,6 +12,7 @@ from assistant.work.readback import result_in
 from assistant.work.steps import Steps, Stuck
 
 UNSURE = "I couldn't work that out for sure. Could you give it to me as a plain sum?"
+TOTAL = "The total is"  # how the last result is handed to the next sum
 _N = r"(-?\d+(?:\.\d+)?|\(\d+/\d+\))"
 _FRACTION = r"(?<![\d.])(0\.\d+|\(\d+/\d+\))"
 _MEASURE = re.compile(
@@ -125,7 +126,7 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     words = amounts(words)
     if not quoted and (found := plain(_LAST_QUESTION.sub("", words, 1))):
         return found
-    if not quoted and (total := result_in(earlier)) and (found := _carried_on(total, words)):
+    if not quoted and (found := _carried_on(earlier, words)):
         return found
     words = re.sub(r"\ba 3rd\b", "a third", words)  # or the model takes it for 3
     stated, problem = _figures(words), words
@@ -142,10 +143,11 @@ def expression(words: str, quoted: str = "", earlier: str = "") -> Steps[str]:
     return found
 
 
-def _carried_on(total: str, words: str) -> str | None:
-    """For words that are the rest of a plain sum, such as "and then times 46"."""
+def _carried_on(earlier: str, words: str) -> str | None:
+    """For one more step after a result, such as "and then times 46"."""
     rest = re.sub(r"^(?:(?:and|then|now|so|ok|okay|that),? )+", "", words.lower())
-    return plain(f"{total} {rest}") if rest.partition(" ")[0] in _OPERATORS else None
+    one_step = rest.partition(" ")[0] in _OPERATORS and len(_figures(rest)) == 1
+    return plain(f"{result_in(earlier)} {rest}") if one_step and earlier.startswith(TOTAL) else None
 
 
 def _figures(text: str) -> list[float]:

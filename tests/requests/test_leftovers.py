@@ -33,6 +33,16 @@ def test_a_request_that_was_passed_over_is_read_alone(story):
     assert story.readings[-1].messages[-1]["content"] == "set a timer for ten minutes"
 
 
+def test_a_chore_that_sounds_like_an_order_takes_nothing_away(story):
+    story.ask("Wake me at 7 am.")
+    story.ask(f"{START} and turn off the alarm", READ, 'do: cancel("the alarm")')
+    assert story.set.keys() == {"Alarm", "Reminder to feed the cat and turn off the alarm"}
+
+
+def test_a_part_is_not_given_the_time_of_another():
+    assert not leftovers.stands(Call("timer", {"length": "ten minutes"}), "start the timer now")
+
+
 def test_a_part_that_only_leads_up_to_the_request_sets_nothing_more(story):
     said = story.ask("set a reminder and have it at four to feed the cat", READ, "do: remind()")
     assert said == "Okay, I'll remind you to feed the cat at 4:00 pm."

@@ -82,6 +82,14 @@ def test_it_tells_only_what_was_asked(story, words, written, said):
 def test_a_list_that_the_model_took_for_an_event_is_read_out(story):
     story.ask("Add ink to my office list.")
     assert story.ask("anything on the office list", 'do: agenda("", "office")') == "On your office list: ink."
+    assert "Book club" in story.ask("list my office meetings tomorrow", 'do: agenda("tomorrow", "office")')
+
+
+def test_a_timer_with_no_name_may_be_the_one_that_they_mean(embed):
+    story = Asker(embed=embed)
+    story.ask("there is pasta left in the fridge", "say: Good.")
+    story.ask("Set a 10 minute timer.")
+    assert story.ask("how long is left on the pasta", 'do: agenda("", "pasta")').startswith("Your 10 minute")
 
 
 def test_an_answer_says_which_events_overlap(tmp_path):

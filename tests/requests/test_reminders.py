@@ -218,6 +218,7 @@ def test_a_word_that_only_begins_like_the_subject_gets_a_question():
     ("words", "about", "title"),
     [
         ("no answer remind me again at ten", "no answer", "Reminder to ring the bank"),
+        ("i forgot my pills again poke me at ten", "my pills", "Reminder about “your pills”"),
         ("remind me at ten to try the garage again", "try the garage", "Reminder to try the garage"),
     ],
 )

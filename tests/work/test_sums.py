@@ -62,6 +62,11 @@ def test_a_plain_sum_goes_on_from_the_last_result(tmp_path, words, line):
     assert run(Desk(tmp_path, last_reply="The total is 90."), words).text == line
 
 
+def test_only_a_result_is_carried_on_without_the_model(tmp_path):
+    run(desk := Desk(tmp_path, lambda _: "No idea.", last_reply="my rent is 2 grand"), "times 12")
+    assert desk.of(Request)
+
+
 @pytest.mark.parametrize("words", ["a third", "two fifty", "2 feet plus 3 inches", "half and half"])
 def test_other_words_are_no_plain_sum(words):
     assert plain(words) is None
@@ -81,7 +86,7 @@ def test_other_words_are_no_plain_sum(words):
         ("twelve quarters", "12 quarters"),
         ("two and a half thousand", "2500"),
         ("it was built in seventeen ninety", "it was built in 1790"),
-        ("i put in eighteen fifty each", "i put in 18.50 each"),
+        ("i put in eighteen fifty and so did jo", "i put in 18.50 and so did jo"),
     ],
 )
 def test_amounts_are_read_by_the_words_around_them(words, read):

@@ -54,32 +54,37 @@ def agenda(context: Context, day: When, what: Words) -> Outcome:
     """Tells what is on their calendar, which reminders, timers and alarms are set, and how long is left."""
     if not (what or phrases.mentions_time(day)):  # the model gave the subject as the day
         what = Words(day)
-    if "list" in words(folded(context.said)) and context.lists.named(what) in context.lists.names:
+    called_a_list = f"{folded(what).removesuffix(' list')} list" in folded(context.said)
+    if called_a_list and context.lists.named(what) in context.lists.names:
         return lists.list_read.run(context, what)
-    sought = bool(named.subject(what))
-    one = named.the_one(context, what) or named.when_it_is(context, exactly=sought)
-    if one := one or counting_days.counted(context):
-        return one
-    if at_a_time := _at_a_time(context, day):
-        return at_a_time
+    one = named.the_one(context, what) or named.when_it_is(context, exactly=bool(named.subject(what)))
+    return one or counting_days.counted(context) or _at_a_time(context, day) or _broadly(context, day, what)
+
+
+def _broadly(context: Context, day: str, what: str) -> Outcome:
+    """For a question that no one event or reminder answers."""
+    subject = named.subject(what)
     span = stretches.narrowed(day, named.day_asked(context, day), context.now)
-    also = None if sought else phrases.period(what, context.now)
+    also = None if subject else phrases.period(what, context.now)
     if span and also and also[0] == span[1]:  # the model splits "today and tomorrow" between the two
         span = span[0], also[1]
-    names_something = span or sought or stems(context.said) & named.REMINDERS
+    names_something = span or subject or stems(context.said) & named.REMINDERS
     if not names_something and (left := _session_left(context)):
         return left
-    unlisted = sought or (named.asks_of_an_event(context.said) and not span)
-    only_mentioned = unlisted and not (_KINDS_OF_ALARM if what else _ONLY_WHAT_IS_SET) & stems(context.said)
+    # A timer or an alarm with no name may be the one that they mean.
+    absent = bool(subject) and all(each.value.reminder.subject for each in context.reminders.waiting)
+    unlisted = subject or (named.asks_of_an_event(context.said) and not span)
+    only_mentioned = unlisted and not (_KINDS_OF_ALARM if absent else _ONLY_WHAT_IS_SET) & stems(context.said)
     if only_mentioned and (recalled := from_memory(context, CLOSE)):
         return recalled
-    if sought and (loosely := named.when_it_is(context)):
+    if subject and (loosely := named.when_it_is(context)):
         return replace(loosely, line=f"I'm not sure that this is what you mean. {loosely.line}")
     if not span and _OF_THE_DAY & stems(context.said) and context.diary.rest_of_today():
         span = context.now, context.diary.midnight
     told = _coming(context, day, span, only_set=bool(stems(what) & named.REMINDERS))
     unread = f" I only read your calendar from yesterday to {DAYS_AHEAD} days ahead." * _unread(context, span)
-    missing = f"I can't find “{what}” on your agenda. " * (sought and named.asks_of_an_event(context.said))
+    not_found = absent and not span and named.asks_of_an_event(context.said)
+    missing = f"I can't find “{what}” on your agenda. " * not_found
     return _with_doubt(context, replace(told, line=missing + told.line + unread + _to_do(context, span)))
 
 

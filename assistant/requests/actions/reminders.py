@@ -39,8 +39,7 @@ _NO_SUBJECT = stems("timer alarm reminder check set wake countdown new later min
 )
 def remind(context: Context, when: When, about: Words) -> Did:
     """Sets a reminder, when they ask to be reminded."""
-    subject = _subject(about, context.said)
-    subject = _rung_again(context, subject) or subject or _same_again(context)
+    subject = _rung_again(context, about) or _subject(about, context.said) or _same_again(context)
     return _schedule(context, Reminder("reminder", subject), when, about)
 
 
@@ -142,10 +141,10 @@ def _keep(context: Context, reminder: Reminder) -> Did:
     return done(f"{reminders.title(reminder)}, {time}", stored(kept, " ".join(line.split())))
 
 
-def _rung_again(context: Context, subject: str) -> str:
+def _rung_again(context: Context, about: str) -> str:
     """ "No answer, remind me again at ten" is about the one that just rang, and not about "no answer"."""
-    rang, unnamed = context.reminders.just_rang, not subject or "“" in subject
-    meant = rang and unnamed and "again" in words_of(folded(context.said))
+    rang, (reason, again, _) = context.reminders.just_rang, folded(context.said).partition(" me again")
+    meant = again and folded(about) in reason and not _subject(about, context.said).startswith("to ")
     return rang.value.reminder.subject if rang and meant and rang.value.reminder.kind == "reminder" else ""
 
 

@@ -38,7 +38,7 @@ def calculate(context: Context, sum: str) -> Did | None:
 def _figures(context: Context) -> str:
     """The words that hold the number which "that" would mean. Of a sum, it is the result."""
     if total := readback.result_in(context.last_line):
-        return f"The total is {total}."
+        return f"{arithmetic.TOTAL} {total}."
     return context.said_before if arithmetic.numbers_in(context.said_before) else context.last_line
 
 
