@@ -12,10 +12,7 @@ def story(tmp_path):
         event("Vet with Rex", ":20270104T150000Z", ":20270104T153000Z"),
         event("Book club", ":20270105T190000Z", ":20270105T200000Z"),
     )
-    (tmp_path / "a.ics").write_text(calendar(*events))
-    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
-    story.until(60)
-    return story
+    return with_calendar(tmp_path, *events)
 
 
 @pytest.mark.parametrize(
@@ -98,9 +95,7 @@ def test_an_answer_says_which_events_overlap(tmp_path):
         event("Boiler", ":20270104T101500Z", ":20270104T110000Z"),
         event("Gym", ":20270104T110000Z", ":20270104T120000Z"),
     )
-    (tmp_path / "a.ics").write_text(calendar(*events))
-    story = Asker(calendars=(str(tmp_path / "a.ics"),), initiative=0)
-    story.until(60)
+    story = with_calendar(tmp_path, *events)
     overlap = "“Standup” overlaps “Boiler”."
     assert story.ask("does anything clash today", 'do: agenda("today")').endswith(overlap)
     assert (
