@@ -182,7 +182,8 @@ def _event(context: Context, entry: Entry) -> Did:
         and not (entry.plan or {"till", "until", "before"} & {*asked})
     ):
         line += f" It ends at {spoken(entry.end)}."
-    clashes = overlaps(context.diary.between(entry.start, entry.end))
+    # A plan is never among them, though its name may be a part of some title.
+    clashes = [] if entry.plan else overlaps(context.diary.between(entry.start, entry.end))
     line = " ".join([line, *[each for each in clashes if entry.name in each][:1]])
     text = f"Coming up at {when(entry.start, now)}" if entry.timed else "Coming up"
     return Did("done", text, line, outside=not entry.plan)
