@@ -82,7 +82,9 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
     far_behind = best.score < likeliest.score - _FAR_BEHIND
-    astray = far_behind and best.said.time < likeliest.said.time
+    # A short line such as "what was it like" is close to any question, and has none of its words.
+    more_to_the_point = stems(question) & stems(best.words) > stems(question) & stems(likeliest.words)
+    astray = far_behind and best.said.time < likeliest.said.time and not more_to_the_point
     if astray or _of_another(question, best) or not telling[best] or declines(line):
         return quoted(_closest(question, sources), now)
     if later := _overruling(line, question, best, sources):

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from assistant.life.life import Life
-from assistant.memory.facts import USER
 from assistant.memory.store import Memory
 from assistant.remembering.grounding import may_ask
 from assistant.remembering.sources import tells
+from assistant.requests.people import named_in
 from assistant.safety.crisis import EVERYDAY
 from assistant.safety.lexicon import Lexicon
 from assistant.safety.likeness import Likeness
@@ -69,10 +69,6 @@ def _personal(text: str) -> bool:
 
 def _evidence(memory: Memory, text: str) -> float:
     hits = [hit for hit in memory.closest(text, _LOOKED_AT) if hit[0].text != text and tells(memory, hit[0])]
-    people = [
-        fact.about for fact in memory.facts.current([each.id for each, _ in hits]) if fact.about != USER
-    ]
-    speakers = [each.text[:30].rpartition(": ")[0] for each, _ in hits if each.trust == "user"]
-    named = bool(stems(" ".join(each for each in (*people, *speakers) if each.istitle())) & stems(text))
+    named = bool(stems(" ".join(named_in(memory, [each for each, _ in hits]))) & stems(text))
     closeness = max([0, *(cosine - _UNRELATED for _, cosine in hits)])
     return _OF_THEIR_LIFE * _personal(text) + _CLOSENESS * closeness + _A_KNOWN_NAME * named

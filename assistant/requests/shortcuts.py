@@ -12,6 +12,7 @@ from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
 from assistant.requests.leads import CUT_INS, LEAST_FOR_FORGETTING
 from assistant.requests.named import asks_of_an_event
+from assistant.requests.people import asks_about_someone
 from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.sifting import IMPOSSIBLE
@@ -120,10 +121,12 @@ class Shortcuts:
             return ""
         of_today = chances["list_read"] + chances["agenda"] * self._day.diary.has_calendars
         only_talk = chances["talk"] >= (_SURELY_TALK if len(text.split()) > FRAGMENT else _SURELY_SHORT_TALK)
-        if only_talk or of_today >= _SURELY_RECALLS:
+        if of_today >= _SURELY_RECALLS:
             return ""
         sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
-        return self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
+        likest = max(_RECALLS, key=chances.__getitem__) if sure else ""
+        found = "" if only_talk else self._recalling(text) or likest
+        return found or ("recall" if asks_about_someone(self._life, text) else "")
 
     def _likest(self, text: str) -> str:
         chances = self._intents.chances(text)

@@ -142,6 +142,9 @@ def test_the_agenda_for_a_day_has_what_was_mentioned_for_it_and_only_then(days):
         "that sister of mine her name again",
         "marguerite does what for work",
         "i forget what my sister is called",
+        "why did marguerite go into nursing",
+        "does marguerite work nights",
+        "how long has marguerites hospital been open",
     ],
 )
 def test_a_loose_question_goes_to_the_memory(days, question):
@@ -154,13 +157,31 @@ def test_a_loose_question_goes_to_the_memory(days, question):
 
 @pytest.mark.parametrize(
     "turn",
-    ["what should i get my sister for christmas", "how do you become a nurse", "my sister rang me today"],
+    [
+        "what should i get my sister for christmas",
+        "how do you become a nurse",
+        "my sister rang me today",
+        "marguerite works nights",
+        "why does marguerite never ring me back",
+        "why did florence go into nursing",
+    ],
 )
 def test_advice_and_news_on_the_same_subject_do_not(days, turn):
     days.tell(SISTER)
     days.days_pass(2)
     days.tell(turn)
     assert days.asked(answers.TASK) == []
+
+
+def test_an_answer_is_kept_though_a_later_line_with_none_of_the_questions_words_is_closer(days):
+    days.tell("went to a pottery workshop")
+    days.days_pass(1)
+    days.tell("that was quite something")
+    older, later = days.stored("went to a pottery workshop"), days.stored("that was quite something")
+    found = [sources.Source(older, older.text, 0.3), sources.Source(later, later.text, 0.7)]
+    line = "You went to a pottery workshop."
+    assert answers.checked(line, "which workshop did i do", found, later.time).line == line
+    assert not answers.checked(line, "what did i do", found, later.time).sure
 
 
 def test_a_change_that_is_told_in_other_words_is_found_through_what_it_changes(days):
