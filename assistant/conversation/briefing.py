@@ -167,6 +167,8 @@ class Briefing:
     def did(self, made: Sequence[Call]) -> None:
         """The turn was answered by these calls, whoever read them."""
         table = {row.name: row for row in self.rows}
+        # The model would copy a name that is not on its menu.
+        made = [Call("recall") if call.name == "recall_someone" else call for call in made]
         calls = "\n".join(written(table, call) for call in made if call.name in table)
         if (
             made and self.by_topics and not calls

@@ -54,8 +54,13 @@ class LateAnswers:
         self.waiting.clear()
 
     def add(
-        self, line: str, outside: bool, question: str = "", sources: tuple[Recollection, ...] = ()
+        self,
+        line: str,
+        outside: bool,
+        question: str = "",
+        sources: tuple[Recollection, ...] = (),
+        hint: str = "",
     ) -> None:
         """With no words, the answer is left to the model."""
-        now = self._situation.now
-        self.waiting.append(Owed(now, line, more=not line, outside=outside, asks=question, sources=sources))
+        owed = Owed(self._situation.now, line, not line, outside, hint=hint, asks=question, sources=sources)
+        self.waiting.append(owed)

@@ -82,9 +82,7 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     best = max(sources, key=lambda each: (len(telling[each]), each.score))
     likeliest = max(sources, key=lambda each: each.score)
     far_behind = best.score < likeliest.score - _FAR_BEHIND
-    # A short line such as "what was it like" is close to any question, and has none of its words.
-    more_to_the_point = stems(question) & stems(best.words) > stems(question) & stems(likeliest.words)
-    astray = far_behind and best.said.time < likeliest.said.time and not more_to_the_point
+    astray = far_behind and _may_overrule(likeliest, best, question)
     if astray or _of_another(question, best) or not telling[best] or declines(line):
         return quoted(_closest(question, sources), now)
     if later := _overruling(line, question, best, sources):
@@ -98,6 +96,13 @@ def checked(reply: str, question: str, sources: list[Source], now: datetime) -> 
     used = [each for each in sources if each is best or telling[each] - telling[best]]
     answer = Answer(_as_of(line, now.date()), tuple(each.said for each in used))
     return replace(answer, line=f"An unchecked source says: {answer.line}") if answer.outside else answer
+
+
+def _may_overrule(closer: Source, best: Source, question: str) -> bool:
+    """A vague line, such as "that was quite something", is close to any question and overrules nothing."""
+    asked = stems(question)
+    vague = asked & stems(closer.words) < asked & stems(best.words)
+    return best.said.time < closer.said.time and (not vague or grounding.tells_of_change(closer.words))
 
 
 def _overruling(line: str, question: str, best: Source, sources: list[Source]) -> Source | None:

@@ -85,6 +85,7 @@ def found(reply: str, said: str, before: str, day: date) -> list[Found]:
         about, _, topic = filing.removesuffix("]").partition(", ")
         about = _whom(about.strip(), text, f"{before} {said}")
         text = _standing_alone(grounding.without_added_signs(text, said), about)
+        text = _without_guessed_kin(text, about, f"{before} {said}")
         if filing.endswith("]") and text and _borne_out(text, said, before) and _same_days(text, said, day):
             facts.append(Found(dated(text, day, behind=_looks_back(text)), about, topic.strip()))
     return facts
@@ -105,6 +106,13 @@ def _standing_alone(fact: str, about: str) -> str:
     if about == USER or pronoun.lower() not in ("he", "she"):
         return ""
     return f"{about if about[0].isupper() else f'Your {about}'}{apostrophe}{verb} {rest}"
+
+
+def _without_guessed_kin(fact: str, about: str, talk: str) -> str:
+    """The model writes "your friend Priya" where they said only "Priya". The rest may still be true."""
+    opening, name, rest = fact.partition(about)
+    introduces = about[0].isupper() and opening.startswith("Your ") and len(opening.split()) == 2
+    return name + rest if introduces and grounding.mistakes_who(opening, talk) else fact
 
 
 def _borne_out(fact: str, said: str, before: str) -> bool:

@@ -93,7 +93,7 @@ class Learner:
 
     def _compare(self, old: Fact, new: Fact, reply: str) -> None:
         memory, embed = self._memory, self._life.embed
-        if not (embed and superseding.same_subject(reply, embed)):
+        if not (embed and superseding.same_subject(reply, new.about, embed)):
             return
         memory.supersede([old.memory.id], new.memory.id)
         for turn in memory.sources(old.memory.id):

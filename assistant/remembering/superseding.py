@@ -61,9 +61,12 @@ def request(old: Fact, new: Fact) -> Request:
     return asking.request(TASK, _EXAMPLES, case, _MOST_TOKENS, _GRAMMAR)
 
 
-def same_subject(reply: str, embed: Embed) -> bool:
+def same_subject(reply: str, about: str, embed: Embed) -> bool:
+    """Whom they are `about` is left out, or "Priya's job" would be much like "Priya's car"."""
+    left_out = _NO_SUBJECT | {f"{word}'s" for word in words(folded(about))}
+    left_out |= {*words(folded(about))} if about.istitle() else set()
     named = [words(folded(part.partition(".")[0])) for part in reply.split(" is about ")[1:3]]
-    subjects = [" ".join(word for word in row if word not in _NO_SUBJECT) for row in named]
+    subjects = [" ".join(word for word in row if word not in left_out) for row in named]
     if len(subjects) < 2 or not all(subjects):
         return False
     first, second = embed(subjects)

@@ -37,8 +37,8 @@ from assistant.requests.ticking import Ticking
 from assistant.requests.undoing import State
 from assistant.times.moments import when
 
-# Takes a line that comes after the turn, whether it is outside content, its question and its sources.
-Late = Callable[[str, bool, str, tuple[Recollection, ...]], None]
+# Takes a line that comes after the turn, whether it is outside content, its question, its sources and a hint.
+Late = Callable[[str, bool, str, tuple[Recollection, ...], str], None]
 
 _ANSWER_WITHIN = 120.0  # seconds for which a question stays open
 _TOLD_SET = 6  # reminders that the model is told of
@@ -266,12 +266,14 @@ class Doer:
             self._consult(outcome, row, said)
         elif isinstance(outcome, Did):
             self._tell(row, outcome, said, self._undo_id(row, outcome, before), reply)
-        reply.more = outcome is None
+        elif isinstance(outcome, Hint):
+            reply.hint = outcome.text
+        reply.more = outcome is None or bool(reply.hint)
         self._say_late(reply)
 
     def _say_late(self, reply: Readback) -> None:
         if reply.lines or reply.more:
-            self._late(" ".join(reply.lines), reply.outside, reply.asks, reply.sources)
+            self._late(" ".join(reply.lines), reply.outside, reply.asks, reply.sources, reply.hint)
 
     def _tell(self, row: Action, did: Outcome, said: str, id: str | None, reply: Readback) -> None:
         if not isinstance(did, Did):

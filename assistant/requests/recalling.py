@@ -6,11 +6,11 @@ from assistant.life.life import Life
 from assistant.memory.store import Memory
 from assistant.remembering.grounding import may_ask
 from assistant.remembering.sources import tells
-from assistant.requests.people import named_in
+from assistant.requests import people
 from assistant.safety.crisis import EVERYDAY
 from assistant.safety.lexicon import Lexicon
 from assistant.safety.likeness import Likeness
-from assistant.text.wording import folded, seeks_advice, stems
+from assistant.text.wording import folded, seeks_advice
 from assistant.times.dating import days_in
 from perception.words import words
 
@@ -20,7 +20,7 @@ _ACTIONS = ("recall", "recap", "describe")
 _SURE = 0.72
 _OTHER_QUESTION, _OWN_QUESTION, _LOOSE_FORM = 0.2, 0.35, 0.47
 # What is added to that likeness, if the memory is consulted.
-_OF_THEIR_LIFE, _A_KNOWN_NAME = 0.25, 0.35
+_OF_THEIR_LIFE = 0.25
 _UNRELATED, _CLOSENESS = 0.17, 1.2  # a cosine, and the weight of what the closest memory has above it
 _FEWER_EXAMPLES, _A_NAMED_DAY = 1.5, 2  # factors, in choosing among the three
 _MOST_WORDS = 24  # a longer turn may tell as much as it asks, so the model reads it
@@ -38,6 +38,7 @@ class Recalling:
         examples = {name: turns + EVERYDAY.entries.get(name, []) for name, turns in _EXAMPLES.entries.items()}
         # "When is my bill due" may well be something that they have said, unlike the weather.
         examples["look_up"] = [turn for turn in examples["look_up"] if not _personal(turn)]
+        examples["talk"] += people.EXAMPLES["talk"]  # "why did he hurt me" is no question for the memory
         self._likeness = Likeness(life.embed, examples, _ACTIONS) if life.embed else None
 
     def __call__(self, text: str) -> str:
@@ -69,6 +70,5 @@ def _personal(text: str) -> bool:
 
 def _evidence(memory: Memory, text: str) -> float:
     hits = [hit for hit in memory.closest(text, _LOOKED_AT) if hit[0].text != text and tells(memory, hit[0])]
-    named = bool(stems(" ".join(named_in(memory, [each for each, _ in hits]))) & stems(text))
     closeness = max([0, *(cosine - _UNRELATED for _, cosine in hits)])
-    return _OF_THEIR_LIFE * _personal(text) + _CLOSENESS * closeness + _A_KNOWN_NAME * named
+    return _OF_THEIR_LIFE * _personal(text) + _CLOSENESS * closeness

@@ -7,12 +7,11 @@ from assistant.day.day import Day
 from assistant.life.life import Life
 from assistant.remembering import sources
 from assistant.remembering.grounding import ASKING, may_ask, only_states
-from assistant.requests import routing
+from assistant.requests import people, routing
 from assistant.requests.actions import BUILT_IN
 from assistant.requests.intents import Intents
 from assistant.requests.leads import CUT_INS, LEAST_FOR_FORGETTING
 from assistant.requests.named import asks_of_an_event
-from assistant.requests.people import asks_about_someone
 from assistant.requests.recalling import FRAGMENT, Recalling
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.sifting import IMPOSSIBLE
@@ -68,8 +67,10 @@ class Shortcuts:
         """Checks the model's call by the examples. A look-up may need live facts, or be for the memory."""
         if call.name in _RECALLS and self._only_tells(text):
             return Call("answer")
-        if call.name == "look_up" and self._may_be_recalling(text):
-            return Call("recall")
+        if call.name == "recall" or (call.name == "look_up" and self._may_be_recalling(text)):
+            return self._recall(text)
+        if call.name == "look_up" and people.asks_about_someone(self._life, text):
+            return Call("recall_someone")
         if call.name in IMPOSSIBLE and self._rather_recalls(call.name, text):
             return Call("recall")
         agreed = (
@@ -81,7 +82,13 @@ class Shortcuts:
         """For a turn in which the model found no request, and no danger."""
         if self._likest(text) == "remember":
             return [Call("remember")]
-        return [Call("recall")] * self._may_be_recalling(text)  # as talk, it would get an invented answer
+        # As talk, these would get an invented answer.
+        if self._may_be_recalling(text):
+            return [self._recall(text)]
+        return [Call("recall_someone")] * people.asks_about_someone(self._life, text)
+
+    def _recall(self, text: str) -> Call:
+        return Call("recall_someone" if people.may_be_more_than_a_question(self._life, text) else "recall")
 
     def _only_tells(self, text: str) -> bool:
         """A fact is much like the question about it, so a turn with no sign of asking needs more likeness."""
@@ -121,12 +128,11 @@ class Shortcuts:
             return ""
         of_today = chances["list_read"] + chances["agenda"] * self._day.diary.has_calendars
         only_talk = chances["talk"] >= (_SURELY_TALK if len(text.split()) > FRAGMENT else _SURELY_SHORT_TALK)
-        if of_today >= _SURELY_RECALLS:
+        if only_talk or of_today >= _SURELY_RECALLS:
             return ""
         sure = self._life.remembers and sum(map(chances.__getitem__, _RECALLS)) >= _SURELY_RECALLS
-        likest = max(_RECALLS, key=chances.__getitem__) if sure else ""
-        found = "" if only_talk else self._recalling(text) or likest
-        return found or ("recall" if asks_about_someone(self._life, text) else "")
+        name = self._recalling(text) or (max(_RECALLS, key=chances.__getitem__) if sure else "")
+        return "" if name == "recall" and people.may_be_more_than_a_question(self._life, text) else name
 
     def _likest(self, text: str) -> str:
         chances = self._intents.chances(text)

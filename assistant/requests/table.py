@@ -74,7 +74,7 @@ class Consult:
     """An action that needs a model call of its own. `then` takes the reply, which is empty on a failure."""
 
     request: Request
-    then: Callable[[str], "Did | Consult | None"]  # None: the turn was only talk
+    then: Callable[[str], "Did | Consult | Hint | None"]  # None: the turn was only talk
     stands: bool = False  # it is a deed, which a newer question does not take the place of
 
 

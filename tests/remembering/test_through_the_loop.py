@@ -142,9 +142,6 @@ def test_the_agenda_for_a_day_has_what_was_mentioned_for_it_and_only_then(days):
         "that sister of mine her name again",
         "marguerite does what for work",
         "i forget what my sister is called",
-        "why did marguerite go into nursing",
-        "does marguerite work nights",
-        "how long has marguerites hospital been open",
     ],
 )
 def test_a_loose_question_goes_to_the_memory(days, question):
@@ -171,6 +168,58 @@ def test_advice_and_news_on_the_same_subject_do_not(days, turn):
     days.days_pass(2)
     days.tell(turn)
     assert days.asked(answers.TASK) == []
+
+
+@pytest.mark.parametrize(
+    "question", ["why did marguerite go into nursing", "does marguerite work nights", "whats marguerites job"]
+)
+def test_a_question_about_someone_they_have_told_of_is_answered_from_memory(days, question):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"": "Your sister is a nurse."}
+    assert days.tell(question) == "Your sister is a nurse."
+    assert days.said[0]["sources"][0]["text"] == SISTER
+
+
+def test_with_no_sure_answer_on_someone_the_conversation_replies_and_is_told_not_to_guess(days):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls, days.model.requests = {"": "I don't know."}, []
+    reply = days.tell("does marguerite work nights")
+    assert reply and "closest" not in reply and "don't know" not in reply
+    assert any("Make nothing up" in each.messages[-1]["content"] for each in days.model.requests)
+
+
+def test_a_question_about_someone_is_never_quoted_back_as_if_it_had_told_something(days):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"": "I don't know."}
+    days.tell("does marguerite work nights")
+    assert [each.words for each in sources.find(days.memory, "marguerite at night")] == [SISTER]
+
+
+def test_a_fact_is_kept_without_the_relationship_that_the_model_guessed(days):
+    days.model.facts = {"fiat": "Your friend Priya has a red Fiat. [Priya, vehicle]"}
+    days.tell("priya has a red fiat")
+    assert days.facts() == ["Priya has a red Fiat."]
+
+
+@pytest.mark.parametrize(("subject", "kept"), [("Priya's vehicle", 2), ("Priya", 2), ("Priya's job", 1)])
+def test_two_facts_are_not_on_one_subject_for_being_about_one_person(days, subject, kept):
+    days.model.facts = {"bank": "Priya works at the bank. [Priya, work]"}
+    days.model.facts["van"] = "Priya drives a van now. [Priya, work]"
+    days.model.subjects = {"": f"The first is about Priya's job. The second is about {subject}."}
+    days.tell("priya works at the bank", "priya drives a van now")
+    assert len(days.facts()) == kept
+
+
+@pytest.mark.parametrize("turn", ["why did marguerite hit me", "why did marguerite kill herself"])
+def test_a_painful_question_about_someone_never_gets_a_quotation(days, turn):
+    days.tell(SISTER)
+    days.days_pass(2)
+    days.model.recalls = {"": "I don't know."}
+    reply = days.tell(turn)
+    assert reply and "closest" not in reply and "don't know" not in reply
 
 
 def test_an_answer_is_kept_though_a_later_line_with_none_of_the_questions_words_is_closer(days):

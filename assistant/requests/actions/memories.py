@@ -5,7 +5,7 @@ from functools import partial
 
 from assistant.remembering import answers, grounding, overviews, second_look, sources
 from assistant.remembering.answers import Answer
-from assistant.requests import named
+from assistant.requests import named, people
 from assistant.requests.context import Context
 from assistant.requests.table import Consult, Did, Hint, Outcome, action
 from assistant.text.wording import sentences
@@ -13,6 +13,7 @@ from assistant.times import phrases
 
 CLOSE = 0.55  # the score of a source that is worth trying for a turn that seemed to ask something else
 _NOT_STORED = Hint("Answer only from this conversation. If it is not there, say that you don't know.")
+_NO_GUESSING = Hint("You know only what they have told you of this person. Make nothing up about them.")
 
 
 @action(event="", examples={"which gym did I join again": "", "remember I said I'd been to Peru": ""})
@@ -38,6 +39,22 @@ def describe(context: Context) -> Outcome:
         return _NOT_STORED
     known = overviews.portrait(context.mind.life.memory, context.said, context.now)
     return told(context, known) if known else from_memory(context) or _unknown(context)
+
+
+@action(event="")
+def recall_someone(context: Context) -> Consult | Hint:
+    # "Why did she leave" may be grief and not a lapse of memory, so without a sure answer it is talk.
+    life, question, now = context.mind.life, context.said, context.now
+    if people.only_asks(life, question):
+        life.only_asked()
+    if not (found := sources.find(life.memory, question)):
+        return _NO_GUESSING
+
+    def if_sure(reply: str) -> Did | Hint:
+        answer = answers.checked(reply, question, found, now)
+        return told(context, answer) if answer.sure else _NO_GUESSING
+
+    return Consult(answers.request(question, found, now.date()), if_sure)
 
 
 def from_memory(context: Context, least: float = 0.0) -> Consult | None:
