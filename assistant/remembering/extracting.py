@@ -79,13 +79,13 @@ def request(said: str, before: str) -> Request:
 
 def found(reply: str, said: str, before: str, day: date) -> list[Found]:
     """The reply's facts that stand, with dates in place of words such as "tomorrow"."""
-    facts = []
+    facts, talk = [], f"{before} {said}"
     for line in reply.splitlines()[:_MOST_FACTS]:
         text, _, filing = line.strip("-• ").partition(" [")
         about, _, topic = filing.removesuffix("]").partition(", ")
-        about = _whom(about.strip(), text, f"{before} {said}")
+        about = _whom(about.strip(), text, talk)
         text = _standing_alone(grounding.without_added_signs(text, said), about)
-        text = _without_guessed_kin(text, about, f"{before} {said}")
+        text = _without_guessed_kin(text, about, talk)
         if filing.endswith("]") and text and _borne_out(text, said, before) and _same_days(text, said, day):
             facts.append(Found(dated(text, day, behind=_looks_back(text)), about, topic.strip()))
     return facts

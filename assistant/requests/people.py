@@ -27,7 +27,7 @@ _LONGEST_LABEL = 30  # characters, of a speaker's name before a colon
 
 
 def asks_about_someone(life: Life, text: str) -> bool:
-    if not (people := _named(life, text)) or seeks_advice(text):
+    if seeks_advice(text) or not (people := _named(life, text)):
         return False
     # Without a question mark, "does she drive" is known for a question by its pronoun.
     asking = may_ask(text) or may_ask(_renamed(text, people, "she"))
