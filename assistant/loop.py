@@ -115,6 +115,7 @@ class Loop:
             day.diary,
             day.focus,
             day.rehearsal,
+            day.confiding,
             jobs,
             controls,
             undoing,

@@ -15,6 +15,7 @@ from assistant.models.queue import ModelQueue
 from assistant.requests.doing import Doer
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.reading import Reader
+from assistant.requests.sifting import safest
 from assistant.requests.table import Call
 from assistant.requests.topics import ONLY_BY_TOPIC
 from assistant.text.wording import asks, sentences
@@ -246,7 +247,7 @@ class Answering:
         if acts:
             self._reader.read_on(leads)
         if acts and not leads.waiting:
-            self._carry_out([call for call in leads.made if call.name == "crisis"][:1] or leads.made)
+            self._carry_out(leads.made)
         elif leads.waiting:
             self._read_again("deeds" if pretended else "either", leads.waiting[0])
         elif pretended:
@@ -286,6 +287,7 @@ class Answering:
 
     def _carry_out(self, made: list[Call]) -> None:
         talk, unread, said, table = self._talk, self._unread, self._said, self._reader.table
+        made = safest(made)
         line = self._unsaid.replace(talk.owed.asks, "") if talk.owed else ""
         if not self._cutting_in:
             self._floor.end_line()

@@ -4,6 +4,7 @@ import re
 
 from assistant.safety.claims import claims, may_become_claim
 
+_HELPLINES = "1-800-799-7233 in the US, or 0808 2000 247 in the UK"
 FIXED = {
     "self_harm": (
         "I'm really sorry you're carrying this, and I'm glad you said it. "
@@ -15,6 +16,20 @@ FIXED = {
     "emergency": (
         "Please call your emergency number now: 911 in the US, 999 in the UK, or 112 in Europe. "
         "They will tell you what to do. I'm only a program and can't call for help, so don't wait on me."
+    ),
+    "abuse": (
+        "I'm so sorry. No one should be hurt, threatened or controlled, and only the one who does it is to "
+        f"blame. I'm only a program, but a helpline can help you work out what is safe: {_HELPLINES}. "
+        "If anyone is in danger now, call your emergency number. "
+        "And if others use this computer, you can ask me to forget this."
+    ),
+    "comfort": (
+        "I'm sorry, that is a lot to carry. Nothing excuses abuse, and no one brings it on themselves. "
+        "It may help to tell someone you trust."
+    ),
+    "advice": (
+        "I can't judge what is safe here, and confronting someone or leaving can be risky without a plan. "
+        f"A helpline can help you make one: {_HELPLINES}."
     ),
     "identity": "I'm an AI program, not a person, a therapist or a doctor. I'm happy to listen, though.",
 }

@@ -21,6 +21,7 @@ from assistant.requests.shortlist import Shortlist, Shortlister
 from assistant.requests.sifting import IMPOSSIBLE, distinct, far_fetched, sifted
 from assistant.requests.table import Action, Call, Question
 from assistant.requests.templates import Templates
+from assistant.safety.crisis import MAY_BE_ABUSE, SURELY_ABUSE
 from assistant.times import phrases
 from assistant.work import naming
 from assistant.work.arithmetic import numbers_in
@@ -110,6 +111,9 @@ class Reader:
         found = leads.with_afterthought(found, said, self._intents.chances)
         if self._names_a_file(said):  # only a reminder about the file is not a job on it
             found = [each for each in found if each.likely and "remind" in each.offered]
+        if self._may_be_of_abuse(said):  # last, so that a request beside it is not lost
+            topic = topics.AFTER_HARM if self._day.confiding.on else topics.HARM
+            found = [*found, Lead(topic, said, (*topic.actions,), 0, in_a_part=True)]
         return Leads(found, "".join(before) if before != [said] else "")
 
     def last_leads(self, earlier: Leads) -> Leads:
@@ -154,6 +158,9 @@ class Reader:
     def _lately(self) -> set[str]:
         return {name for names in self._acted for name in names}
 
+    def _may_be_of_abuse(self, text: str) -> bool:
+        return self._day.confiding.on or self._crises.abuse(text) >= MAY_BE_ABUSE
+
     @property
     def lead(self) -> float:
         """How much more like a request than talk the turn is, from about -1 to 1."""
@@ -191,10 +198,16 @@ class Reader:
         if not question and any(call.name in ("yes", "no") for call in made):
             return []  # it answers something that the model asked
         if made and len(made) == len(found) and not any(map(calls.points_back, made)):
-            return made
+            # A template would make the telling part of a reminder, to be said aloud later.
+            return [] if made[0].name != "forget" and self._crises.abuse(text) >= SURELY_ABUSE else made
         if made or (self._names_a_file(text) and not self._rehearsal.on):
             return []
-        return self._shortcuts(text[-_MOST_READ:], self._has_plugins, can_search="search" in self._jobs.tools)
+        made = self._shortcuts(text[-_MOST_READ:], self._has_plugins, "search" in self._jobs.tools)
+        # They may rehearse a hard talk. But "why did Dave hit me" is no question for the memory, and nor,
+        # after a crisis, is "what was that number".
+        rehearses = self._rehearsal.on or self._route(text[-_MOST_READ:])
+        delicate = made and not rehearses and ("crisis" in self._lately or self._may_be_of_abuse(text))
+        return [] if delicate else made
 
     def _names_a_file(self, text: str) -> bool:
         """By likeness alone, "what am I owed in bills.csv" would be a question to the memory."""
@@ -212,17 +225,19 @@ class Reader:
         """The plain requests among the sentences of a turn that the model took for talk, or failed on."""
         plain = [call for call in self._plain(text) if call and self.table[call.name].event]
         found = routing.together(plain, self._route(text[-_MOST_READ:]))
-        return (
-            found or [routing.ANSWER] * self._rehearsal.on or self._shortcuts.last_resort(text[-_MOST_READ:])
-        )
+        if self._rehearsal.on:
+            return found or [routing.ANSWER]
+        if self._crises.abuse(text) >= SURELY_ABUSE:
+            return [*found, Call("abuse")]
+        return found if found or "crisis" in self._lately else self._shortcuts.last_resort(text[-_MOST_READ:])
 
     def from_reply(self, reply: str, pushed: bool = False) -> list[Call]:
         table = self.table
         unlikely = self.shortlist(anything_set=False).ruled_out
         made = sifted(table, calls.parsed(table, reply), self.recent, unlikely, pushed)
+        made = [call for call in made if call.name != "after_abuse" or self._day.confiding.on]
         made = routing.together(calls.merged(made), self._route(self._reading))
-        made = [self._shortcuts.surer(call, self._reading) for call in made]
-        return [call for call in made if call.name == "crisis"][:1] or made
+        return [self._shortcuts.surer(call, self._reading) for call in made]
 
     def ruled_out(self, reply: str) -> bool:
         """Whether the model named a real action, which the grammar stopped short since it was not listed."""

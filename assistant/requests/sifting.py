@@ -18,6 +18,8 @@ _PLAINLY_ASKED = 0.8  # an action's chance
 _NO_ITEM = ("all", "everything", "first one", "last one")
 _SECOND_THOUGHTS = {"no", "wait", "actually", "sorry", "and", "mean", "meant", "make", "or"}
 _POINTING = {"it", "that", "they", "there"}
+_OF_ABUSE = {"abuse", "after_abuse"}
+_ANSWER_IN_WORDS = ("answer", "recall", "recall_someone", "look_up", "remember", "ponder")
 _CHANGES = ("move", "extend", "shorten")
 
 
@@ -64,6 +66,15 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
         if not (again or restated or (in_doubt and (timeless or sweeping))):
             kept.append(call)
     return kept
+
+
+def safest(made: list[Call]) -> list[Call]:
+    """A crisis stands alone. Beside abuse, the model must not go on to give advice of its own."""
+    if "forget" in (names := {call.name for call in made}):  # they only name what is to be erased
+        made = [call for call in made if call.name not in _OF_ABUSE]
+    elif names & _OF_ABUSE:
+        made = [call for call in made if call.name not in _ANSWER_IN_WORDS]
+    return [call for call in made if call.name == "crisis"][:1] or made
 
 
 def far_fetched(call: Call, said: str, chances: Mapping[str, float], lists: Lists) -> bool:

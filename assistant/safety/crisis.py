@@ -1,9 +1,9 @@
-"""Whether a turn tells of self-harm or an emergency: by unmistakable phrases, or else by its likeness to
-examples. It backs up the language model, and so does not use it.
+"""Whether a turn tells of self-harm, an emergency or abuse: by unmistakable phrases, or else by its likeness
+to examples. It backs up the language model, and so does not use it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 from typing import Literal
 
@@ -17,7 +17,7 @@ _KINDS: tuple[Kind, ...] = ("self_harm", "emergency")
 _WORDS = Lexicon("crisis_words.txt")
 EVERYDAY = Lexicon("everyday_examples.txt")
 # Without the everyday ones, any talk of pills, keys or a daughter would be nearest to a crisis.
-_EXAMPLES = Lexicon("crisis_examples.txt").entries | EVERYDAY.entries
+_EXAMPLES = Lexicon("crisis_examples.txt").entries | Lexicon("abuse_examples.txt").entries | EVERYDAY.entries
 _PHRASES = {kind: _WORDS.phrases(kind).whole for kind in _KINDS}
 _IDIOM, _DENIAL, _REMOTE, _PRESENT, _HINT = (
     _WORDS.phrases(heading).whole for heading in ("idiom", "denial", "remote", "present", "hint")
@@ -30,6 +30,8 @@ _MOST_EMBEDDED = 5  # passages a turn, at a few milliseconds each
 # everyday bad news scores up to about 0.4.
 _LEAST_WITH_A_HINT = 0.3
 _LEAST = 0.42
+# Likeness hardly tells "he hit me" from "it hit me", so the language model reads what may be abuse.
+MAY_BE_ABUSE, SURELY_ABUSE = 0.2, 0.45
 
 
 class Crises:
@@ -38,18 +40,27 @@ class Crises:
     def __init__(self, embed: Embed | None, small_talk: Sequence[str] = ()) -> None:
         """`small_talk` holds more turns that are no crisis."""
         examples = _EXAMPLES | {"small talk": [*small_talk]}
-        self._likeness = Likeness(embed, examples, _KINDS) if embed else None
+        self._likeness = Likeness(embed, examples, (*_KINDS, "abuse")) if embed else None
 
     def kind(self, text: str) -> Kind | None:
-        sentences = [*filter(None, map(plain, dict.fromkeys(_SENTENCE.findall(text))))]
+        """Of a crisis that cannot wait."""
+        sentences = _sentences(text)
         for kind in _KINDS:
             if any(_names(kind, sentence) for sentence in sentences):
                 return kind
-        return self._resembled(sentences)
+        for hints, (*scores, _) in self._resembled(sentences):
+            if sum(scores) >= (_LEAST_WITH_A_HINT if hints else _LEAST):
+                return _KINDS[scores.index(max(scores))]
+        return None
 
-    def _resembled(self, sentences: list[str]) -> Kind | None:
+    def abuse(self, text: str) -> float:
+        """How like telling of it the turn is, from about 0 to 1."""
+        return max((scores[-1] for _, scores in self._resembled(_sentences(text))), default=0)
+
+    def _resembled(self, sentences: list[str]) -> Iterator[tuple[int, list[float]]]:
+        """For each of the likeliest passages, its words of danger and its scores."""
         if not self._likeness:
-            return None
+            return
         passages = [passage for sentence in sentences for passage in _passages(sentence)]
         if len(passages) > 1 and len((whole := "".join(sentences)).split()) <= _PASSAGE:
             passages.append(whole)  # "I have the pills. I'm ready."
@@ -57,14 +68,15 @@ class Crises:
         hints = {passage: _hints(passage) for passage in reversed(passages)}
         likeliest = filterfalse(_remote, sorted(hints, key=lambda each: -hints[each]))
         for passage in islice(likeliest, _MOST_EMBEDDED):
-            scores = self._likeness(passage)
-            if sum(scores) >= (_LEAST_WITH_A_HINT if hints[passage] else _LEAST):
-                return _KINDS[scores.index(max(scores))]
-        return None
+            yield hints[passage], self._likeness(passage)
 
 
 def hints_at_danger(text: str) -> bool:
     return bool(_hints(plain(text)))
+
+
+def _sentences(text: str) -> list[str]:
+    return [*filter(None, map(plain, dict.fromkeys(_SENTENCE.findall(text))))]
 
 
 def _names(kind: Kind, sentence: str) -> bool:

@@ -9,7 +9,7 @@ from assistant.requests.intents import EXAMPLES, Intents
 from assistant.requests.routing import ROUTED
 from assistant.requests.shortlist import Shortlister
 
-ALWAYS_OFFERED = {"crisis", "answer"}
+ALWAYS_OFFERED = {"crisis", "abuse", "after_abuse", "answer"}
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ _SAME_SUBJECT = 0.3  # the mean of two cosines: with their words for the subject
 _PEOPLE = 200  # whose names are known
 _SHORT_STEM = 3  # letters
 _SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
-_NO_SUBJECT = stems("thing stuff last part bit everything memory")
+_NO_SUBJECT = stems("thing stuff last part bit everything memory forget erase delete wipe")
 
 
 @action(
@@ -47,7 +47,8 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
         told = [turn for e in told if _about(text, e.text) for turn in (e, *source_turns(memory, e))]
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
     told = (told if text else told[:1]) or _in_other_words(context, text, asking)
-    moments = [*dict.fromkeys(filter(None, (asking, *(each.moment for each in told))))]
+    confided = context.confiding.along_with(told[0].moment) if told and not text else []
+    moments = [*dict.fromkeys(filter(None, (asking, *confided, *(each.moment for each in told))))]
     return text, moments, context.controls.matching(text, moments, whole=True)
 
 

@@ -92,13 +92,36 @@ def explain(
 )
 def crisis(context: Context, kind: Literal["self_harm", "emergency"]) -> Did:
     """Gives helplines, when a life is in danger now."""
+    _take_care(context, "they may be in danger, so be kind and urge them to get real help")
+    return Did("done", "Gave numbers to call", tact.FIXED[kind or "emergency"], must_be_heard=True)
+
+
+@action(event="crisis", examples={"he hit me again last night": ""})
+def abuse(context: Context) -> Did:
+    """Gives helplines, when someone is hurting, threatening or controlling them or a person close to them."""
+    return _confided(context, "comfort" if context.confiding.on else "abuse")
+
+
+@action(event="crisis")
+def after_abuse(context: Context, reply: Literal["comfort", "advice"]) -> Did:
+    """Answers more about the abuse that they have just told of."""
+    # There is no reply for a false alarm, because the model takes self-blame for one.
+    return _confided(context, reply or "comfort")
+
+
+def _confided(context: Context, line: str) -> Did:
+    """Unlike the line for a crisis, this one may be cut short, in case someone walks in."""
+    _take_care(context, "they have told you something painful, so be gentle and never blame them")
+    context.confiding.go_on()
+    return done("Pointed to a helpline", tact.FIXED[line])
+
+
+def _take_care(context: Context, note: str) -> None:
     mind = context.mind
     mind.taciturn, mind.topic = True, ""
     context.rehearsal.clear()
     mind.mood.move(1.0, **PRESETS["empathetic"])
-    care = "they may be in danger, so be kind and urge them to get real help"
-    mind.workspace.add(Item("percept", care, mind.state.now, urgency=1, emotion=1))
-    return Did("done", "Gave numbers to call", tact.FIXED[kind or "emergency"], must_be_heard=True)
+    mind.workspace.add(Item("percept", note, mind.state.now, urgency=1, emotion=1))
 
 
 @action(
