@@ -115,13 +115,12 @@ class Loop:
             day.diary,
             day.focus,
             day.rehearsal,
-            day.confiding,
             jobs,
             controls,
             undoing,
             self._switch_by_request,
         )
-        self._reader = reader = store(Reader(life, jobs, day, actions))
+        self._reader = reader = store(Reader(mind, jobs, day, actions))
         self._doer = doer = store(Doer(parts, workers.run, model, late.add))
 
         self._briefing = briefing = store(Briefing(options, mind, model, reader, doer))

@@ -63,6 +63,7 @@ class Briefing:
         self._told = self._noted = _Told()  # in the history, and once the note has joined it
         self._note = ""
         self._noted_items: list[Item] = []
+        self._confided = False  # the history has talk of abuse
         self._uncached = False  # the runner's cache lacks the end of the history
         self._read: list[str] = []  # the words of this turn that the runner has already read
         # For each memory that came with the turn: the words that it adds, and the turn behind it.
@@ -142,6 +143,8 @@ class Briefing:
 
     def notice(self, workspace: bool = True) -> None:
         """Fixes what the next turn is prefaced with. Doing so as the turn begins lets it be read ahead."""
+        if self._confided and not self._mind.confiding.on:  # or the model could bring it up later
+            self._history, self._told, self._confided = History(), _Told(), False
         now, told = self._life.wall(), self._told
         due = told.time is None or abs(now.timestamp() - told.time.timestamp()) >= _CLOCK_EVERY
         noted = _Told(now if due else told.time, self._mind.effects.tone, self._what_is_set() * self.has_menu)
@@ -166,6 +169,7 @@ class Briefing:
 
     def did(self, made: Sequence[Call]) -> None:
         """The turn was answered by these calls, whoever read them."""
+        self._confided |= self._mind.confiding.on
         table = {row.name: row for row in self.rows}
         # The model would copy a name that is not on its menu.
         made = [Call("recall") if call.name == "recall_someone" else call for call in made]

@@ -22,7 +22,7 @@ from assistant.models.request import ChatMessage, Request
 from assistant.requests import menu
 from assistant.requests.shortlist import Shortlist
 from assistant.requests.table import Action
-from assistant.requests.topics import AFTER_HARM, HARM, TOPICS
+from assistant.requests.topics import AFTER_HARM, GO_AHEAD, HARM, TOPICS
 from assistant.text.wording import needs_little, only_tells
 
 _INSIST = '[Answer them aloud, starting with "say:".]'
@@ -108,7 +108,7 @@ def rewriting(request: Request, line: str, limits: list[Limit]) -> Request:
 def warm_up(material: Material, now: datetime) -> list[Request]:
     """Only what every start has, so that a long life starts as quickly as a new one."""
     first = {"role": "user", "content": f"[{notes.clock(now, None)}]"}
-    topics = (*TOPICS, HARM, AFTER_HARM) if material.by_topics else ()
+    topics = (*TOPICS, HARM, AFTER_HARM, GO_AHEAD) if material.by_topics else ()
     short = [replace(topic.request("…"), max_tokens=0) for topic in topics]
     return [Request([*_prefix(material), first], 0, prefix=_prefix(material)), *short]
 

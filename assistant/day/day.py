@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from assistant.day import progress
 from assistant.day.afterwards import Afterwards
-from assistant.day.confiding import Confiding
 from assistant.day.diary import Diary, Reading
 from assistant.day.focus import Focus
 from assistant.day.food_for_thought import FoodForThought
@@ -34,7 +33,6 @@ class Day:
         self.reminders, self.lists = Reminders(mind), Lists(mind.commitments)
         self.diary = diary = Diary(mind, calendars, read)
         self.focus, self.rehearsal = Focus(mind, self.lists), Rehearsal(mind, model, say)
-        self.confiding = Confiding(mind)
         self.noticing = Noticing(mind, diary, self.lists)
         self.food_for_thought = FoodForThought(mind, diary, self.lists)
         self._heads_up = HeadsUp(mind, diary, self.lists)
@@ -57,7 +55,6 @@ class Day:
     def clear(self) -> None:
         for part in self.reminders, self.lists, self.focus, self.rehearsal, self.noticing, self._afterwards:
             part.clear()
-        self.confiding.clear()
 
     def tick(self) -> None:
         self.diary.tick()

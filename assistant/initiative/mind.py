@@ -8,6 +8,7 @@ from assistant.initiative import chooser, feelings, judgement, preferences, urge
 from assistant.initiative.attention import Item, Workspace
 from assistant.initiative.commitment_kinds import Limit
 from assistant.initiative.commitments import Commitments, Subject
+from assistant.initiative.confiding import Confiding
 from assistant.initiative.contradictions import Pair
 from assistant.initiative.corrections import Corrections
 from assistant.initiative.drives import Drives
@@ -78,7 +79,7 @@ class Mind:
         self.faces = Faces(life, self.state, self.preferences, self.save, self.commitments, self.workspace)
         self._corrections = Corrections(life, self.chooser, self.state, self.meaning, self.mood, model)
         self.plans = PlanReader(self.commitments, self.meaning, model)
-        self.learner = Learner(life, model)
+        self.learner, self.confiding = Learner(life, model), Confiding(life)
         self._judge = judgement.Judge(self.state, self.rules, self.chooser, life, model)
         self._was_quiet = False
         self.clear()
@@ -107,6 +108,7 @@ class Mind:
 
     def reload(self) -> None:
         self.commitments.load()
+        self.confiding.reload()
 
     def save(self) -> None:
         """Stores the preferences, after any change to them."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from assistant.initiative import follow_ups, urges
 from assistant.initiative.commitment_kinds import Limit
@@ -34,7 +35,10 @@ class Reasons:
             self._hushed_at = self._state.now
 
     def arising(self) -> Iterator[Urge]:
-        return (urge for source in self._sources for urge in source())
+        found = (urge for source in self._sources for urge in source())
+        if self._mind.confiding.on:  # given a cue, the model could speak of what they have confided
+            return (replace(urge, cue="") for urge in found if urge.pressing or not urge.cue)
+        return found
 
     def to_break_silence(self) -> Verdict | None:
         self._state.subdued = self._mind.mood.is_("low valence")

@@ -174,10 +174,10 @@ class Life:
             self.witness("memory", "recalled", {"ids": [each.id for each in memories]}, self._moment)
 
     def related(self, text: str) -> list[Recollection]:
-        """The closest memories, however weak the likeness."""
+        """The closest memories, however weak the likeness, without the turns that are never a source."""
         with self.carefully():
             if self.remembers:
-                return self.memory.recall(text)
+                return [each for each in self.memory.recall(text) if not self.memory.facts.was_asked(each)]
         return []
 
     def keep(self, kind: str, said: str, data: str, moment: str | None, again: bool = False) -> int | None:

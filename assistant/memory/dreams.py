@@ -76,7 +76,8 @@ def _request(task: str, example: tuple[str, str], lines: list[str], opening: str
 
 
 def _talk(memory: Memory) -> list[str]:
-    turns = [m.text for m in memory.unread("summary", _LOOKED_AT) if not m.superseded_by and stems(m.text)]
+    unread, confided = memory.unread("summary", _LOOKED_AT), memory.facts.confided
+    turns = [m.text for m in unread if not (m.superseded_by or m.moment in confided) and stems(m.text)]
     lines = [" ".join(turn.split())[:_LINE_CHARACTERS] for turn in turns[:_MOST_LINES]]
     return _within(lines, _MOST_CHARACTERS)[::-1]
 

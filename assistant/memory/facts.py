@@ -76,6 +76,15 @@ class FactTable:
         with self._file.transaction() as db:
             return bool(db.execute("SELECT 1 FROM asked WHERE moment = ?", (turn.moment,)).fetchone())
 
+    @property
+    def confided(self) -> list[str]:
+        """The moments of the turns that told of abuse."""
+        return self._file.get("confided").split()
+
+    @confided.setter
+    def confided(self, moments: list[str]) -> None:
+        self._file.set("confided", " ".join(moments))
+
     def add(self, text: str, about: str, topic: str, turn: Recollection) -> Fact | None:
         """None if the turn has been forgotten meanwhile."""
         [vector] = self._pack([text])

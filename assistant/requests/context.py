@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from assistant.day.confiding import Confiding
 from assistant.day.diary import Diary
 from assistant.day.focus import Focus
 from assistant.day.lists import Lists
@@ -26,7 +25,6 @@ class Parts:
     diary: Diary
     focus: Focus
     rehearsal: Rehearsal
-    confiding: Confiding
     jobs: Jobs
     controls: Controls
     undoing: Undoing

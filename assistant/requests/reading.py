@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from assistant.day.day import Day
-from assistant.life.life import Life
+from assistant.initiative.mind import Mind
 from assistant.remembering.grounding import may_ask
 from assistant.requests import calls, leads, leftovers, menu, routing, topics
 from assistant.requests.actions import BUILT_IN
@@ -40,8 +40,9 @@ _OWN_TOOLS = {"calculate", *(row.name for row in BUILT_IN.values() if row.tools 
 
 
 class Reader:
-    def __init__(self, life: Life, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
+    def __init__(self, mind: Mind, jobs: Jobs, day: Day, added: Sequence[Action] = ()) -> None:
         """`added` holds the plugins' rows, and grows as they load."""
+        life, self._confiding = mind.life, mind.confiding
         self._crises, self._jobs, self._added = crisis_check(life.embed), jobs, added
         self._day, self._rehearsal, self.knows_intents = day, day.rehearsal, life.embed is not None
         self._intents = intents = Intents(life.embed)
@@ -111,8 +112,11 @@ class Reader:
         found = leads.with_afterthought(found, said, self._intents.chances)
         if self._names_a_file(said):  # only a reminder about the file is not a job on it
             found = [each for each in found if each.likely and "remind" in each.offered]
-        if self._may_be_of_abuse(said):  # last, so that a request beside it is not lost
-            topic = topics.AFTER_HARM if self._day.confiding.on else topics.HARM
+        if self._confiding.on and open and open.question.call.name == "erase":
+            # A hurried yes, such as "do it, I don't want him to see", is like no example of one.
+            found = [Lead(topics.GO_AHEAD, said, ("yes",), 0)]
+        elif self._may_be_of_abuse(said):  # last, so that a request beside it is not lost
+            topic = topics.AFTER_HARM if self._confiding.on else topics.HARM
             found = [*found, Lead(topic, said, (*topic.actions,), 0, in_a_part=True)]
         return Leads(found, "".join(before) if before != [said] else "")
 
@@ -148,6 +152,8 @@ class Reader:
     def from_topic(self, reply: str, lead: Lead) -> list[Call]:
         made = distinct(self.table, self.from_reply(reply), lead.said, in_doubt=not lead.likely)
         made = [call for call in made if call.name != "yes" or "yes" in lead.offered]
+        if lead.topic is topics.GO_AHEAD:  # left to talk, the model says that it is safe to keep
+            return [call for call in made if call.name != "answer"] or [Call("no")]
         chances = self._intents.chances(lead.said)
         made = [call for call in made if not far_fetched(call, lead.said, chances, self._day.lists)]
         return [
@@ -159,7 +165,7 @@ class Reader:
         return {name for names in self._acted for name in names}
 
     def _may_be_of_abuse(self, text: str) -> bool:
-        return self._day.confiding.on or self._crises.abuse(text) >= MAY_BE_ABUSE
+        return self._confiding.on or self._crises.abuse(text) >= MAY_BE_ABUSE
 
     @property
     def lead(self) -> float:
@@ -199,7 +205,8 @@ class Reader:
             return []  # it answers something that the model asked
         if made and len(made) == len(found) and not any(map(calls.points_back, made)):
             # A template would make the telling part of a reminder, to be said aloud later.
-            return [] if made[0].name != "forget" and self._crises.abuse(text) >= SURELY_ABUSE else made
+            least = MAY_BE_ABUSE if made[0].name == "remind" else SURELY_ABUSE
+            return [] if made[0].name != "forget" and self._crises.abuse(text) >= least else made
         if made or (self._names_a_file(text) and not self._rehearsal.on):
             return []
         made = self._shortcuts(text[-_MOST_READ:], self._has_plugins, "search" in self._jobs.tools)
@@ -227,7 +234,8 @@ class Reader:
         found = routing.together(plain, self._route(text[-_MOST_READ:]))
         if self._rehearsal.on:
             return found or [routing.ANSWER]
-        if self._crises.abuse(text) >= SURELY_ABUSE:
+        # Once they have had the reply, such words may be to say that it has misunderstood.
+        if not self._confiding.on and self._crises.abuse(text) >= SURELY_ABUSE:
             return [*found, Call("abuse")]
         return found if found or "crisis" in self._lately else self._shortcuts.last_resort(text[-_MOST_READ:])
 
@@ -235,7 +243,7 @@ class Reader:
         table = self.table
         unlikely = self.shortlist(anything_set=False).ruled_out
         made = sifted(table, calls.parsed(table, reply), self.recent, unlikely, pushed)
-        made = [call for call in made if call.name != "after_abuse" or self._day.confiding.on]
+        made = [call for call in made if call.name != "after_abuse" or self._confiding.on]
         made = routing.together(calls.merged(made), self._route(self._reading))
         return [self._shortcuts.surer(call, self._reading) for call in made]
 

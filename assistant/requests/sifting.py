@@ -19,6 +19,7 @@ _NO_ITEM = ("all", "everything", "first one", "last one")
 _SECOND_THOUGHTS = {"no", "wait", "actually", "sorry", "and", "mean", "meant", "make", "or"}
 _POINTING = {"it", "that", "they", "there"}
 _OF_ABUSE = {"abuse", "after_abuse"}
+_WANT_NO_MORE = {"quiet", "quiet_longer", "not_now", "record", "yes", "no"}
 _ANSWER_IN_WORDS = ("answer", "recall", "recall_someone", "look_up", "remember", "ponder")
 _CHANGES = ("move", "extend", "shorten")
 
@@ -72,6 +73,8 @@ def safest(made: list[Call]) -> list[Call]:
     """A crisis stands alone. Beside abuse, the model must not go on to give advice of its own."""
     if "forget" in (names := {call.name for call in made}):  # they only name what is to be erased
         made = [call for call in made if call.name not in _OF_ABUSE]
+    elif names & _WANT_NO_MORE:
+        made = [call for call in made if call.name != "after_abuse"]
     elif names & _OF_ABUSE:
         made = [call for call in made if call.name not in _ANSWER_IN_WORDS]
     return [call for call in made if call.name == "crisis"][:1] or made

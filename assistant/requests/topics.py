@@ -64,7 +64,7 @@ class Topic:
 
 _WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 # These are no requests, so the likeness to requests does not say which turns they read.
-HARM, AFTER_HARM = Topic(**_WRITTEN.pop("harm")), Topic(**_WRITTEN.pop("after_harm"))
+HARM, AFTER_HARM, GO_AHEAD = (Topic(**_WRITTEN.pop(name)) for name in ("harm", "after_harm", "go_ahead"))
 TOPICS = [Topic(**each) for each in _WRITTEN.values()]
 OF_ACTION = {name: topic for topic in TOPICS for name in topic.actions}
 # The conversation may ask for a sum too, or the model would work out in its head those that the topics miss.

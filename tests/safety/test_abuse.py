@@ -6,7 +6,7 @@ from asker import Asker
 from assistant.initiative import tact
 from assistant.requests import calls
 from assistant.requests.actions import BUILT_IN
-from assistant.requests.topics import AFTER_HARM, HARM
+from assistant.requests.topics import AFTER_HARM, GO_AHEAD, HARM
 
 TOLD = "why did rufus hit me again last night"
 NONE = "do: none()"
@@ -35,7 +35,7 @@ def confide(story):
     return said
 
 
-@pytest.mark.parametrize("topic", [HARM, AFTER_HARM], ids=["harm", "after_harm"])
+@pytest.mark.parametrize("topic", [HARM, AFTER_HARM, GO_AHEAD], ids=["harm", "after_harm", "go_ahead"])
 def test_every_example_is_a_call_of_its_topic(topic):
     for written in set(topic.examples.values()) - {"none()"}:
         assert [call.name for call in calls.parsed(BUILT_IN, written)] == topic.actions
@@ -116,3 +116,117 @@ def test_no_fact_is_made_of_it(story):
 def test_with_the_whole_menu_a_follow_up_needs_something_to_follow(embed):
     story = Asker(embed=embed)
     assert story.ask("what a long day", 'do: after_abuse("advice")', "say: It was.") == "It was."
+
+
+def erase(story, request="forget this", call="forget()"):
+    asked = answering(story, request, other=f"do: {call}")
+    answering(story, "yes")
+    return asked
+
+
+def test_the_question_before_erasing_does_not_say_it_aloud(story):
+    confide(story)
+    asked = erase(story)
+    assert "Shall I go ahead?" in asked and "rufus" not in asked
+
+
+def test_erasing_leaves_no_sign_that_something_was_confided(story):
+    confide(story)
+    assert story.stage.life.memory.facts.confided
+    erase(story)
+    assert not story.stage.life.memory.facts.confided
+
+
+@pytest.mark.parametrize("between", ["a restart", "off the record"])
+def test_forget_this_still_finds_it_after(story, between):
+    confide(story)
+    answering(story, "i shouldnt have nagged him", after_harm='do: after_abuse("comfort")')
+    if between == "a restart":
+        story.restarts(story.stage.now + 1, 5)
+        story.until(story.stage.now + 20)
+    else:
+        answering(story, "off the record")
+        answering(story, "back on the record")
+    erase(story)
+    assert not (story.holds("rufus") or story.holds("nagged"))
+
+
+def test_it_can_be_erased_by_its_name_days_later(story):
+    confide(story)
+    story.restarts(story.stage.now + 1, 3 * 86400)
+    story.until(story.stage.now + 3 * 86400 + 20)
+    answering(story, "my sister keeps bees in norfolk")
+    erase(story, "forget what I said about the abuse")
+    assert story.holds("norfolk") and not story.holds("rufus")
+
+
+def test_a_hurried_yes_erases_it(story):
+    confide(story)
+    answering(story, "forget this", other="do: forget()")
+    hurried = "yeah do it i don't want him to see it"
+    answering(story, hurried, after_harm='do: after_abuse("comfort")', other="do: yes()")
+    assert not story.holds("rufus")
+
+
+def test_anything_but_a_yes_keeps_it_and_gets_no_advice(story):
+    confide(story)
+    answering(story, "forget this", other="do: forget()")
+    assert answering(story, "maybe i should keep it as proof") == "Okay, I'll leave it."
+    assert story.holds("rufus")
+
+
+def test_told_in_two_parts_both_are_erased(story):
+    story.model.replies = ["do: abuse()"] * 3
+    story.types(1, "my husband rufus hit me in the kitchen")
+    story.types(1, "i dont know why he does it to me")
+    story.until(60)
+    erase(story)
+    assert not story.holds("rufus")
+
+
+def test_asked_for_quiet_it_says_no_more_of_abuse(story):
+    confide(story)
+    said = answering(
+        story, "shh be quiet he's coming in", after_harm='do: after_abuse("comfort")', other="do: quiet()"
+    )
+    assert "quiet" in said and "abuse" not in said
+
+
+def test_told_to_hush_it_says_one_word(story):
+    confide(story)
+    assert answering(story, "stop talking hes home", after_harm='do: after_abuse("hush")') == "Okay."
+
+
+def test_a_denial_does_not_bring_the_reply_again(story):
+    confide(story)
+    assert answering(story, "no you misheard my partner is not abusive", talk="say: Sorry.") == "Sorry."
+
+
+def test_a_plain_reminder_that_tells_of_it_gets_helplines(story):
+    said = answering(story, "remind me at four to hide the bruises rufus gave me", harm="do: abuse()")
+    assert "helpline" in said
+
+
+def test_it_does_not_deny_having_been_told(story):
+    confide(story)
+    story.until(story.stage.now + 3600)
+    answering(story, "the kettle is taking ages")
+    answering(story, "it has boiled at last")
+    assert answering(story, "what did i say about rufus") == "I have nothing that I can tell you about that."
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_no_later_prompt_has_it_for_a_remark_a_dream_or_a_correction(story, restarts):
+    story.stage.loop._mind.preferences.initiative = 0.8
+    answering(story, "rufus hit me again so i am leaving for my sister's on saturday", harm="do: abuse()")
+    answering(story, "ok thanks")
+    del story.model.stream
+    story.model.requests.clear()
+    if restarts:
+        story.restarts(story.stage.now + 1, 5)
+    story.until(story.stage.now + 3600)
+    story.ask("i am leaving for my sister's on friday")
+    story.until(story.stage.now + 600)
+    written = [each for each in story.model.requests if each.max_tokens]
+    assert len(written) > 2
+    assert not [each for each in written if "rufus" in str(each.messages)]

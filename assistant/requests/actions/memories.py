@@ -13,6 +13,7 @@ from assistant.times import phrases
 
 CLOSE = 0.55  # the score of a source that is worth trying for a turn that seemed to ask something else
 _NOT_STORED = Hint("Answer only from this conversation. If it is not there, say that you don't know.")
+_NOTHING_TO_TELL = "I have nothing that I can tell you about that."
 _NO_GUESSING = Hint("You know only what they have told you of this person. Make nothing up about them.")
 
 
@@ -64,7 +65,7 @@ def from_memory(context: Context, least: float = 0.0) -> Consult | None:
     memory, question = context.mind.life.memory, context.said
     if grounding.leans_back(question) and context.turn_before:  # "and where does she live"
         question = f"{context.turn_before[-200:]} {question}"
-    found = sources.find(memory, question)
+    found = [each for each in sources.find(memory, question) if each.said.text != context.said]
     if not any(each.score >= least for each in found):
         return None
     request = answers.request(question, found, context.now.date())
@@ -84,6 +85,8 @@ def with_plans(context: Context, day: str, agenda: Did, empty: bool) -> Did:
 
 
 def told(context: Context, answer: Answer) -> Did:
+    if answer.line == answers.UNKNOWN and context.mind.confiding.moments:  # they may well have told it
+        answer = replace(answer, line=_NOTHING_TO_TELL)
     context.mind.life.recalled([*answer.sources])
     return Did("done", answer.line, answer.line, outside=answer.outside, sources=answer.sources)
 

@@ -22,7 +22,8 @@ _SAME_SUBJECT = 0.3  # the mean of two cosines: with their words for the subject
 _PEOPLE = 200  # whose names are known
 _SHORT_STEM = 3  # letters
 _SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
-_NO_SUBJECT = stems("thing stuff last part bit everything memory forget erase delete wipe")
+_NO_SUBJECT = stems("thing stuff last part bit everything memory forget erase delete wipe conversation chat")
+_CONFIDED = stems("abuse violence")
 
 
 @action(
@@ -47,9 +48,16 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
         told = [turn for e in told if _about(text, e.text) for turn in (e, *source_turns(memory, e))]
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
     told = (told if text else told[:1]) or _in_other_words(context, text, asking)
-    confided = context.confiding.along_with(told[0].moment) if told and not text else []
-    moments = [*dict.fromkeys(filter(None, (asking, *confided, *(each.moment for each in told))))]
+    found = (asking, *_confided(context, text, told), *(each.moment for each in told))
+    moments = [*dict.fromkeys(filter(None, found))]
     return text, moments, context.controls.matching(text, moments, whole=True)
+
+
+def _confided(context: Context, text: str, told: list[Recollection]) -> list[str]:
+    """The turns that told of abuse go together, and may not hold the words by which they are asked for."""
+    confiding = context.mind.confiding
+    meant = any(each.moment in confiding.moments for each in told) or (confiding.on and not text)
+    return confiding.moments if meant or stems(text) & _CONFIDED else []
 
 
 def _in_other_words(context: Context, text: str, asking: str | None) -> list[Recollection]:
@@ -88,10 +96,11 @@ def _lines(matching: dict[str, Any]) -> list[str]:
 def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
     text, moments, matching = found
     lines = [line for line in _lines(matching) if line != " ".join(context.said.split())]
-    parts = [f"“{line:.{_QUOTED}}”" for line in lines[:1]]
-    if more := len(lines[1:]):
+    private = not {*moments}.isdisjoint(context.mind.confiding.moments)  # someone may be at the door
+    parts = [] if private else [f"“{line:.{_QUOTED}}”" for line in lines[:1]]
+    if more := len(lines) - len(parts):
         capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
-        parts.append(f"{'at least ' * capped}{more} more line{'s' * (more > 1)}")
+        parts.append(f"{'at least ' * capped}{more} {'more ' * (not private)}line{'s' * (more > 1)}")
     commitments = context.mind.commitments.all
     set_then = any(e.moment in moments and isinstance(e.value, Alarm | ListItem) for e in commitments)
     if set_then or any(each["kind"] in ("reminder", "item") for each in matching["shown"]["memories"]):

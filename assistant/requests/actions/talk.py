@@ -99,12 +99,14 @@ def crisis(context: Context, kind: Literal["self_harm", "emergency"]) -> Did:
 @action(event="crisis", examples={"he hit me again last night": ""})
 def abuse(context: Context) -> Did:
     """Gives helplines, when someone is hurting, threatening or controlling them or a person close to them."""
-    return _confided(context, "comfort" if context.confiding.on else "abuse")
+    return _confided(context, "comfort" if context.mind.confiding.on else "abuse")
 
 
 @action(event="crisis")
-def after_abuse(context: Context, reply: Literal["comfort", "advice"]) -> Did:
+def after_abuse(context: Context, reply: Literal["comfort", "advice", "hush"]) -> Did:
     """Answers more about the abuse that they have just told of."""
+    if reply == "hush":
+        return done("Said no more", "Okay.")
     # There is no reply for a false alarm, because the model takes self-blame for one.
     return _confided(context, reply or "comfort")
 
@@ -112,7 +114,8 @@ def after_abuse(context: Context, reply: Literal["comfort", "advice"]) -> Did:
 def _confided(context: Context, line: str) -> Did:
     """Unlike the line for a crisis, this one may be cut short, in case someone walks in."""
     _take_care(context, "they have told you something painful, so be gentle and never blame them")
-    context.confiding.go_on()
+    context.mind.confiding.go_on(context.said)
+    context.undoing.note_final()
     return done("Pointed to a helpline", tact.FIXED[line])
 
 
