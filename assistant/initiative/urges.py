@@ -70,7 +70,9 @@ def greeting(state: Situation, stranger: bool, keeps_something: bool) -> Iterato
     if back and (keeps_something or state.now - state.welcomed_at < _A_NEW_VISIT):
         return
     new = stranger and not back  # a small model words a return badly: "Great, I'm here for you again!"
-    cue = "[The user has just sat down, and you have never met. Greet them in one sentence.]"
+    cue = (
+        "[The user has just sat down, and you have never met. Say hello, and that you are glad to meet them.]"
+    )
     yield Urge(
         "greeting",
         f"greeting {state.present_since}",
