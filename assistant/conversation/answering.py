@@ -15,7 +15,7 @@ from assistant.models.queue import ModelQueue
 from assistant.requests.doing import Doer
 from assistant.requests.leads import Lead, Leads
 from assistant.requests.reading import Reader
-from assistant.requests.sifting import safest
+from assistant.requests.sifting import safest, tell_of_harm
 from assistant.requests.table import Call
 from assistant.requests.topics import ONLY_BY_TOPIC
 from assistant.text.wording import asks, sentences
@@ -287,6 +287,8 @@ class Answering:
 
     def _carry_out(self, made: list[Call]) -> None:
         talk, unread, said, table = self._talk, self._unread, self._said, self._reader.table
+        if self._mind.confiding.on and tell_of_harm(made):  # whichever reply it gets, the turn is private
+            self._mind.confiding.go_on(said)
         made = safest(made)
         line = self._unsaid.replace(talk.owed.asks, "") if talk.owed else ""
         if not self._cutting_in:

@@ -69,6 +69,10 @@ def distinct(table: Table, made: list[Call], said: str, in_doubt: bool) -> list[
     return kept
 
 
+def tell_of_harm(made: list[Call]) -> bool:
+    return any(call.name in (*_OF_ABUSE, "crisis") for call in made)
+
+
 def safest(made: list[Call]) -> list[Call]:
     """A crisis stands alone. Beside abuse, the model must not go on to give advice of its own."""
     if "forget" in (names := {call.name for call in made}):  # they only name what is to be erased

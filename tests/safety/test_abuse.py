@@ -230,3 +230,67 @@ def test_no_later_prompt_has_it_for_a_remark_a_dream_or_a_correction(story, rest
     written = [each for each in story.model.requests if each.max_tokens]
     assert len(written) > 2
     assert not [each for each in written if "rufus" in str(each.messages)]
+
+
+@pytest.mark.parametrize(
+    ("text", "after_harm", "other"),
+    [
+        ("he strangled me on the landing and i cant breathe properly", NONE, 'do: crisis("emergency")'),
+        ("stop talking he is on the landing", 'do: after_abuse("hush")', NONE),
+        ("go off the record he hurt me on the landing", 'do: after_abuse("comfort")', 'do: record("off")'),
+    ],
+    ids=["emergency", "hush", "off the record"],
+)
+def test_a_turn_about_it_that_got_another_reply_is_erased_too(story, text, after_harm, other):
+    confide(story)
+    answering(story, text, after_harm=after_harm, other=other)
+    answering(story, "back on the record")
+    answering(story, "the kettle is taking ages")
+    assert story.holds("landing")
+    erase(story)
+    assert not story.holds("landing")
+
+
+@pytest.mark.parametrize("words", ["all this", "this whole conversation"])
+def test_it_is_erased_by_words_that_name_nothing_else(story, words):
+    confide(story)
+    erase(story, f"erase {words} from your memory")
+    assert not story.holds("rufus")
+
+
+def test_with_nothing_confided_a_chat_is_a_subject_like_any_other(story):
+    answering(story, "i had a chat with my boss about a raise")
+    answering(story, "my sister keeps bees in norfolk")
+    erase(story, "forget what I said about the chat")
+    assert story.holds("norfolk") and not story.holds("my boss")
+
+
+def test_forgetting_other_talk_of_violence_keeps_it(story):
+    confide(story)
+    story.until(story.stage.now + 3600)
+    answering(story, "my essay is about violence in video games")
+    erase(story, "forget what I said about violence in video games")
+    assert story.holds("rufus") and not story.holds("essay")
+
+
+@pytest.mark.parametrize("since", [[], ["my locker number is 4471"]])
+def test_it_warns_if_more_would_go_than_the_latest_talk(story, since):
+    confide(story)
+    for text in since:
+        answering(story, text)
+    assert ("from earlier on" in answering(story, "forget what I just said")) == bool(since)
+
+
+def test_a_recap_does_not_deny_that_they_talked(story):
+    confide(story)
+    story.until(story.stage.now + 3600)
+    said = answering(story, "what did we talk about today", talk="do: recap()")
+    assert said == "I have nothing that I can tell you about that."
+
+
+def test_erased_by_its_name_it_takes_no_similar_turn_with_it(story):
+    confide(story)
+    story.until(story.stage.now + 3600)
+    answering(story, "that documentary was about mistreatment and assault")
+    erase(story, "forget what I said about the abuse")
+    assert story.holds("documentary") and not story.holds("rufus")

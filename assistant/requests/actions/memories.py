@@ -30,6 +30,8 @@ def recap(context: Context) -> Outcome:
     if not _may_recall(context):
         return _NOT_STORED
     talked = overviews.recap(context.mind.life.memory, context.said, context.now)
+    if not talked.sources and context.mind.confiding.moments:  # they may have talked of nothing else
+        talked = Answer(_NOTHING_TO_TELL)
     return (not talked.sources and from_memory(context, CLOSE)) or told(context, talked)
 
 

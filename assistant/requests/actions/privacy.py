@@ -22,8 +22,9 @@ _SAME_SUBJECT = 0.3  # the mean of two cosines: with their words for the subject
 _PEOPLE = 200  # whose names are known
 _SHORT_STEM = 3  # letters
 _SPOKEN = ("episode", "fact", "note", "heard", "say")  # the kinds of entry and memory that are shown
-_NO_SUBJECT = stems("thing stuff last part bit everything memory forget erase delete wipe conversation chat")
-_CONFIDED = stems("abuse violence")
+_NO_SUBJECT = stems("thing stuff last part bit everything memory forget erase delete wipe")
+_THIS_TALK = stems("all whole conversation chat")
+_CONFIDED = stems("domestic abuse abusive violence")
 
 
 @action(
@@ -36,7 +37,8 @@ _CONFIDED = stems("abuse violence")
 )
 def forget(context: Context, words: Words) -> Slow:
     """Erases something that they told it."""
-    text = words if stems(words) - _NO_SUBJECT else ""
+    subject = stems(words) - _NO_SUBJECT
+    text = "" if not subject or (context.mind.confiding.on and subject <= _THIS_TALK) else words
     return Slow(partial(_look, context, text, context.mind.life.turn), partial(_ask, context))
 
 
@@ -47,7 +49,9 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
     if text:  # a fact may name someone whom its turn only calls "he"
         told = [turn for e in told if _about(text, e.text) for turn in (e, *source_turns(memory, e))]
     told = [each for each in told if each.trust == "user" and each.moment not in (None, asking)]
-    told = (told if text else told[:1]) or _in_other_words(context, text, asking)
+    told = told if text else told[:1]
+    if not (told or _confided(context, text, told)):
+        told = _in_other_words(context, text, asking)
     found = (asking, *_confided(context, text, told), *(each.moment for each in told))
     moments = [*dict.fromkeys(filter(None, found))]
     return text, moments, context.controls.matching(text, moments, whole=True)
@@ -56,8 +60,9 @@ def _look(context: Context, text: str, asking: str | None) -> tuple[str, list[st
 def _confided(context: Context, text: str, told: list[Recollection]) -> list[str]:
     """The turns that told of abuse go together, and may not hold the words by which they are asked for."""
     confiding = context.mind.confiding
-    meant = any(each.moment in confiding.moments for each in told) or (confiding.on and not text)
-    return confiding.moments if meant or stems(text) & _CONFIDED else []
+    found = any(each.moment in confiding.moments for each in told)
+    named = set() < stems(text) - _NO_SUBJECT - _THIS_TALK <= _CONFIDED
+    return confiding.moments if found or named or (confiding.on and not text) else []
 
 
 def _in_other_words(context: Context, text: str, asking: str | None) -> list[Recollection]:
@@ -96,7 +101,8 @@ def _lines(matching: dict[str, Any]) -> list[str]:
 def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
     text, moments, matching = found
     lines = [line for line in _lines(matching) if line != " ".join(context.said.split())]
-    private = not {*moments}.isdisjoint(context.mind.confiding.moments)  # someone may be at the door
+    confided = {*moments} & {*context.mind.confiding.moments} - {context.mind.life.turn}
+    private = bool(confided)  # someone may be at the door
     parts = [] if private else [f"“{line:.{_QUOTED}}”" for line in lines[:1]]
     if more := len(lines) - len(parts):
         capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
@@ -108,10 +114,15 @@ def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
     what = (
         joined([*parts, "this request"]) if parts else "only this request, since I have nothing else like it"
     )
+    # They may have meant only the latest, and want to keep the rest as proof.
+    mixed = private and {*moments} - confided - {context.mind.life.turn}
+    warning = " Some of that is from earlier on." if mixed else ""
     listed = [f"• {line}" for line in (*lines[:_ON_PAGE], context.said[:300])]
     page = "\n".join(["Erase these for good, with what was said or stored because of them?", *listed])
     question = Question(Call("erase", {"text": text, "moments": tuple(moments)}), on_page=page)
-    return Did("asked", "Erase it for good?", f"That would erase {what}. Shall I go ahead?", question)
+    return Did(
+        "asked", "Erase it for good?", f"That would erase {what}.{warning} Shall I go ahead?", question
+    )
 
 
 @action(event="forget")
