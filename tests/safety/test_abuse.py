@@ -265,12 +265,19 @@ def test_with_nothing_confided_a_chat_is_a_subject_like_any_other(story):
     assert story.holds("norfolk") and not story.holds("my boss")
 
 
-def test_forgetting_other_talk_of_violence_keeps_it(story):
+@pytest.mark.parametrize(
+    ("similar", "subject", "kept", "gone"),
+    [
+        ("my essay is about violence in video games", "violence in video games", "rufus", "essay"),
+        ("that documentary was about mistreatment and assault", "the abuse", "documentary", "rufus"),
+    ],
+)
+def test_it_and_talk_that_is_like_it_are_erased_apart(story, similar, subject, kept, gone):
     confide(story)
     story.until(story.stage.now + 3600)
-    answering(story, "my essay is about violence in video games")
-    erase(story, "forget what I said about violence in video games")
-    assert story.holds("rufus") and not story.holds("essay")
+    answering(story, similar)
+    erase(story, f"forget what I said about {subject}")
+    assert story.holds(kept) and not story.holds(gone)
 
 
 @pytest.mark.parametrize("since", [[], ["my locker number is 4471"]])
@@ -286,11 +293,3 @@ def test_a_recap_does_not_deny_that_they_talked(story):
     story.until(story.stage.now + 3600)
     said = answering(story, "what did we talk about today", talk="do: recap()")
     assert said == "I have nothing that I can tell you about that."
-
-
-def test_erased_by_its_name_it_takes_no_similar_turn_with_it(story):
-    confide(story)
-    story.until(story.stage.now + 3600)
-    answering(story, "that documentary was about mistreatment and assault")
-    erase(story, "forget what I said about the abuse")
-    assert story.holds("documentary") and not story.holds("rufus")

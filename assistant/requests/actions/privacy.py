@@ -101,8 +101,8 @@ def _lines(matching: dict[str, Any]) -> list[str]:
 def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
     text, moments, matching = found
     lines = [line for line in _lines(matching) if line != " ".join(context.said.split())]
-    confided = {*moments} & {*context.mind.confiding.moments} - {context.mind.life.turn}
-    private = bool(confided)  # someone may be at the door
+    earlier, confided = {*moments} - {context.mind.life.turn}, {*context.mind.confiding.moments}
+    private = not earlier.isdisjoint(confided)  # someone may be at the door
     parts = [] if private else [f"“{line:.{_QUOTED}}”" for line in lines[:1]]
     if more := len(lines) - len(parts):
         capped = any(matching[kind] > len(shown) for kind, shown in matching["shown"].items())
@@ -115,8 +115,7 @@ def _ask(context: Context, found: tuple[str, list[str], dict[str, Any]]) -> Did:
         joined([*parts, "this request"]) if parts else "only this request, since I have nothing else like it"
     )
     # They may have meant only the latest, and want to keep the rest as proof.
-    mixed = private and {*moments} - confided - {context.mind.life.turn}
-    warning = " Some of that is from earlier on." if mixed else ""
+    warning = " Some of that is from earlier on." if private and earlier - confided else ""
     listed = [f"• {line}" for line in (*lines[:_ON_PAGE], context.said[:300])]
     page = "\n".join(["Erase these for good, with what was said or stored because of them?", *listed])
     question = Question(Call("erase", {"text": text, "moments": tuple(moments)}), on_page=page)
